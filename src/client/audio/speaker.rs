@@ -1,0 +1,290 @@
+//! The sound device, kept on a thread of its own so that it can never hold up the game.
+
+use std::{
+    sync::{
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use bevy::log::{info, warn};
+use rodio::cpal::{
+    self, BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig,
+    traits::{DeviceTrait, HostTrait, StreamTrait},
+};
+
+use super::mixer::{Mixer, Requests};
+use crate::content::sound::{Effect, Score, SoundSet, Tune};
+
+/// A device holds two periods: one that plays and one that waits.
+const MAX_PERIOD_MS: u32 = 6;
+const REOPEN_AFTER: Duration = Duration::from_secs(2);
+/// Long enough for the last fade to leave the device.
+const CLOSING: Duration = Duration::from_millis(50);
+
+pub(super) struct Speaker {
+    shared: Arc<Shared>,
+    tunes: Mutex<Tunes>,
+    keeper: Option<JoinHandle<()>>,
+}
+
+struct Shared {
+    requests: Mutex<Requests>,
+    closed: AtomicBool,
+}
+
+#[derive(Default)]
+struct Tunes {
+    current: Option<Arc<Tune>>,
+    /// Held until the mixer lets go of them, so that the audio callback frees nothing.
+    scores: Vec<Arc<Score>>,
+}
+
+impl Speaker {
+    /// Returns at once; the device is opened on a thread of its own.
+    pub fn open(sounds: SoundSet) -> Self {
+        let shared = Arc::new(Shared { requests: Mutex::new(Requests::new()), closed: AtomicBool::new(false) });
+        let for_keeper = Arc::clone(&shared);
+        let keeper = thread::Builder::new().name("speaker".into()).spawn(move || keep_open(&sounds, &for_keeper));
+        if let Err(error) = &keeper {
+            warn!("playing without sound: {error}");
+        }
+        Self { shared, tunes: Mutex::default(), keeper: keeper.ok() }
+    }
+
+    /// `semitones` transposes (combos rise in pitch).
+    pub fn play(&self, effect: Effect, semitones: i8) {
+        lock(&self.shared.requests).play(effect, semitones);
+    }
+
+    /// Cross-fades; `None` fades to silence. The same `Arc` again changes nothing.
+    pub fn set_tune(&self, tune: Option<Arc<Tune>>) {
+        let mut tunes = lock(&self.tunes);
+        if tunes.current.as_ref().map(Arc::as_ptr) == tune.as_ref().map(Arc::as_ptr) {
+            return;
+        }
+        let score = tune.as_ref().and_then(|tune| tune.score().ok()).map(Arc::new);
+        tunes.current = tune;
+        tunes.scores.retain(|score| Arc::strong_count(score) > 1);
+        tunes.scores.extend(score.clone());
+        lock(&self.shared.requests).score = score;
+    }
+
+    /// 1.0 is as written; changes smoothly and keeps the pitch.
+    pub fn set_tempo(&self, factor: f32) {
+        lock(&self.shared.requests).levels.tempo = if factor.is_nan() { 1.0 } else { factor.clamp(0.25, 4.0) };
+    }
+
+    /// Each from 0 to 1.
+    pub fn set_volumes(&self, music: f32, effects: f32) {
+        let mut requests = lock(&self.shared.requests);
+        requests.levels.music = amplitude(music);
+        requests.levels.effects = amplitude(effects);
+    }
+}
+
+impl Drop for Speaker {
+    fn drop(&mut self) {
+        let Some(keeper) = self.keeper.take().filter(|keeper| !keeper.is_finished()) else { return };
+        self.set_volumes(0.0, 0.0);
+        thread::sleep(CLOSING);
+        self.shared.closed.store(true, Ordering::Release);
+        // Not joined: a driver that hangs must not keep the game from closing.
+        keeper.thread().unpark();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Squared, so that a slider sounds even along its length.
+fn amplitude(volume: f32) -> f32 {
+    if volume > 0.0 { (volume * volume).min(1.0) } else { 0.0 }
+}
+
+/// Plays until the speaker is dropped. A device that was there and went away is waited for.
+fn keep_open(sounds: &SoundSet, shared: &Arc<Shared>) {
+    #[cfg(target_os = "linux")]
+    quieten_alsa();
+    let mut output = match Output::open(sounds, shared) {
+        Ok(output) => output,
+        Err(error) => {
+            warn!("playing without sound: {error}");
+            return;
+        }
+    };
+    output.announce();
+    let is_closed = || shared.closed.load(Ordering::Acquire);
+    let mut has_warned = false;
+    loop {
+        while output.failure.get().is_none() && !is_closed() {
+            thread::park();
+        }
+        if let Some(error) = output.failure.get().filter(|_| !has_warned) {
+            warn!("playing without sound until a device is back: {error}");
+            has_warned = true;
+        }
+        drop(output);
+        output = loop {
+            if is_closed() {
+                return;
+            }
+            thread::sleep(REOPEN_AFTER);
+            if !is_closed()
+                && let Ok(reopened) = Output::open(sounds, shared)
+            {
+                break reopened;
+            }
+        };
+    }
+}
+
+struct Output {
+    stream: cpal::Stream,
+    rate: u32,
+    failure: Arc<OnceLock<cpal::Error>>,
+}
+
+impl Output {
+    fn open(sounds: &SoundSet, shared: &Arc<Shared>) -> Result<Self, cpal::Error> {
+        // Not `default_host`, which panics if ALSA's configuration is broken.
+        let host = cpal::available_hosts().into_iter().find_map(|id| cpal::host_from_id(id).ok());
+        let device = host.and_then(|host| host.default_output_device()).ok_or(ErrorKind::DeviceNotAvailable)?;
+        let supported = device.default_output_config()?;
+        let start = match supported.sample_format() {
+            SampleFormat::F64 => Self::start::<f64>,
+            SampleFormat::I32 => Self::start::<i32>,
+            SampleFormat::I24 => Self::start::<cpal::I24>,
+            SampleFormat::I16 => Self::start::<i16>,
+            SampleFormat::U16 => Self::start::<u16>,
+            SampleFormat::U8 => Self::start::<u8>,
+            _ => Self::start::<f32>,
+        };
+        let with = |buffer_size| start(&device, StreamConfig { buffer_size, ..supported.config() }, sounds, shared);
+        let period = short_period(supported.sample_rate());
+        with(BufferSize::Fixed(period))
+            .or_else(|_| with(BufferSize::Fixed(2 * period)))
+            .or_else(|_| with(BufferSize::Default))
+    }
+
+    fn start<T: SizedSample + FromSample<f32> + 'static>(
+        device: &cpal::Device,
+        config: StreamConfig,
+        sounds: &SoundSet,
+        shared: &Arc<Shared>,
+    ) -> Result<Self, cpal::Error> {
+        let (rate, channels) = (config.sample_rate, usize::from(config.channels));
+        let mut mixer = Mixer::new(sounds, rate);
+        let mut pace = Pace { due: Instant::now() };
+        lock(&shared.requests).forget_effects();
+        let shared = Arc::clone(shared);
+        let fill = move |samples: &mut [T], _: &cpal::OutputCallbackInfo| {
+            if let Some(wait) = pace.wait(Instant::now(), samples.len() / channels, rate) {
+                thread::sleep(wait);
+            }
+            // If the game has the lock, its requests are heard one period later.
+            if let Ok(mut requests) = shared.requests.try_lock() {
+                mixer.follow(&mut requests);
+            }
+            for frame in samples.chunks_mut(channels) {
+                let [left, right] = mixer.next_frame();
+                let sides = if channels == 1 { [0.5 * (left + right), 0.0] } else { [left, right] };
+                for (channel, sample) in frame.iter_mut().enumerate() {
+                    *sample = T::from_sample(sides.get(channel).copied().unwrap_or(0.0));
+                }
+            }
+        };
+        let failure = Arc::new(OnceLock::<cpal::Error>::new());
+        let (reported, keeper) = (Arc::clone(&failure), thread::current());
+        let report = move |error: cpal::Error| {
+            let passes = matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
+            if !passes && reported.set(error).is_ok() {
+                keeper.unpark();
+            }
+        };
+        let stream = device.build_output_stream::<T, _, _>(config, fill, report, None)?;
+        stream.play()?;
+        Ok(Self { stream, rate, failure })
+    }
+
+    fn announce(&self) {
+        let rate = self.rate;
+        match self.stream.buffer_size() {
+            Ok(frames) => {
+                let ms = 1000.0 * f64::from(frames) / f64::from(rate);
+                info!("sound at {rate} Hz, with a buffer of {frames} frames ({ms:.1} ms)");
+            }
+            Err(_) => info!("sound at {rate} Hz, with a buffer of unknown size"),
+        }
+    }
+}
+
+/// In frames. A power of two, which more devices accept.
+fn short_period(rate: u32) -> u32 {
+    1 << (rate / 1000 * MAX_PERIOD_MS).max(1).ilog2()
+}
+
+/// Holds a device without a clock, such as ALSA's `null`, to real time. Others never wait for it.
+struct Pace {
+    /// When the sound made so far will have been played.
+    due: Instant,
+}
+
+impl Pace {
+    const MAX_LEAD: Duration = Duration::from_millis(200);
+    /// Under 1, so that a device whose clock is slightly fast builds up no lead.
+    const SLACK: f64 = 0.995;
+
+    fn wait(&mut self, now: Instant, frames: usize, rate: u32) -> Option<Duration> {
+        let lead = self.due.saturating_duration_since(now);
+        self.due = now + lead + Duration::from_secs_f64(Self::SLACK * frames as f64 / f64::from(rate));
+        lead.checked_sub(Self::MAX_LEAD)
+    }
+}
+
+/// Without a device, ALSA prints a page of errors that say no more than our one line.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "cpal does not expose ALSA's error handler")]
+fn quieten_alsa() {
+    extern "C" fn ignore() {}
+    type SetHandler = unsafe extern "C" fn(extern "C" fn()) -> std::ffi::c_int;
+    // SAFETY: cpal links this library, so it is initialised already and stays loaded. The symbol takes
+    // one function pointer, and in Linux's C calling conventions a function may ignore its arguments.
+    unsafe {
+        if let Ok(alsa) = libloading::Library::new("libasound.so.2")
+            && let Ok(set_handler) = alsa.get::<SetHandler>(b"snd_lib_error_set_handler\0")
+        {
+            set_handler(ignore);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_periods_last_at_most_12_ms() {
+        for rate in [8000, 44_100, 48_000, 96_000, 192_000] {
+            assert!(2 * short_period(rate) * 1000 <= 12 * rate);
+        }
+    }
+
+    #[test]
+    fn only_a_device_without_a_clock_waits() {
+        let start = Instant::now();
+        let mut pace = Pace { due: start };
+        let slightly_fast = Duration::from_micros(9990);
+        assert!((0..100_000).all(|i| pace.wait(start + slightly_fast * i, 480, 48_000).is_none()));
+        let mut pace = Pace { due: start };
+        assert!((0..30).any(|_| pace.wait(start, 480, 48_000).is_some()));
+    }
+
+    #[test]
+    fn any_volume_gives_an_amplitude_from_0_to_1() {
+        assert_eq!([f32::NAN, -1.0, 0.5, f32::INFINITY].map(amplitude), [0.0, 0.0, 0.25, 1.0]);
+    }
+}
