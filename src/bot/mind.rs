@@ -1,0 +1,62 @@
+//! Asks for a choice, on this thread or on another.
+
+use std::sync::{
+    Mutex,
+    mpsc::{self, Receiver, Sender, TryRecvError},
+};
+
+use super::{Choice, Situation};
+
+/// Placements, best first, or why there will be none.
+pub(crate) type Answer = Result<Vec<Choice>, String>;
+
+pub(crate) trait Brain: Send + Sync + 'static {
+    fn choose(&mut self, situation: &Situation) -> Answer;
+}
+
+pub(crate) enum Mind {
+    Inline { brain: Box<dyn Brain>, answer: Option<Answer> },
+    Threaded { questions: Sender<Situation>, answers: Mutex<Receiver<Answer>>, unanswered: u32 },
+}
+
+impl Mind {
+    pub fn inline(brain: impl Brain) -> Self {
+        Self::Inline { brain: Box::new(brain), answer: None }
+    }
+
+    pub fn new(mut brain: impl Brain, threaded: bool) -> Self {
+        if !threaded {
+            return Self::inline(brain);
+        }
+        let (questions, asked) = mpsc::channel::<Situation>();
+        let (reply, answers) = mpsc::channel();
+        std::thread::spawn(move || asked.iter().try_for_each(|situation| reply.send(brain.choose(&situation))));
+        Self::Threaded { questions, answers: Mutex::new(answers), unanswered: 0 }
+    }
+
+    pub fn ask(&mut self, situation: Situation) {
+        match self {
+            Self::Inline { brain, answer } => *answer = Some(brain.choose(&situation)),
+            Self::Threaded { questions, unanswered, .. } => *unanswered += u32::from(questions.send(situation).is_ok()),
+        }
+    }
+
+    /// The answer to the latest question, once there is one.
+    pub fn answer(&mut self) -> Option<Answer> {
+        match self {
+            Self::Inline { answer, .. } => answer.take(),
+            Self::Threaded { answers, unanswered, .. } => loop {
+                match answers.get_mut().ok()?.try_recv() {
+                    Ok(answer) => {
+                        *unanswered -= 1;
+                        if *unanswered == 0 || answer.is_err() {
+                            return Some(answer);
+                        }
+                    }
+                    Err(TryRecvError::Empty) => return None,
+                    Err(TryRecvError::Disconnected) => return Some(Err("it stopped thinking".into())),
+                }
+            },
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Simulated players and bots: choosing a placement, and pressing the keys for it as a person would.
+
+mod coach;
+mod evaluate;
+mod mind;
+mod pilot;
+mod player;
+mod review;
+mod route;
+mod search;
+mod tbp;
+mod tbp_process;
+
+pub(crate) use coach::{Coach, FinesseFault};
+pub(crate) use mind::{Brain, Mind};
+pub(crate) use pilot::Pilot;
+pub(crate) use player::{BOT_LEVELS, Opponent, Player};
+pub(crate) use review::{Mistake, Review, review};
+pub(crate) use route::Move;
+pub(crate) use search::{Choice, Searcher, Situation, Strategy, Style};
+pub(crate) use tbp::legal_moves;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,276 @@
+//! Plays a playfield by pressing its keys: reacts, thinks, steers, drops. It fails as people do,
+//! when the piece is down before the steering is done.
+
+use bevy::ecs::world::World;
+
+use super::{
+    Choice, Mind, Move, Player, Situation,
+    route::{Aim, Conditions, Leg, Moment, Router},
+};
+use crate::{
+    grid::Place,
+    replay::Game,
+    rules::{Fall, HardDrop, SoftDrop, Ticks},
+    sim::{Button, Falling, FieldView, Input, Logged, Phase, Random, Stream},
+};
+
+/// A route that keeps going wrong is given up.
+const MAX_REROUTES: u8 = 4;
+
+enum Stage {
+    Watching,
+    Thinking {
+        until: Ticks,
+    },
+    /// `legs` is in reverse; `expected` is where the last one should have left the piece.
+    Steering {
+        target: Place,
+        legs: Vec<Leg>,
+        expected: Option<Place>,
+        reroutes: u8,
+    },
+    Dropping,
+}
+
+pub(crate) struct Pilot {
+    player: Player,
+    mind: Mind,
+    random: Random,
+    routers: Box<[Router; 2]>,
+    single_rows: bool,
+    stage: Stage,
+    /// How many pieces had locked when the one in hand appeared.
+    pieces: u32,
+    /// When the last piece locked, if a delay followed.
+    locked_at: Option<Ticks>,
+    /// This piece's time between taps, and when each hand is free.
+    tap: Ticks,
+    hands: [Ticks; 2],
+    soft_drop_held: bool,
+    wake: Ticks,
+    keys: Vec<Logged>,
+}
+
+impl Pilot {
+    pub(super) fn new(player: &Player, mind: Mind, seed: u64) -> Self {
+        Self {
+            player: player.clone(),
+            mind,
+            random: Random::new(!seed, Stream::Player),
+            routers: Box::default(),
+            single_rows: false,
+            stage: Stage::Watching,
+            pieces: 0,
+            locked_at: None,
+            tap: Ticks::ONE,
+            hands: [Ticks::ZERO; 2],
+            soft_drop_held: false,
+            wake: Ticks::ZERO,
+            keys: Vec::new(),
+        }
+    }
+
+    /// Lets it stop a piece at any row, as an outside bot may expect.
+    pub(super) fn row_by_row(self) -> Self {
+        Self { single_rows: true, ..self }
+    }
+
+    /// Plays until `tick`, the end of the game, or `max_pieces`. An error is an outside bot's forfeit.
+    pub fn play(&mut self, world: &mut World, game: Game, tick: Ticks, max_pieces: u32) -> Result<(), String> {
+        loop {
+            game.advance(world, self.wake.min(tick));
+            let field = game.view(world);
+            let now = field.clock.tick;
+            if now >= tick || field.ending().is_some() || field.score.pieces >= max_pieces {
+                return Ok(());
+            }
+            self.wake = self.look(&field)?.max(now + Ticks::ONE);
+            if field.score.pieces + 1 == max_pieces && matches!(self.stage, Stage::Dropping) {
+                self.wake = now + Ticks::ONE;
+            }
+            self.keys.drain(..).for_each(|Logged { tick, input }| game.push(world, tick, input));
+        }
+    }
+
+    /// Looks at the playfield, presses what is due on the next tick, and says when to look again.
+    fn look(&mut self, field: &FieldView) -> Result<Ticks, String> {
+        let now = field.clock.tick;
+        if field.score.pieces != self.pieces {
+            (self.pieces, self.stage) = (field.score.pieces, Stage::Watching);
+            if std::mem::take(&mut self.soft_drop_held) {
+                self.keys.push(Logged { tick: now + Ticks::ONE, input: Input::Release(Button::SoftDrop) });
+            }
+        }
+        let Some(falling) = field.in_hand() else {
+            let Phase::Waiting { since, until, .. } = *field.phase else {
+                return Ok(now + field.rules().rate().ticks(16));
+            };
+            self.locked_at = Some(since);
+            return Ok(until);
+        };
+        loop {
+            match self.stage {
+                Stage::Watching => self.notice(field),
+                Stage::Thinking { until } if now < until => {
+                    return Ok(until.min(lock_time(field, falling, Fall::ZERO)));
+                }
+                Stage::Thinking { .. } => match self.mind.answer() {
+                    Some(choices) => self.decide(field, falling, &choices?),
+                    None => return Ok(now + field.rules().rate().ticks(8)),
+                },
+                Stage::Steering { .. } => return Ok(self.steer(field, falling)),
+                Stage::Dropping => {
+                    let pull = if self.soft_drop_held { field.law.soft_pull(field.timing) } else { Fall::ZERO };
+                    return Ok(lock_time(field, falling, pull));
+                }
+            }
+        }
+    }
+
+    fn varied(&mut self, ms: f64, field: &FieldView) -> Ticks {
+        let stray = f64::from(self.random.below(1001) + self.random.below(1001)) / 1000.0 - 1.0;
+        field.rules().rate().ticks((ms * (1.0 + self.player.variation * stray)) as u32)
+    }
+
+    fn notice(&mut self, field: &FieldView) {
+        let now = field.clock.tick;
+        let reaction = self.varied(self.player.reaction_ms.into(), field);
+        let thinking = self.varied(self.player.thinking_ms.into(), field);
+        self.tap = self.varied(1000.0 / self.player.taps_per_second, field).max(Ticks(2));
+        let saw_it_coming = self.player.previews > 0 && field.law.set().previews > 0;
+        let head_start = self.locked_at.take().filter(|_| saw_it_coming).map_or(Ticks::ZERO, |locked| now - locked);
+        self.stage = Stage::Thinking { until: now + reaction + (thinking - head_start) };
+        if let Some(situation) = Situation::of(field) {
+            self.mind.ask(situation);
+        }
+    }
+
+    fn conditions(&self, field: &FieldView) -> Conditions {
+        let mut conditions = Conditions::new(field.law, field.timing, Aim::Soonest);
+        (conditions.tap, conditions.slides, conditions.sinks) = (self.tap, self.player.auto_repeat, self.player.tucks);
+        conditions
+    }
+
+    fn moment(&self, field: &FieldView, falling: &Falling) -> Moment {
+        Moment {
+            place: falling.place,
+            time: field.clock.tick,
+            fall: field.timers.fall,
+            rested: field.timers.lock,
+            hands: self.hands,
+        }
+    }
+
+    /// Takes the best choice that can be reached in time.
+    fn decide(&mut self, field: &FieldView, falling: &Falling, choices: &[Choice]) {
+        let (grid, now) = (field.board.grid(), field.clock.tick);
+        let (conditions, moment) = (self.conditions(field), self.moment(field, falling));
+        let after_hold = now + self.tap;
+        let [own, other] = &mut *self.routers;
+        let mut own = own.search(grid, field.law.piece(falling), conditions, moment);
+        let mut other = choices.iter().find(|choice| choice.hold).map(|choice| {
+            let piece = field.rules().piece(choice.kind);
+            let place = field.law.entered(grid, choice.kind, piece.spawns[0]);
+            other.search(
+                grid,
+                piece,
+                conditions,
+                Moment { place, time: now + Ticks::ONE, fall: Fall::ZERO, rested: Ticks::ZERO, hands: [after_hold; 2] },
+            )
+        });
+        let chosen = choices.iter().find_map(|choice| {
+            let legs = if choice.hold { other.as_mut()?.route(choice.place) } else { own.route(choice.place) };
+            legs.or_else(|| self.single_rows.then(Vec::new)).map(|legs| (*choice, legs))
+        });
+        let resting = field.law.piece(falling).landing(grid, falling.place);
+        let (target, mut legs) =
+            chosen.as_ref().map_or((resting, Vec::new()), |(choice, legs)| (choice.place, legs.clone()));
+        legs.reverse();
+        self.stage = Stage::Steering { target, legs, expected: None, reroutes: 0 };
+        if chosen.is_some_and(|(choice, _)| choice.hold) {
+            self.press(Button::Hold, now + Ticks::ONE, now + Ticks::ONE);
+            self.hands = [after_hold; 2];
+        }
+    }
+
+    fn press(&mut self, button: Button, press: Ticks, until: Ticks) {
+        self.keys.push(Logged { tick: press, input: Input::Press(button) });
+        self.keys.push(Logged { tick: until + Ticks::ONE, input: Input::Release(button) });
+    }
+
+    fn steer(&mut self, field: &FieldView, falling: &Falling) -> Ticks {
+        let (now, grid, piece) = (field.clock.tick, field.board.grid(), field.law.piece(falling));
+        let (mut conditions, moment) = (self.conditions(field), self.moment(field, falling));
+        let Stage::Steering { target, legs, expected, reroutes } = &mut self.stage else { return now };
+        // Keys that are on their way must act before the piece's place means anything.
+        if !self.keys.is_empty() || field.inputs.0.iter().any(|waiting| matches!(waiting.input, Input::Press(_))) {
+            return now;
+        }
+        let astray = expected.is_some_and(|at| (at.facing, at.x) != (falling.place.facing, falling.place.x));
+        let arrived = piece.canonical(piece.landing(grid, falling.place)) == piece.canonical(*target);
+        if (astray || legs.is_empty() && !arrived) && *reroutes < MAX_REROUTES {
+            *reroutes += 1;
+            let mut found = self.routers[0].search(grid, piece, conditions, moment).route(*target);
+            if found.is_none() && self.single_rows {
+                conditions.single_rows = true;
+                found = self.routers[0].search(grid, piece, conditions, moment).route(*target);
+            }
+            (*legs, *expected) = (found.unwrap_or_default(), None);
+            legs.reverse();
+        }
+        let Some(&leg) = legs.last() else { return self.drop(field, falling) };
+        if now + Ticks::ONE < leg.press {
+            return leg.press - Ticks::ONE;
+        }
+        legs.pop();
+        *expected = Some(leg.to);
+        let (press, until) = (now + Ticks::ONE, now + Ticks::ONE + (leg.until - leg.press));
+        match leg.what {
+            Move::Turn(turn) => self.press(Button::for_turn(turn), press, until),
+            Move::Tap(direction) | Move::Slide(direction) => self.press(Button::for_shift(direction), press, until),
+            Move::Sink | Move::Down if conditions.sinks_softly() => self.press(Button::SoftDrop, press, until),
+            Move::Sink | Move::Down => {}
+        }
+        self.hands[usize::from(matches!(leg.what, Move::Turn(_)))] = (press + self.tap).max(until + Ticks(2));
+        until
+    }
+
+    fn drop(&mut self, field: &FieldView, falling: &Falling) -> Ticks {
+        let next = field.clock.tick + Ticks::ONE;
+        // A glance to see that the piece is in place: half a tap after the last key.
+        let ready = self.hands[0].max(self.hands[1]) - Ticks(self.tap.0 / 2);
+        if next < ready {
+            return (ready - Ticks::ONE).min(lock_time(field, falling, Fall::ZERO));
+        }
+        let mut press = next;
+        if f64::from(self.random.below(1_000_000)) < self.player.misdrop_rate * 1e6 {
+            let direction = if self.random.below(2) == 0 { -1 } else { 1 };
+            self.press(Button::for_shift(direction), press, press);
+            press += Ticks(2);
+        }
+        self.stage = Stage::Dropping;
+        let controls = field.law.set().controls;
+        if controls.hard_drop != HardDrop::None {
+            self.press(Button::HardDrop, press, press);
+        } else if controls.soft_drop != SoftDrop::None {
+            self.keys.push(Logged { tick: press, input: Input::Press(Button::SoftDrop) });
+            self.soft_drop_held = true;
+        }
+        press
+    }
+}
+
+/// A tick no later than the one on which the piece locks, if nothing but `soft` and gravity move it.
+fn lock_time(field: &FieldView, falling: &Falling, soft: Fall) -> Ticks {
+    let law = field.law;
+    let gap = (falling.place.y - law.piece(falling).landing(field.board.grid(), falling.place).y) as u64;
+    let pull = law.speed.gravity.0.max(1) + soft.0;
+    let falling_ticks = (gap * Fall::ROW.0).saturating_sub(field.timers.fall.0 + field.timers.soft.0) / pull;
+    let resting = match law.waits_when_resting() {
+        _ if soft > Fall::ZERO => Ticks::ZERO,
+        true => law.speed.lock - field.timers.lock,
+        false if gap == 0 => field.timers.fall.ticks_to_spare(law.speed.gravity),
+        false => Ticks::ZERO,
+    };
+    field.clock.tick + Ticks(falling_ticks.min(1 << 24) as u32) + resting
+}

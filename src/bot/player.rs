@@ -1,0 +1,112 @@
+//! The file that describes a simulated player or a bot.
+
+use serde::Deserialize;
+
+use super::{Mind, Pilot, Searcher, Strategy, Style, tbp::OutsideBot};
+use crate::{
+    data::{Fault, FileError, Folder, Library, Schema, within},
+    rules::{Localised, Rules},
+};
+
+pub(crate) const BOT_LEVELS: u8 = 5;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Player {
+    #[serde(default)]
+    pub about: Localised,
+    /// From a piece's appearance to the earliest key.
+    pub reaction_ms: u32,
+    /// Choosing a place. A player who uses previews starts on it when the last piece locks.
+    pub thinking_ms: u32,
+    /// For each hand; one shifts and the other turns.
+    pub taps_per_second: f64,
+    /// Holds a key where that is quicker than tapping.
+    pub auto_repeat: bool,
+    /// How far each piece's times stray from the above, as a fraction.
+    pub variation: f64,
+    /// The chance of a stray shift just before the drop.
+    pub misdrop_rate: f64,
+    /// How far it misjudges a placement, where 1 is about what a hole costs.
+    pub misjudgement: f64,
+    pub uses_hold: bool,
+    /// How many previews it looks at.
+    pub previews: u8,
+    /// Slides and spins pieces under overhangs.
+    pub tucks: bool,
+    #[serde(default)]
+    pub style: Style,
+    /// Placements that it may weigh for each piece.
+    #[serde(default = "default_nodes")]
+    pub nodes: u32,
+}
+
+fn default_nodes() -> u32 {
+    200
+}
+
+impl Schema for Player {
+    fn validate(&self) -> Result<(), Fault> {
+        within("reaction_ms", self.reaction_ms, 0..=60_000)?;
+        within("thinking_ms", self.thinking_ms, 0..=60_000)?;
+        within("taps_per_second", self.taps_per_second, 0.2..=500.0)?;
+        within("variation", self.variation, 0.0..=0.95)?;
+        within("misdrop_rate", self.misdrop_rate, 0.0..=1.0)?;
+        within("misjudgement", self.misjudgement, 0.0..=100.0)?;
+        within("previews", self.previews, 0..=6)?;
+        within("nodes", self.nodes, 1..=1_000_000)
+    }
+}
+
+impl Player {
+    pub fn strategy(&self) -> Strategy {
+        let Self { style, nodes, previews, uses_hold, tucks, misjudgement, .. } = *self;
+        Strategy { style, nodes, previews, uses_hold, tucks, misjudgement }
+    }
+
+    /// A pilot that thinks on the caller's thread, and so repeats itself exactly for a seed.
+    pub fn pilot(&self, seed: u64) -> Pilot {
+        Pilot::new(self, Mind::inline(Searcher::new(self.strategy(), seed)), seed)
+    }
+}
+
+/// Whoever takes a seat that no person does.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Opponent {
+    pub name: String,
+    /// An outside bot only chooses; this player's hands do the rest.
+    pub player: Player,
+    command: Option<String>,
+}
+
+impl Opponent {
+    /// Reads a level from 1 to 5, `tbp:COMMAND`, or a simulated player's name.
+    pub fn find(library: &Library, name: &str) -> Result<Self, FileError> {
+        let command = name.strip_prefix("tbp:").map(String::from);
+        let file = match (&command, name.parse::<i64>()) {
+            (Some(command), _) if command.trim().is_empty() => {
+                return Err(FileError::new(name, "a command must follow `tbp:`"));
+            }
+            (Some(_), _) => format!("bot-{BOT_LEVELS}"),
+            (None, Ok(level)) if (1..=BOT_LEVELS.into()).contains(&level) => format!("bot-{level}"),
+            (None, Ok(_)) => return Err(FileError::new(name, format!("bot levels go from 1 to {BOT_LEVELS}"))),
+            (None, Err(_)) => name.into(),
+        };
+        let player = library.load(Folder::Players, &file)?;
+        Ok(Self { name: if command.is_some() { "tbp".into() } else { file }, player, command })
+    }
+
+    pub fn is_outside(&self) -> bool {
+        self.command.is_some()
+    }
+
+    /// With `threaded`, the thinking is done off the caller's thread.
+    pub fn pilot(&self, rules: &Rules, seed: u64, threaded: bool) -> Result<Pilot, String> {
+        let mind = match &self.command {
+            Some(command) => Mind::new(OutsideBot::new(command, rules)?, threaded),
+            None => Mind::new(Searcher::new(self.player.strategy(), seed), threaded),
+        };
+        let pilot = Pilot::new(&self.player, mind, seed);
+        Ok(if self.is_outside() { pilot.row_by_row() } else { pilot })
+    }
+}

@@ -1,0 +1,285 @@
+//! The keys, and the time, that it takes to bring a piece to a placement.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use crate::{
+    grid::{Grid, MAX_COLUMNS, Piece, Place, Turn},
+    rules::{Fall, Locking, SoftDrop, Ticks},
+    sim::{Law, Timing},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Move {
+    /// One press of a shift key; -1 is left.
+    Tap(i8),
+    /// A shift key held for auto-repeat.
+    Slide(i8),
+    Turn(Turn),
+    /// Down to the stack, without locking.
+    Sink,
+    Down,
+}
+
+/// One move of a route: its key is down from `press` up to and including `until`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Leg {
+    pub what: Move,
+    pub press: Ticks,
+    pub until: Ticks,
+    pub to: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// Time does not count, and a key is held only to the wall.
+    FewestKeys,
+    Soonest,
+}
+
+/// How the piece falls and how fast the player's hands are.
+#[derive(Clone, Copy)]
+pub(super) struct Conditions {
+    pub aim: Aim,
+    pub tap: Ticks,
+    pub slides: bool,
+    pub sinks: bool,
+    pub single_rows: bool,
+    timing: Timing,
+    gravity: Fall,
+    soft: Fall,
+    /// The ticks before a soft drop's first row.
+    soft_start: Ticks,
+    locking: Locking,
+    lock: Ticks,
+}
+
+impl Conditions {
+    pub fn new(law: &Law, timing: &Timing, aim: Aim) -> Self {
+        let soft_start = match law.set().controls.soft_drop {
+            SoftDrop::Latched { first, .. } => first.ticks(law.rules.rate()) - Ticks::ONE,
+            _ => Ticks::ZERO,
+        };
+        let locks_by_soft_drop = matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
+        Self {
+            aim,
+            tap: Ticks(2),
+            slides: true,
+            sinks: false,
+            single_rows: false,
+            timing: *timing,
+            gravity: if aim == Aim::Soonest { law.speed.gravity } else { Fall::ZERO },
+            soft: if locks_by_soft_drop { Fall::ZERO } else { law.soft_pull(timing) },
+            soft_start,
+            locking: law.set().locking,
+            lock: law.speed.lock,
+        }
+    }
+
+    /// Whether going down is done with the soft drop, and not by waiting.
+    pub fn sinks_softly(&self) -> bool {
+        self.soft > self.gravity
+    }
+}
+
+/// A piece on its way. Gravity has been paid up to and including `time`.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub place: Place,
+    pub time: Ticks,
+    pub fall: Fall,
+    pub rested: Ticks,
+    /// When the shifting hand and the turning hand can next press.
+    pub hands: [Ticks; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Stop {
+    now: Moment,
+    /// The row that it would land in.
+    floor: i8,
+    keys: u16,
+    came_by: Option<(u32, Leg)>,
+}
+
+/// A search that goes only as far as it has been asked to, and can be asked again.
+#[derive(Default)]
+pub(super) struct Router {
+    stops: Vec<Stop>,
+    open: BinaryHeap<Reverse<(u64, u32)>>,
+    /// Rows by facing and column, for pieces in the air and for resting ones. Of two pieces over
+    /// the same landing, the one that got there first has the other's options too.
+    seen: [[[u64; MAX_COLUMNS]; 4]; 2],
+    /// Landings found so far, each with the best stop above it.
+    landings: Vec<(Place, u32)>,
+}
+
+pub(super) struct Search<'a> {
+    router: &'a mut Router,
+    grid: &'a Grid,
+    piece: &'a Piece,
+    conditions: Conditions,
+}
+
+impl Router {
+    pub fn search<'a>(
+        &'a mut self,
+        grid: &'a Grid,
+        piece: &'a Piece,
+        conditions: Conditions,
+        start: Moment,
+    ) -> Search<'a> {
+        self.stops.clear();
+        self.open.clear();
+        self.landings.clear();
+        self.seen = Default::default();
+        let mut search = Search { router: self, grid, piece, conditions };
+        search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None });
+        search
+    }
+}
+
+impl Search<'_> {
+    /// The moves after which a drop lands the piece on the cells of `target`.
+    pub fn route(&mut self, target: Place) -> Option<Vec<Leg>> {
+        let target = self.piece.canonical(target);
+        let mut found = self.router.landings.iter().find(|landing| landing.0 == target).map(|landing| landing.1);
+        while found.is_none() {
+            let Reverse((_, index)) = self.router.open.pop()?;
+            let stop = self.router.stops[index as usize];
+            let (seen, row) = self.seen(&stop);
+            if *seen & row == 0 {
+                *seen |= row;
+                let landing = self.piece.canonical(Place { y: stop.floor, ..stop.now.place });
+                self.router.landings.push((landing, index));
+                self.expand(index, stop);
+                found = (landing == target).then_some(index);
+            }
+        }
+        let came_by = |index: u32| self.router.stops[index as usize].came_by;
+        let mut legs: Vec<Leg> = std::iter::successors(found.and_then(came_by), |&(before, _)| came_by(before))
+            .map(|(_, leg)| leg)
+            .collect();
+        legs.reverse();
+        Some(legs)
+    }
+
+    fn seen(&mut self, stop: &Stop) -> (&mut u64, u64) {
+        let Place { facing, x, y } = stop.now.place;
+        let row = if self.conditions.single_rows { y } else { stop.floor };
+        (&mut self.router.seen[usize::from(y == stop.floor)][facing as usize][x as usize], 1 << row)
+    }
+
+    fn offer(&mut self, stop: Stop) {
+        let (seen, row) = self.seen(&stop);
+        if *seen & row != 0 {
+            return;
+        }
+        let (time, keys) = (u64::from(stop.now.time.0), u64::from(stop.keys));
+        let cost = if self.conditions.aim == Aim::Soonest { time << 16 | keys } else { keys << 32 | time };
+        self.router.open.push(Reverse((cost, self.router.stops.len() as u32)));
+        self.router.stops.push(stop);
+    }
+
+    fn expand(&mut self, index: u32, from: Stop) {
+        let Conditions { tap, timing, aim, slides, sinks, single_rows, .. } = self.conditions;
+        // A key acts on the tick after `time`, and the key before it has had that tick already.
+        let earliest = from.now.time + Ticks(1 + u32::from(from.came_by.is_some()));
+        let [shift_at, turn_at] = from.now.hands.map(|ready| ready.max(earliest));
+        let arrive = |search: &mut Self, mut stop: Stop, what: Move, press: Ticks, until: Ticks| {
+            stop.came_by = Some((index, Leg { what, press, until, to: stop.now.place }));
+            stop.keys += u16::from(!matches!(what, Move::Sink | Move::Down));
+            search.offer(stop);
+        };
+        if let Some(mut ready) = self.wait(from, turn_at) {
+            ready.now.hands[1] = turn_at + tap;
+            for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::Half] {
+                if let Some((place, _)) = self.piece.turn(self.grid, ready.now.place, turn) {
+                    arrive(self, self.steered(ready, place), Move::Turn(turn), turn_at, turn_at);
+                }
+            }
+        }
+        let Some(mut ready) = self.wait(from, shift_at) else { return };
+        ready.now.hands[0] = shift_at + tap;
+        for direction in [-1, 1] {
+            let Some(mut stop) = self.shift(ready, direction) else { continue };
+            arrive(self, stop, Move::Tap(direction), shift_at, shift_at);
+            let mut repeat_at = shift_at + timing.delay.max(Ticks::ONE);
+            while let Some(next) =
+                self.wait(stop, repeat_at).filter(|_| slides).and_then(|waited| self.shift(waited, direction))
+            {
+                stop = next;
+                stop.now.hands[0] = stop.now.hands[0].max(repeat_at + Ticks(tap.0 / 2 + 1));
+                let can_stop_here = aim == Aim::Soonest && timing.every > Ticks::ZERO;
+                if can_stop_here || self.shift(stop, direction).is_none() {
+                    arrive(self, stop, Move::Slide(direction), shift_at, repeat_at);
+                }
+                repeat_at += timing.every;
+            }
+        }
+        let gap = ready.now.place.y - ready.floor;
+        for (what, rows) in [(Move::Sink, gap), (Move::Down, 1)] {
+            if gap > 0 && if what == Move::Sink { sinks } else { single_rows } {
+                let until = shift_at + self.sinking_time(ready.now.fall, rows);
+                let hands = [until + Ticks(2), ready.now.hands[1]];
+                let now = Moment {
+                    place: ready.now.place.moved(0, -rows),
+                    time: until - Ticks::ONE,
+                    fall: Fall::ZERO,
+                    rested: Ticks::ZERO,
+                    hands,
+                };
+                arrive(self, Stop { now, ..ready }, what, shift_at, until);
+            }
+        }
+    }
+
+    fn sinking_time(&self, fall: Fall, rows: i8) -> Ticks {
+        let Conditions { soft, soft_start, gravity, .. } = self.conditions;
+        let ticks = |rows: i8, head_start: Fall, pull: Fall| {
+            (Fall::ROW.0 * rows as u64).saturating_sub(head_start.0).div_ceil(pull.0.max(1))
+        };
+        match self.conditions.sinks_softly() {
+            true => soft_start + Ticks(ticks(rows - 1, Fall::ZERO, soft).min(1 << 24) as u32),
+            false => Ticks(ticks(rows, fall, gravity).min(1 << 24) as u32) - Ticks::ONE,
+        }
+    }
+
+    fn shift(&self, stop: Stop, direction: i8) -> Option<Stop> {
+        let place = stop.now.place.moved(direction, 0);
+        self.piece.fits(self.grid, place).then(|| self.steered(stop, place))
+    }
+
+    fn steered(&self, mut stop: Stop, place: Place) -> Stop {
+        (stop.now.place, stop.floor) = (place, self.piece.landing(self.grid, place).y);
+        if let Locking::MoveReset { .. } = self.conditions.locking {
+            stop.now.rested = Ticks::ZERO;
+        }
+        stop
+    }
+
+    /// Lets gravity work until a key acts on `tick`. `None` if the piece has locked by then.
+    fn wait(&self, mut stop: Stop, tick: Ticks) -> Option<Stop> {
+        let Conditions { gravity, locking, lock, .. } = self.conditions;
+        let ticks = tick - Ticks::ONE - stop.now.time;
+        let owed = stop.now.fall.0.saturating_add(gravity.0.saturating_mul(ticks.0.into()));
+        let (rows, gap) = (owed / Fall::ROW.0, (stop.now.place.y - stop.floor) as u64);
+        if locking == Locking::BlockedFall && rows > gap {
+            return None;
+        }
+        if rows > 0 && gap > 0 {
+            stop.now.rested = Ticks::ZERO;
+        }
+        let falling = stop.now.fall;
+        stop.now.fall = Fall(owed % Fall::ROW.0);
+        if locking != Locking::BlockedFall && rows >= gap && gravity > Fall::ZERO {
+            let in_the_air = (gap * Fall::ROW.0).saturating_sub(falling.0).div_ceil(gravity.0);
+            (stop.now.rested, stop.now.fall) = (stop.now.rested + (ticks - Ticks(in_the_air as u32)), Fall::ZERO);
+            if stop.now.rested >= lock {
+                return None;
+            }
+        }
+        stop.now.place.y -= rows.min(gap) as i8;
+        stop.now.time += ticks;
+        Some(stop)
+    }
+}

@@ -1,0 +1,278 @@
+//! Chooses a placement: a beam search over the pieces that a person could see.
+
+use std::cmp::Reverse;
+
+use serde::Deserialize;
+
+use super::{
+    Brain,
+    evaluate::{HOLE, Placed},
+    mind::Answer,
+};
+use crate::{
+    grid::{Grid, Piece, PieceId, Place, Reach, Turn},
+    rules::{Ruleset, Spins},
+    sim::{FieldView, Law, Random, Spin, Stream},
+};
+
+const LOST: i32 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum Style {
+    /// Clears whatever keeps the stack low and clean.
+    #[default]
+    Survive,
+    /// Builds four-line clears and spins while it is safe, and digs when it is not.
+    Attack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Strategy {
+    pub style: Style,
+    pub nodes: u32,
+    pub previews: u8,
+    pub uses_hold: bool,
+    pub tucks: bool,
+    pub misjudgement: f64,
+}
+
+impl Strategy {
+    /// Its best, for hints and reviews.
+    pub fn advice(rules: &Ruleset, nodes: u32) -> Self {
+        let style = if rules.garbage.attack.is_some() { Style::Attack } else { Style::Survive };
+        Self { style, nodes, previews: 3, uses_hold: true, tucks: true, misjudgement: 0.0 }
+    }
+}
+
+/// All that a player can see.
+#[derive(Clone, Debug)]
+pub(crate) struct Situation {
+    pub law: Law,
+    pub grid: Grid,
+    pub piece: PieceId,
+    pub place: Place,
+    pub held: Option<PieceId>,
+    pub can_hold: bool,
+    pub previews: Vec<PieceId>,
+    pub streak: u32,
+    pub back_to_back: bool,
+    pub incoming: u32,
+}
+
+impl Situation {
+    pub fn of(field: &FieldView) -> Option<Self> {
+        let falling = field.in_hand()?;
+        Some(Self {
+            law: field.law.clone(),
+            grid: *field.board.grid(),
+            piece: falling.dealt.kind,
+            place: falling.place,
+            held: field.queue.held.map(|held| held.kind),
+            can_hold: field.queue.can_hold(field.law),
+            previews: field.previews().map(|next| next.kind).collect(),
+            streak: field.score.streak,
+            back_to_back: field.score.difficult_streak > 0,
+            incoming: field.incoming.rows(),
+        })
+    }
+
+    /// The piece that a hold would bring in, if that is allowed and known.
+    pub fn after_hold(&self) -> Option<PieceId> {
+        self.held.or(self.previews.first().copied()).filter(|_| self.can_hold)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Choice {
+    pub hold: bool,
+    pub kind: PieceId,
+    pub place: Place,
+    /// Higher is better.
+    pub worth: i32,
+}
+
+/// A line of play.
+#[derive(Clone, Copy)]
+struct Line {
+    grid: Grid,
+    held: Option<PieceId>,
+    /// How many pieces of the sequence it has used up.
+    used: usize,
+    streak: u32,
+    back_to_back: bool,
+    incoming: u32,
+    reward: i32,
+    /// The index of its first move among the choices.
+    first: usize,
+}
+
+/// A line with one more move, weighed but not yet kept.
+#[derive(Clone, Copy)]
+struct Twig {
+    line: usize,
+    choice: Choice,
+}
+
+pub(crate) struct Searcher {
+    strategy: Strategy,
+    random: Random,
+    reach: Box<Reach>,
+    lines: Vec<Line>,
+    next_lines: Vec<Line>,
+    twigs: Vec<Twig>,
+}
+
+impl Brain for Searcher {
+    fn choose(&mut self, situation: &Situation) -> Answer {
+        Ok(self.rank(situation))
+    }
+}
+
+impl Searcher {
+    pub fn new(strategy: Strategy, seed: u64) -> Self {
+        let random = Random::new(seed, Stream::Player);
+        Self { strategy, random, reach: Box::default(), lines: Vec::new(), next_lines: Vec::new(), twigs: Vec::new() }
+    }
+
+    /// Every placement of the piece in hand or the held one, best first. Moves whose lines last
+    /// longest in the beam come first.
+    pub fn rank(&mut self, situation: &Situation) -> Vec<Choice> {
+        let Situation { grid, held, streak, back_to_back, incoming, .. } = *situation;
+        let seen = situation.previews.iter().copied().take(self.strategy.previews.into());
+        let sequence: Vec<PieceId> = std::iter::once(situation.piece).chain(seen).collect();
+        self.lines.clear();
+        self.lines.push(Line { grid, held, used: 0, streak, back_to_back, incoming, reward: 0, first: 0 });
+        self.grow(situation, &sequence);
+        let spread = (self.strategy.misjudgement * f64::from(HOLE)) as u32;
+        let mut slip = || (self.random.below(spread + 1) + self.random.below(spread + 1)) as i32 - spread as i32;
+        let slips: Vec<i32> = self.twigs.iter().map(|_| if spread > 0 { slip() } else { 0 }).collect();
+        self.twigs.iter_mut().zip(&slips).for_each(|(twig, slip)| twig.choice.worth += slip);
+        let mut ranked: Vec<(usize, Choice)> = self.twigs.iter().map(|twig| (0, twig.choice)).collect();
+        let width =
+            (self.strategy.nodes as usize / ranked.len().max(1)).saturating_sub(1) / (sequence.len() - 1).max(1);
+        for depth in (1..sequence.len()).take_while(|_| width > 0) {
+            self.keep_best(situation, &sequence, width, (depth == 1).then_some(&slips));
+            self.grow(situation, &sequence);
+            for twig in &self.twigs {
+                let (deepest, choice) = &mut ranked[self.lines[twig.line].first];
+                (*deepest, choice.worth) = (*deepest, choice.worth).max((depth, twig.choice.worth));
+            }
+        }
+        ranked.sort_by_key(|(depth, choice)| Reverse((choice.worth > -LOST / 2, *depth, choice.worth)));
+        ranked.into_iter().map(|(_, choice)| choice).collect()
+    }
+
+    /// Weighs every move of every line.
+    fn grow(&mut self, situation: &Situation, sequence: &[PieceId]) {
+        let Self { strategy, reach, lines, twigs, .. } = self;
+        let law = &situation.law;
+        twigs.clear();
+        for (index, line) in lines.iter().enumerate() {
+            let Some(&in_hand) = sequence.get(line.used) else { continue };
+            let is_now = line.used == 0;
+            let swapped =
+                if is_now { situation.after_hold() } else { line.held.or(sequence.get(line.used + 1).copied()) };
+            let swapped = swapped.filter(|&kind| strategy.uses_hold && law.set().hold && kind != in_hand);
+            for (hold, kind) in [(false, in_hand)].into_iter().chain(swapped.map(|kind| (true, kind))) {
+                let piece = law.rules.piece(kind);
+                let start =
+                    if is_now && !hold { situation.place } else { law.entered(&line.grid, kind, piece.spawns[0]) };
+                reach.search(&line.grid, piece, start).for_each(|place| {
+                    if strategy.tucks || is_open(&line.grid, piece, place) {
+                        let choice = Choice { hold, kind, place, worth: 0 };
+                        let worth =
+                            line.after(choice, sequence, law, strategy.style).worth(sequence, law, strategy.style);
+                        twigs.push(Twig { line: index, choice: Choice { worth, ..choice } });
+                    }
+                });
+            }
+        }
+    }
+
+    /// Makes lines of the best twigs. `slips` comes with the first moves, and stays with their lines.
+    fn keep_best(&mut self, situation: &Situation, sequence: &[PieceId], width: usize, slips: Option<&Vec<i32>>) {
+        let mut order: Vec<usize> = (0..self.twigs.len()).collect();
+        let rank = |&index: &usize| (Reverse(self.twigs[index].choice.worth), index);
+        if order.len() > 2 * width {
+            order.select_nth_unstable_by_key(2 * width, rank);
+            order.truncate(2 * width);
+        }
+        order.sort_unstable_by_key(rank);
+        self.next_lines.clear();
+        for index in order {
+            let Twig { line, choice } = self.twigs[index];
+            let mut next = self.lines[line].after(choice, sequence, &situation.law, self.strategy.style);
+            if let Some(slips) = slips {
+                (next.first, next.reward) = (index, next.reward + slips[index]);
+            }
+            let is_same = |kept: &Line| {
+                (kept.held, kept.used) == (next.held, next.used) && kept.grid.columns() == next.grid.columns()
+            };
+            if self.next_lines.len() < width && !self.next_lines.iter().rev().take(4).any(is_same) {
+                self.next_lines.push(next);
+            }
+        }
+        std::mem::swap(&mut self.lines, &mut self.next_lines);
+    }
+}
+
+/// Whether nothing lies above the piece.
+fn is_open(grid: &Grid, piece: &Piece, at: Place) -> bool {
+    piece.cells(at).all(|(x, y)| grid.columns()[x as usize] >> y == 0)
+}
+
+fn can_spin(rules: &Ruleset, piece: &Piece) -> bool {
+    matches!(&rules.spins, Spins::ThreeCorner { pieces, .. } if pieces.contains(&piece.name))
+}
+
+impl Line {
+    fn after(&self, choice: Choice, sequence: &[PieceId], law: &Law, style: Style) -> Self {
+        let (rules, piece, at) = (law.set(), law.rules.piece(choice.kind), choice.place);
+        let shape = piece.shape(at.facing);
+        let could_spin = style == Style::Attack && can_spin(rules, piece);
+        // A piece that cannot move up or sideways can only have been turned into place.
+        let wedged =
+            could_spin && [(0, 1), (-1, 0), (1, 0)].iter().all(|&(dx, dy)| !piece.fits(&self.grid, at.moved(dx, dy)));
+        let spin = if wedged { Spin::judge(rules, piece, &self.grid, at, Turn::Clockwise, 0) } else { Spin::None };
+        let mut next = *self;
+        let rows = next.grid.place(shape, at);
+        let (lines, mut eroded, mut attack) = (rows.count_ones(), 0, 0);
+        if lines > 0 {
+            let is_difficult = lines >= 4 || spin != Spin::None;
+            let chained = is_difficult && self.back_to_back;
+            attack = match &rules.garbage.attack {
+                Some(table) => table.rows(lines, spin, self.streak, chained, next.grid.used_rows() == 0),
+                None => (lines * [u32::from(is_difficult), 0, 2][spin as usize]) as u8,
+            };
+            eroded = piece.cells(at).filter(|&(_, y)| rows >> y & 1 == 1).count() as u32;
+            (next.back_to_back, next.incoming) = (is_difficult, self.incoming.saturating_sub(attack.into()));
+        }
+        next.streak = if lines > 0 { self.streak + 1 } else { 0 };
+        next.used += 1 + usize::from(choice.hold && self.held.is_none());
+        next.held = if choice.hold { sequence.get(self.used).copied() } else { self.held };
+        let danger = (i32::from(self.grid.stack_height()) + self.incoming as i32) * 20 / i32::from(rules.well.height);
+        let landing = 2 * i32::from(at.y) + i32::from(shape.height) - 1;
+        next.reward += style.reward(Placed { landing, lines, eroded, spin, could_spin, attack, danger });
+        if next.grid.stack_height() + 2 >= rules.well.height as i8 && is_fatal(&next.grid, at, law) {
+            next.reward -= LOST;
+        }
+        next
+    }
+
+    fn worth(&self, sequence: &[PieceId], law: &Law, style: Style) -> i32 {
+        let rules = law.set();
+        let mut coming = sequence.iter().skip(self.used).chain(&self.held);
+        let wants_slots = style == Style::Attack
+            && (sequence.len() > 3 && rules.spins != Spins::None
+                || coming.any(|&kind| can_spin(rules, law.rules.piece(kind))));
+        let chain = if style == Style::Attack && self.back_to_back { 120 } else { 0 };
+        self.reward + chain + style.value(&self.grid, rules.well.height as i8, self.incoming, wants_slots)
+    }
+}
+
+fn is_fatal(grid: &Grid, placed: Place, law: &Law) -> bool {
+    let top_out = law.set().top_out;
+    top_out.lock_out && placed.y >= law.set().well.height as i8
+        || top_out.line.is_some_and(|line| line.is_crossed(grid))
+        || law.rules.pieces().iter().any(|piece| !piece.fits(grid, piece.spawns[0]))
+}

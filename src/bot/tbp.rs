@@ -1,0 +1,148 @@
+//! Seats an outside bot that speaks the Tetris Bot Protocol.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Brain, Choice, Situation, mind::Answer, tbp_process::Process};
+use crate::{
+    grid::{Cell, Facing, PieceId, Place, Reach, Shape},
+    rules::Rules,
+};
+
+/// Such bots search until they are asked, so they need real time before each question.
+const THINKING_TIME: Duration = Duration::from_millis(15);
+/// How often a bot that has no move yet is asked again.
+const MAX_ASKS: u32 = 60;
+
+/// The protocol's cells round a piece's centre, facing north.
+const CENTRED: [(&str, [Cell; 4]); 7] = [
+    ("I", [(-1, 0), (0, 0), (1, 0), (2, 0)]),
+    ("O", [(0, 0), (1, 0), (0, 1), (1, 1)]),
+    ("T", [(-1, 0), (0, 0), (1, 0), (0, 1)]),
+    ("L", [(-1, 0), (0, 0), (1, 0), (1, 1)]),
+    ("J", [(-1, 0), (0, 0), (1, 0), (-1, 1)]),
+    ("S", [(-1, 0), (0, 0), (0, 1), (1, 1)]),
+    ("Z", [(-1, 1), (0, 1), (0, 0), (1, 0)]),
+];
+
+#[derive(Deserialize)]
+struct Location {
+    #[serde(rename = "type")]
+    kind: String,
+    orientation: Facing,
+    x: u8,
+    y: u8,
+}
+
+pub(super) struct OutsideBot {
+    command: String,
+    process: Option<Process>,
+    /// What it was last asked, and the legal moves that it gave, as it wrote them.
+    last: Option<(Situation, Vec<(Choice, Value)>)>,
+}
+
+impl OutsideBot {
+    pub fn new(command: &str, rules: &Rules) -> Result<Self, String> {
+        let is_known = |(name, cells): &(&str, [Cell; 4])| {
+            rules.piece_named(name).is_some_and(|kind| rules.piece(kind).shapes[0].cells == Shape::new(cells).cells)
+        };
+        let grid = rules.set().empty_grid();
+        if grid.width() != 10
+            || grid.rows() > 40
+            || rules.pieces().len() != CENTRED.len()
+            || !CENTRED.iter().all(is_known)
+        {
+            return Err(format!(
+                "an outside bot cannot play {}: it needs a well 10 wide and the seven modern pieces",
+                rules.name()
+            ));
+        }
+        Ok(Self { command: command.into(), process: None, last: None })
+    }
+
+    fn greet(command: &str) -> Result<Process, String> {
+        let mut process = Process::start(command)?;
+        process.expect("info")?;
+        process.send(json!({"type": "rules"}));
+        process.expect("ready")?;
+        Ok(process)
+    }
+}
+
+impl Brain for OutsideBot {
+    fn choose(&mut self, now: &Situation) -> Answer {
+        let mut process = self.process.take().map_or_else(|| Self::greet(&self.command), Ok)?;
+        catch_up(self.last.take(), now).into_iter().for_each(|message| process.send(message));
+        for _ in 0..MAX_ASKS {
+            std::thread::sleep(THINKING_TIME);
+            process.send(json!({"type": "suggest"}));
+            let suggestion = process.expect("suggestion")?;
+            if suggestion["moves"].as_array().is_some_and(Vec::is_empty) {
+                continue;
+            }
+            let legal = legal_moves(&suggestion, now);
+            if legal.is_empty() {
+                return Err("it suggested no legal move".into());
+            }
+            let choices = legal.iter().map(|(choice, _)| *choice).collect();
+            (self.process, self.last) = (Some(process), Some((now.clone(), legal)));
+            return Ok(choices);
+        }
+        Err("it suggested no move".into())
+    }
+}
+
+fn queue(situation: &Situation) -> Vec<PieceId> {
+    std::iter::once(situation.piece).chain(situation.previews.iter().copied()).collect()
+}
+
+/// The move that was played and the new pieces, or a fresh start if anything else has happened.
+fn catch_up(last: Option<(Situation, Vec<(Choice, Value)>)>, now: &Situation) -> Vec<Value> {
+    let name = |kind: PieceId| now.law.rules.piece(kind).name.clone();
+    let mut messages = Vec::new();
+    if let Some((before, moves)) = last {
+        for (choice, written) in moves {
+            let mut grid = before.grid;
+            grid.place(now.law.rules.piece(choice.kind).shape(choice.place.facing), choice.place);
+            let known = &queue(&before)[1 + usize::from(choice.hold && before.held.is_none())..];
+            let held = if choice.hold { Some(before.piece) } else { before.held };
+            if let Some(new) = queue(now).strip_prefix(known).filter(|_| (grid, held) == (now.grid, now.held)) {
+                let pieces = new.iter().map(|&kind| json!({"type": "new_piece", "piece": name(kind)}));
+                return std::iter::once(json!({"type": "play", "move": written})).chain(pieces).collect();
+            }
+        }
+        messages.push(json!({"type": "stop"}));
+    }
+    let cell = |x: i8, y: i8| (now.grid.contains((x, y)) && now.grid.blocked((x, y))).then_some("G");
+    let board: Vec<Vec<Option<&str>>> = (0..40).map(|y| (0..10).map(|x| cell(x, y)).collect()).collect();
+    let queue: Vec<String> = queue(now).into_iter().map(name).collect();
+    messages.push(json!({
+        "type": "start", "hold": now.held.map(name), "queue": queue,
+        "combo": now.streak, "back_to_back": now.back_to_back, "board": board,
+    }));
+    messages
+}
+
+pub(crate) fn legal_moves(suggestion: &Value, now: &Situation) -> Vec<(Choice, Value)> {
+    let mut reach = Reach::default();
+    let mut legal = |written: &Value| {
+        let location = Location::deserialize(&written["location"]).ok().filter(|at| at.x < 10 && at.y < 40)?;
+        let kind = now.law.rules.piece_named(&location.kind)?;
+        let hold = kind != now.piece;
+        let piece = Some(now.law.rules.piece(kind)).filter(|_| !hold || now.after_hold() == Some(kind))?;
+        let north = CENTRED.iter().find(|(name, _)| *name == piece.name)?.1;
+        let shape = Shape::new(&north.map(|cell| (0..location.orientation as u8).fold(cell, |(x, y), _| (y, -x))));
+        let at = Place {
+            facing: location.orientation,
+            x: location.x as i8 + shape.inset.0,
+            y: location.y as i8 + shape.inset.1,
+        };
+        let (place, mut reachable) = (piece.canonical(at), false);
+        let start = if hold { now.law.entered(&now.grid, kind, piece.spawns[0]) } else { now.place };
+        reach.search(&now.grid, piece, start).for_each(|other| reachable |= other == place);
+        reachable.then(|| (Choice { hold, kind, place, worth: 0 }, written.clone()))
+    };
+    suggestion["moves"].as_array().into_iter().flatten().take(256).filter_map(&mut legal).collect()
+}

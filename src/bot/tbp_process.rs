@@ -1,0 +1,102 @@
+//! An outside bot's process: JSON lines in and out, with a limit on everything that it controls.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    process::{Child, Command, Stdio},
+    sync::{
+        Mutex,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+
+const MAX_LINE_BYTES: u64 = 1 << 20;
+/// Lines that may come before the awaited one; the protocol says to ignore unknown messages.
+const MAX_IGNORED: u32 = 1000;
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(super) struct Process {
+    child: Child,
+    /// Writing has a thread of its own, because a bot that never reads would block it.
+    outgoing: Sender<String>,
+    incoming: Mutex<Receiver<Result<Vec<u8>, &'static str>>>,
+}
+
+impl Process {
+    pub fn start(command: &str) -> Result<Self, String> {
+        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+        let mut process = Command::new(shell);
+        process.args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut process, 0);
+        let mut child = process.spawn().map_err(|why| format!("it could not be started: {why}"))?;
+        let (outgoing, to_write) = mpsc::channel::<String>();
+        let (read, incoming) = mpsc::sync_channel(4);
+        if let Some((mut stdin, stdout)) = child.stdin.take().zip(child.stdout.take()) {
+            std::thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
+            std::thread::spawn(move || {
+                let mut stdout = BufReader::new(stdout);
+                loop {
+                    let mut line = Vec::new();
+                    let line = match stdout.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
+                        Ok(0) | Err(_) => return,
+                        Ok(length) if length as u64 == MAX_LINE_BYTES => Err("it sent a line of over 1 MB"),
+                        Ok(_) => Ok(line),
+                    };
+                    if read.send(line).is_err() {
+                        return;
+                    }
+                }
+            });
+        }
+        Ok(Self { child, outgoing, incoming: Mutex::new(incoming) })
+    }
+
+    pub fn send(&self, message: Value) {
+        // A bot that has gone shows when its answer does not come.
+        let _ = self.outgoing.send(format!("{message}\n"));
+    }
+
+    /// Waits for a message of this type.
+    pub fn expect(&mut self, kind: &str) -> Result<Value, String> {
+        let deadline = Instant::now() + PATIENCE;
+        let incoming = self.incoming.get_mut().map_err(|_| "its output was lost")?;
+        for _ in 0..MAX_IGNORED {
+            let line = match incoming.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(line) => line?,
+                Err(RecvTimeoutError::Timeout) => {
+                    return Err(format!("it sent no `{kind}` within {} s", PATIENCE.as_secs()));
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(format!("it exited, or never started, before it sent `{kind}`"));
+                }
+            };
+            let message: Value = serde_json::from_slice(&line).unwrap_or_default();
+            match message["type"].as_str() {
+                Some(sent) if sent == kind => return Ok(message),
+                Some("error") => return Err(format!("it refused to play: {:.80}", message["reason"].to_string())),
+                _ => {}
+            }
+        }
+        Err(format!("it flooded its output: {MAX_IGNORED} lines came, and none was `{kind}`"))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.send(serde_json::json!({"type": "quit"}));
+        std::thread::sleep(Duration::from_millis(20));
+        // The shell's children must go too. Errors mean that they have gone already.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
+        #[cfg(windows)]
+        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &self.child.id().to_string()]).output();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,78 @@
+//! What several subcommands share.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::{Context, Outcome};
+use crate::{
+    bot::Player,
+    data::{FileError, Folder},
+    rules::{RuleSource, Rules},
+    store::write_atomically,
+};
+
+impl Context {
+    pub fn rules(&self, name: &str, curve: Option<&str>) -> Result<Rules, FileError> {
+        RuleSource { rules: name.into(), curve: curve.map(String::from) }.load(&self.library)
+    }
+
+    pub fn player(&self, name: &str) -> Result<Player, FileError> {
+        self.library.load(Folder::Players, name)
+    }
+
+    pub fn print_json(&mut self, value: &impl Serialize) -> Outcome {
+        let text = serde_json::to_string(value).map_err(io::Error::other)?;
+        Ok(writeln!(self.out, "{text}")?)
+    }
+
+    /// Prints columns. The first `left` are flush left, and the rest flush right.
+    pub fn print_table<const N: usize>(&mut self, headings: [&str; N], rows: &[[String; N]], left: usize) -> Outcome {
+        let headings = headings.map(String::from);
+        let all = || std::iter::once(&headings).chain(rows);
+        let widths: [usize; N] =
+            std::array::from_fn(|column| all().map(|row| row[column].chars().count()).max().unwrap_or(0));
+        for row in all() {
+            let padded = |(column, cell): (usize, &String)| match widths[column] {
+                width if column < left => format!("{cell:<width$}"),
+                width => format!("{cell:>width$}"),
+            };
+            writeln!(self.out, "{}", row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  ").trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes to standard error, which may be closed too.
+pub(super) fn complain(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub(super) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+    write_atomically(path, bytes.as_ref())
+        .map_err(|why| FileError::new(path.display(), format!("cannot write it: {why}")))
+}
+
+/// Draws only on a terminal, and clears itself when dropped.
+pub(super) fn progress_bar(games: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left");
+    ProgressBar::new(games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.map_or_else(crate::lab::all_cores, usize::from)
+    }
+}

@@ -1,0 +1,100 @@
+//! `chagok curve`.
+
+use std::{io::Write, ops::RangeInclusive};
+
+use serde::Serialize;
+
+use super::{Context, Outcome};
+use crate::rules::{Axis, Level, MAX_LEVEL, Rules, Ticks, tidy};
+
+const PLOT_ROWS: usize = 12;
+const PLOT_COLUMNS: usize = 60;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    rules: String,
+    /// One level, or a range such as 1-20
+    #[arg(long, value_name = "A-B", value_parser = levels)]
+    levels: Option<RangeInclusive<Level>>,
+    /// Write CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Replace the ruleset's curve
+    #[arg(long, value_name = "FILE")]
+    curve: Option<String>,
+}
+
+fn levels(text: &str) -> Result<RangeInclusive<Level>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last && last <= MAX_LEVEL => Ok(first..=last),
+        _ => Err(format!("expected a rising range such as 1-20, up to {MAX_LEVEL}")),
+    }
+}
+
+#[derive(Serialize)]
+struct Row {
+    level: Level,
+    ms_per_row: f64,
+    lock_ms: f64,
+    entry_ms: f64,
+    clear_ms: f64,
+}
+
+impl Row {
+    fn at(rules: &Rules, level: Level) -> Self {
+        let set = rules.set();
+        let position = if set.curve.by == Axis::Level { level.min(set.levels.last) } else { level };
+        let (speed, ms) = (rules.speeds().at(position), |ticks: Ticks| tidy(rules.rate().seconds(ticks) * 1000.0, 9));
+        let lock = if set.locking == crate::rules::Locking::BlockedFall { Ticks::ZERO } else { speed.lock };
+        let ms_per_row = tidy(rules.ms_per_row(rules.speeds(), position), 9);
+        Self { level, ms_per_row, lock_ms: ms(lock), entry_ms: ms(speed.entry), clear_ms: ms(speed.clear) }
+    }
+
+    fn times(&self) -> [f64; 4] {
+        [self.ms_per_row, self.lock_ms, self.entry_ms, self.clear_ms]
+    }
+}
+
+pub(super) fn run(Args { rules, levels, csv, curve }: Args, context: &mut Context) -> Outcome {
+    let rules = context.rules(&rules, curve.as_deref())?;
+    let rows: Vec<Row> = levels.unwrap_or_else(|| rules.plotted_levels()).map(|level| Row::at(&rules, level)).collect();
+    if context.json {
+        return context.print_json(&rows);
+    }
+    if csv {
+        writeln!(context.out, "level,ms_per_row,lock_ms,entry_ms,clear_ms")?;
+        return Ok(rows.iter().try_for_each(|row| {
+            writeln!(context.out, "{},{}", row.level, row.times().map(|ms| ms.to_string()).join(","))
+        })?);
+    }
+    let axis = if rules.set().curve.by == Axis::Level { "level" } else { "second" };
+    let cells = |run: &[Row]| {
+        let (first, last) = (&run[0], &run[run.len() - 1]);
+        let levels = if run.len() == 1 { first.level.to_string() } else { format!("{}-{}", first.level, last.level) };
+        let [row, lock, entry, clear] = first.times().map(|ms| tidy(ms, 4).to_string());
+        let g = tidy(rules.rate().frame_ms() / first.ms_per_row, 3).to_string();
+        let [row, g] = if first.ms_per_row == 0.0 { ["instant".into(), "-".into()] } else { [row, g] };
+        [levels, row, g, lock, entry, clear]
+    };
+    let table: Vec<_> = rows.chunk_by(|a, b| a.times() == b.times()).map(cells).collect();
+    context.print_table([axis, "ms a row", "G", "lock ms", "entry ms", "clear ms"], &table, 0)?;
+    Ok(write!(context.out, "\n{}", plot(&rows, axis))?)
+}
+
+/// The time for a row, on a log scale.
+fn plot(rows: &[Row], axis: &str) -> String {
+    let log = |row: &Row| row.ms_per_row.max(0.1).log10();
+    let (low, high) =
+        rows.iter().map(log).fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let step = (high - low).max(0.3) / (PLOT_ROWS - 1) as f64;
+    let mut text = String::new();
+    for line in 0..PLOT_ROWS {
+        let is_on_line =
+            |column: usize| ((high - log(&rows[column * rows.len() / PLOT_COLUMNS])) / step).round() as usize == line;
+        let marks: String = (0..PLOT_COLUMNS).map(|column| if is_on_line(column) { '•' } else { ' ' }).collect();
+        text += &format!("{:>8} ms │{}\n", tidy(10_f64.powf(high - step * line as f64), 3), marks.trim_end());
+    }
+    let (first, last) = (rows[0].level, rows[rows.len() - 1].level);
+    text + &format!("{:12}└{}\n{axis:>11}  {first:<30}{last:>30}\n", "", "─".repeat(PLOT_COLUMNS))
+}

@@ -1,0 +1,104 @@
+//! `chagok lab`.
+
+use std::{io::Write, path::PathBuf};
+
+use super::{
+    Context, Outcome,
+    common::{Threads, progress_bar, write_file},
+};
+use crate::{
+    bot::Player,
+    lab::{self, CAVEAT, DEFAULT_MAX_PIECES, Row, Trial},
+    rules::{Level, Rules},
+    sim::Setup,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[arg(required = true)]
+    rules: Vec<String>,
+    /// A simulated player's name or path; give it again for more
+    #[arg(long = "player", value_name = "NAME", default_values = ["beginner", "casual", "expert"])]
+    players: Vec<String>,
+    /// Games for each ruleset and player
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
+    /// The level to start at
+    #[arg(long)]
+    level: Option<Level>,
+    /// The same seed gives the same results
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Stop a game after this many locked pieces
+    #[arg(long, default_value_t = DEFAULT_MAX_PIECES, value_parser = clap::value_parser!(u32).range(1..=200_000))]
+    max_pieces: u32,
+    /// Write the survival curves as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a page with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Replace the rulesets' curves
+    #[arg(long, value_name = "FILE")]
+    curve: Option<String>,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
+    let rulesets: Vec<Rules> =
+        args.rules.iter().map(|name| context.rules(name, args.curve.as_deref())).collect::<Result<_, _>>()?;
+    let players: Vec<Player> = args.players.iter().map(|name| context.player(name)).collect::<Result<_, _>>()?;
+    let setups: Vec<Setup> =
+        rulesets.iter().map(|rules| Setup::new(rules, args.seed).at_level(args.level)).collect::<Result<_, _>>()?;
+    let bar = progress_bar(u64::from(args.games) * (setups.len() * players.len()) as u64);
+    let mut rows = Vec::new();
+    for setup in &setups {
+        for (name, player) in args.players.iter().zip(&players) {
+            let trial = Trial::new(setup.clone(), player, args.max_pieces);
+            let games = lab::in_parallel(0..args.games, args.threads.count(), |world, game| {
+                bar.inc(1);
+                trial.outcome(world, game)
+            });
+            rows.push(Row::of(&trial, &crate::data::short_name(name), &games));
+        }
+    }
+    drop(bar);
+    // The results come first, so that a file that cannot be written does not lose them.
+    let printed = if context.json { context.print_json(&rows) } else { print_table(&rows, args.max_pieces, context) };
+    args.csv.map_or(Ok(()), |path| write_file(&path, lab::csv(&rows)))?;
+    args.html.map_or(Ok(()), |path| write_file(&path, lab::html(&rows, &rulesets)))?;
+    printed
+}
+
+fn print_table(rows: &[Row], max_pieces: u32, context: &mut Context) -> Outcome {
+    context.print_table(Row::HEADINGS, &rows.iter().map(Row::cells).collect::<Vec<_>>(), 2)?;
+    writeln!(context.out, "\nStill alive at each level, with the 95% interval:")?;
+    for row in rows {
+        let falling = row.survival.0.iter().skip_while(|point| point.alive > 0.98).collect::<Vec<_>>();
+        let shown = falling.iter().step_by(falling.len().div_ceil(6).max(1));
+        let shown: Vec<String> = shown
+            .map(|point| {
+                format!(
+                    "{}: {:.0}% ({:.0}-{:.0})",
+                    point.level,
+                    point.alive * 100.0,
+                    point.low * 100.0,
+                    point.high * 100.0
+                )
+            })
+            .collect();
+        writeln!(
+            context.out,
+            "  {}, {}: {}",
+            row.rules,
+            row.player,
+            if shown.is_empty() { "nearly all, throughout".into() } else { shown.join("  ") }
+        )?;
+    }
+    writeln!(
+        context.out,
+        "\nFigures are medians. A game stopped at {max_pieces} pieces is not a death. The wall is the level that half do not get through."
+    )?;
+    Ok(writeln!(context.out, "{CAVEAT}")?)
+}

@@ -1,0 +1,151 @@
+//! The command line: one file for each subcommand.
+
+mod autoplay;
+mod check;
+mod common;
+mod curve;
+mod duel;
+mod fit;
+mod lab;
+mod new;
+mod perft;
+mod play;
+mod replay;
+mod rules;
+mod script;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub(crate) use check::check_tree;
+pub(crate) use script::answer as answer_script_line;
+
+use crate::data::FileError;
+
+/// A falling-block puzzle game whose rules and speed curves are data. With no command it opens the menu.
+#[derive(Parser)]
+#[command(
+    name = "chagok",
+    version,
+    after_help = "RULES is a ruleset's name or a path. CHAGOK_HOME replaces the user's folder."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Write JSON, for programs
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open straight into a game
+    Play(play::Args),
+    /// Run scripted games: JSON Lines in, JSON Lines out
+    Script(script::Args),
+    /// List the rulesets and where each comes from
+    Rules,
+    /// Write a commented ruleset and its curve into your folder
+    New(new::Args),
+    /// Validate rule, curve and other RON files
+    Check(check::Args),
+    /// Show the speeds in force at each level
+    Curve(curve::Args),
+    /// Verify or watch a replay
+    #[command(subcommand)]
+    Replay(replay::Command),
+    /// Open the curve editor
+    Studio {
+        #[arg(default_value = "modern")]
+        rules: String,
+    },
+    /// Let a simulated player play one game
+    Autoplay(autoplay::Args),
+    /// Let simulated players play many games, and see how far they get
+    Lab(lab::Args),
+    /// Write a ruleset whose curve gives a wanted median game length
+    Fit(fit::Args),
+    /// Let two bots play each other
+    Duel(duel::Args),
+    /// Count the sequences of placements of a queue
+    Perft(perft::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("{0}")]
+    File(#[from] FileError),
+    #[error("error: {0}")]
+    Message(String),
+    #[error("error: cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    /// The causes have been printed already.
+    #[error("")]
+    Reported,
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+type Outcome = Result<(), Failure>;
+
+/// What every subcommand gets.
+struct Context {
+    home: crate::store::Home,
+    library: crate::data::Library,
+    json: bool,
+    out: io::BufWriter<io::Stdout>,
+}
+
+/// Runs the `chagok` command with this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    let home = crate::store::Home::find();
+    let mut context = Context { library: home.library(), home, json, out: io::BufWriter::new(io::stdout()) };
+    let outcome = dispatch(command, &mut context);
+    let flushed = context.out.flush();
+    match outcome.and(flushed.map_err(Failure::Output)) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(why)) if why.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => {}
+        Err(failure) => common::complain(failure),
+    }
+    ExitCode::FAILURE
+}
+
+fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
+    let Some(command) = command else { return play::open(context, crate::Launch::Menu) };
+    match command {
+        Command::Play(args) => play::run(args, context),
+        Command::Script(args) => script::run(args, context),
+        Command::Rules => rules::run(context),
+        Command::New(args) => new::run(args, context),
+        Command::Check(args) => check::run(args, context),
+        Command::Curve(args) => curve::run(args, context),
+        Command::Replay(command) => replay::run(command, context),
+        Command::Studio { rules } => {
+            context.rules(&rules, None)?;
+            play::open(context, crate::Launch::Studio(rules))
+        }
+        Command::Autoplay(args) => autoplay::run(args, context),
+        Command::Lab(args) => lab::run(args, context),
+        Command::Fit(args) => fit::run(args, context),
+        Command::Duel(args) => duel::run(args, context),
+        Command::Perft(args) => perft::run(args, context),
+        Command::Completions { shell } => {
+            // Generating into the pipe itself would panic if it closed.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "chagok", &mut script);
+            Ok(context.out.write_all(&script)?)
+        }
+    }
+}

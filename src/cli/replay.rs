@@ -1,0 +1,34 @@
+//! `chagok replay`.
+
+use std::{io::Write, path::PathBuf};
+
+use super::{Context, Outcome};
+use crate::{Launch, ReplayInfo, replay::Replay};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Play it again and compare the result
+    Verify { file: PathBuf },
+    /// Open it in the viewer
+    Watch { file: PathBuf },
+}
+
+pub(super) fn run(command: Command, context: &mut Context) -> Outcome {
+    match command {
+        Command::Verify { file } => print_result(&Replay::read_verified(&file)?, "verified", context),
+        Command::Watch { file } => super::play::open(context, Launch::Watch(Replay::read_verified(&file)?)),
+    }
+}
+
+pub(super) fn print_result(replay: &Replay, verb: &str, context: &mut Context) -> Outcome {
+    let info = ReplayInfo::of(replay);
+    if context.json {
+        return context.print_json(&info);
+    }
+    let ReplayInfo { rules, score, lines, pieces, seconds, level, finished } = info;
+    let state = if finished { "finished" } else { "unfinished" };
+    Ok(writeln!(
+        context.out,
+        "{verb}: {rules}, {score} points, {lines} lines, {pieces} pieces, level {level}, {seconds:.2} s, {state}"
+    )?)
+}

@@ -1,0 +1,78 @@
+//! `chagok script`.
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, BufRead, BufReader, Read, Write},
+    path::PathBuf,
+};
+
+use bevy::ecs::world::World;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Context, Failure, Outcome};
+use crate::{
+    data::{FileError, Library},
+    rules::Rules,
+    sim::{ScriptCase, bare_world, run_script},
+};
+
+const MAX_LINE_BYTES: u64 = 8 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// [default: standard input]
+    file: Option<PathBuf>,
+}
+
+pub(super) fn run(Args { file }: Args, context: &mut Context) -> Outcome {
+    let file = file.filter(|path| path.as_os_str() != "-");
+    let name = file.as_ref().map_or("standard input".into(), |path| path.display().to_string());
+    let unreadable = |why: io::Error| FileError::new(&name, why);
+    let mut input: Box<dyn BufRead> = match &file {
+        Some(path) => Box::new(BufReader::new(File::open(path).map_err(unreadable)?)),
+        None => Box::new(io::stdin().lock()),
+    };
+    let (mut world, mut loaded, mut outcome) = (bare_world(), BTreeMap::new(), Ok(()));
+    for number in 1_u64.. {
+        let mut line = Vec::new();
+        let answer = match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(unreadable)? as u64
+        {
+            0 => break,
+            MAX_LINE_BYTES => {
+                input.skip_until(b'\n').map_err(unreadable)?;
+                json!({"id": null, "error": "the line is longer than the limit of 8 MB"})
+            }
+            _ if line.trim_ascii().is_empty() => continue,
+            _ => answer(&mut world, &context.library, &mut loaded, &line),
+        };
+        if let Some(error) = answer["error"].as_str() {
+            super::common::complain(format!("error: {name}:{number}: {error}"));
+            outcome = Err(Failure::Reported);
+        }
+        context.print_json(&answer)?;
+        context.out.flush()?;
+    }
+    outcome
+}
+
+pub(crate) fn answer(world: &mut World, library: &Library, loaded: &mut BTreeMap<String, Rules>, line: &[u8]) -> Value {
+    let question: Value = match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)) {
+        Ok(question @ Value::Object(_)) => question,
+        Ok(_) => return json!({"id": null, "error": "expected a JSON object"}),
+        Err(why) => return json!({"id": null, "error": format!("this is not JSON: {why}")}),
+    };
+    let mut play = || -> Result<Value, String> {
+        let case = ScriptCase::deserialize(&question).map_err(|why| format!("{:.200}", why.to_string()))?;
+        let rules = match loaded.get(&case.rules) {
+            Some(rules) => rules.clone(),
+            None => Rules::from_library(library, &case.rules).map_err(|error| error.summary())?,
+        };
+        loaded.insert(case.rules.clone(), rules.clone());
+        Ok(json!(run_script(world, &rules, &case)?))
+    };
+    let mut answer = play().unwrap_or_else(|error| json!({"error": error}));
+    answer["id"] = question["id"].clone();
+    answer
+}

@@ -1,0 +1,263 @@
+//! Where named files come from: the user's folder, then a checkout's `assets`, then the binary.
+
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use include_dir::{Dir, include_dir};
+
+use super::{FileError, Node, Schema, Source, Value, error::choices};
+
+static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+const MAX_PARENTS: usize = 16;
+/// These describe one file, so its children do not inherit them.
+const NOT_INHERITED: [&str; 3] = ["title", "about", "group"];
+
+/// The bytes of a file under `assets`, as built into the binary.
+pub(crate) fn embedded(path: &str) -> Option<&'static [u8]> {
+    EMBEDDED.get_file(path).map(|file| file.contents())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Folder {
+    Rules,
+    Curves,
+    Rotations,
+    Players,
+    Themes,
+    Lang,
+    Sounds,
+    Music,
+}
+
+impl Folder {
+    pub const ALL: [Self; 8] = [
+        Self::Rules,
+        Self::Curves,
+        Self::Rotations,
+        Self::Players,
+        Self::Themes,
+        Self::Lang,
+        Self::Sounds,
+        Self::Music,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["rules", "curves", "rotations", "players", "themes", "lang", "sounds", "music"][self as usize]
+    }
+
+    pub fn noun(self) -> &'static str {
+        ["ruleset", "curve", "rotation", "player", "theme", "language", "sound set", "tune"][self as usize]
+    }
+
+    /// Fields whose value may be the name of a file in another folder.
+    fn links(self) -> &'static [(&'static str, Self)] {
+        match self {
+            Self::Rules => &[("curve", Self::Curves), ("rotation", Self::Rotations)],
+            _ => &[],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    User(PathBuf),
+    Checkout(PathBuf),
+    Embedded(&'static Path),
+}
+
+impl Origin {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::User(path) | Self::Checkout(path) => Some(path),
+            Self::Embedded(_) => None,
+        }
+    }
+}
+
+/// A name or a path as a bare name in lower case.
+pub(crate) fn short_name(name_or_path: &str) -> String {
+    let file_name = name_or_path.rsplit(['/', '\\']).next().unwrap_or(name_or_path).to_lowercase();
+    file_name.strip_suffix(".ron").unwrap_or(&file_name).into()
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Library {
+    pub user: Option<PathBuf>,
+    pub checkout: Option<PathBuf>,
+}
+
+impl Library {
+    pub fn with_user_folder(user: &Path) -> Self {
+        Self { user: Some(user.into()), checkout: checkout_assets() }
+    }
+
+    /// Every name in `folder`, in lower case, with the file that wins it.
+    pub fn list(&self, folder: Folder) -> BTreeMap<String, Origin> {
+        self.layers(folder).into_iter().rev().collect()
+    }
+
+    /// Loads a file by its name, in any letter case, or by its path.
+    pub fn load<T: Schema>(&self, folder: Folder, name: &str) -> Result<T, FileError> {
+        self.tree(folder, name)?.read()
+    }
+
+    /// The file with its parents merged in and the files that it names put in their places.
+    pub fn tree(&self, folder: Folder, name: &str) -> Result<Node, FileError> {
+        self.resolve(folder, Node::parse(&self.source(folder, name)?)?)
+    }
+
+    pub fn resolve(&self, folder: Folder, node: Node) -> Result<Node, FileError> {
+        self.expand(folder, node, &mut Vec::new())
+    }
+
+    pub fn source(&self, folder: Folder, name: &str) -> Result<Arc<Source>, FileError> {
+        if is_path(name) {
+            let bare_file_name = name.strip_suffix(".ron").filter(|stem| !is_path(stem) && !Path::new(name).exists());
+            return match bare_file_name.and_then(|stem| self.list(folder).remove(&stem.to_lowercase())) {
+                Some(origin) => open(&origin),
+                None => Source::read(Path::new(name)),
+            };
+        }
+        match self.list(folder).get(&name.to_lowercase()) {
+            Some(origin) => open(origin),
+            None if Path::new(name).is_file() => Source::read(Path::new(name)),
+            None => Err(self.missing(folder, name)),
+        }
+    }
+
+    /// A name or a path in a form that a file anywhere can use.
+    pub fn portable_name(&self, folder: Folder, name: &str) -> String {
+        let is_listed = self.list(folder).contains_key(&name.to_lowercase());
+        let path = Path::new(name).canonicalize().ok().filter(|_| !is_listed);
+        path.map_or_else(|| short_name(name), |path| path.display().to_string())
+    }
+
+    fn layers(&self, folder: Folder) -> Vec<(String, Origin)> {
+        let on_disk = |root: &Option<PathBuf>| {
+            root.iter().flat_map(|root| ron_files(&root.join(folder.name()))).collect::<Vec<_>>()
+        };
+        let built_in = EMBEDDED.get_dir(folder.name()).into_iter().flat_map(Dir::files);
+        let user = on_disk(&self.user).into_iter().map(|(name, path)| (name, Origin::User(path)));
+        let checkout = on_disk(&self.checkout).into_iter().map(|(name, path)| (name, Origin::Checkout(path)));
+        let built_in = built_in.filter_map(|file| Some((ron_name(file.path())?, Origin::Embedded(file.path()))));
+        user.chain(checkout).chain(built_in).collect()
+    }
+
+    fn missing(&self, folder: Folder, name: &str) -> FileError {
+        let list = self.list(folder);
+        let known: Vec<&str> = list.keys().map(String::as_str).collect();
+        FileError::new(name, format!("there is no {} of this name", folder.noun()))
+            .with_help(Some(choices(name, &known)))
+    }
+
+    fn expand(&self, folder: Folder, mut node: Node, chain: &mut Vec<PathBuf>) -> Result<Node, FileError> {
+        if let Value::Fields(type_name, _) = &mut node.value {
+            *type_name = None;
+        }
+        chain.push(identity(&node.span.source));
+        for &(key, linked) in folder.links() {
+            if let Some(link) = node.child_mut(key) {
+                let target = match link.value {
+                    Value::Text(_) => Node::parse(&self.follow(linked, link, false)?)?,
+                    _ => link.clone(),
+                };
+                *link = self.resolve(linked, target)?;
+            }
+        }
+        let Some(extends) = node.remove("extends") else { return Ok(node) };
+        let source = self.follow(folder, &extends, true)?;
+        if chain.contains(&identity(&source)) {
+            let message = format!("`extends` goes round in a cycle: it leads back to {}", source.name);
+            return Err(FileError::at(&extends.span, message));
+        }
+        if chain.len() > MAX_PARENTS {
+            return Err(FileError::at(&extends.span, format!("more than {MAX_PARENTS} files extend each other")));
+        }
+        let mut parent = self.expand(folder, Node::parse(&source)?, chain)?;
+        let replaced = folder.links().iter().map(|link| link.0).filter(|key| node.child(key).is_some());
+        for key in replaced.chain(NOT_INHERITED) {
+            parent.remove(key);
+        }
+        Ok(node.over(parent))
+    }
+
+    /// Finds the file that `link` names: near the file that holds the link, then in the library.
+    fn follow(&self, folder: Folder, link: &Node, same_kind: bool) -> Result<Arc<Source>, FileError> {
+        let Value::Text(name) = &link.value else {
+            return Err(FileError::at(&link.span, "expected a name in double quotes"));
+        };
+        let from = &link.span.source;
+        let beside = from.path.as_deref().and_then(Path::parent);
+        if is_path(name) {
+            let path = beside.unwrap_or(Path::new("")).join(name);
+            return Source::read(&path).map_err(|error| error.or_at(&link.span));
+        }
+        // A file in a checkout is a default, so the user's folder still wins over its neighbours.
+        let is_default = |dir: &&Path| self.checkout.as_ref().is_some_and(|root| dir.starts_with(root));
+        let near = beside.filter(|dir| !is_default(dir)).into_iter().flat_map(|dir| {
+            let in_own_folder = dir.ends_with(Folder::Rules.name());
+            let same = (same_kind || !in_own_folder).then(|| dir.join("."));
+            [Some(dir.join("..").join(folder.name())).filter(|_| !same_kind), Some(dir.join(folder.name())), same]
+        });
+        let near = near.flatten().flat_map(|dir| ron_files(&dir)).map(|(name, path)| (name, Origin::User(path)));
+        let wanted = name.to_lowercase();
+        let mut itself = None;
+        for (_, origin) in near.chain(self.layers(folder)).filter(|(name, _)| *name == wanted) {
+            let source = open(&origin)?;
+            // A file may extend the default that it hides.
+            if identity(&source) != identity(from) {
+                return Ok(source);
+            }
+            itself = Some(source).filter(|_| same_kind);
+        }
+        itself.ok_or_else(|| self.missing(folder, name).or_at(&link.span))
+    }
+}
+
+fn is_path(name: &str) -> bool {
+    name.contains(['/', '\\']) || name.to_lowercase().ends_with(".ron")
+}
+
+fn identity(source: &Source) -> PathBuf {
+    let on_disk = source.path.as_ref().and_then(|path| path.canonicalize().ok());
+    on_disk.unwrap_or_else(|| source.name.clone().into())
+}
+
+fn open(origin: &Origin) -> Result<Arc<Source>, FileError> {
+    match origin {
+        Origin::User(path) | Origin::Checkout(path) => Source::read(path),
+        Origin::Embedded(path) => {
+            let text = EMBEDDED.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or("");
+            Ok(Source::from_text(&format!("(built in) {}", path.display()), text))
+        }
+    }
+}
+
+/// Editors' hidden lock and swap files have no name.
+fn ron_name(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_str()?.to_lowercase();
+    name.strip_suffix(".ron").filter(|stem| !stem.starts_with('.')).map(String::from)
+}
+
+fn ron_files(dir: &Path) -> Vec<(String, PathBuf)> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    let tidy = |path: PathBuf| path.components().filter(|part| *part != std::path::Component::CurDir).collect();
+    let mut files: Vec<_> = entries.filter_map(|entry| Some((ron_name(&entry.path())?, tidy(entry.path())))).collect();
+    files.sort();
+    files
+}
+
+/// The checkout's `assets`, if this binary still lies where Cargo built it.
+fn checkout_assets() -> Option<PathBuf> {
+    if let Some(folder) = env::var_os("CHAGOK_ASSETS") {
+        return Some(folder.into()).filter(|folder: &PathBuf| folder.is_dir());
+    }
+    let in_target_folder = env::current_exe().ok()?.with_file_name("deps").is_dir();
+    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
+    (in_target_folder && assets.is_dir()).then_some(assets)
+}

@@ -1,0 +1,29 @@
+//! Finds and reads RON files, and says exactly where one is wrong.
+
+mod decode;
+mod error;
+mod library;
+mod patch;
+mod source;
+mod tree;
+
+pub(crate) use decode::field_names;
+pub use error::FileError;
+pub(crate) use error::{Fault, nearest, within};
+pub(crate) use library::{Folder, Library, Origin, embedded, short_name};
+pub(crate) use patch::patch;
+pub(crate) use source::{MAX_FILE_BYTES, Source, read_at_most};
+pub(crate) use tree::{Node, Value};
+
+/// A kind of file, with the checks that its types cannot express.
+pub(crate) trait Schema: serde::de::DeserializeOwned {
+    fn validate(&self) -> Result<(), Fault>;
+}
+
+/// Reads one self-contained document.
+pub(crate) fn parse<T: Schema>(name: &str, text: &str) -> Result<T, FileError> {
+    Node::parse(&Source::from_text(name, text))?.read()
+}
+
+#[cfg(test)]
+mod tests;

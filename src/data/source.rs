@@ -1,0 +1,86 @@
+//! A file's text, however its editor encoded it.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::FileError;
+
+pub(crate) const MAX_FILE_BYTES: u64 = 256 * 1024;
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// What messages call the file.
+    pub name: String,
+    /// `None` for an embedded file.
+    pub path: Option<PathBuf>,
+    pub text: String,
+}
+
+impl Source {
+    pub fn from_text(name: &str, text: &str) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), path: None, text: text.into() })
+    }
+
+    pub fn read(path: &Path) -> Result<Arc<Self>, FileError> {
+        let name = path.display().to_string();
+        let bytes = read_at_most(path, MAX_FILE_BYTES).map_err(|why| FileError::new(&name, why))?;
+        let text = decode(&bytes).map_err(|why| FileError::new(&name, why))?;
+        Ok(Arc::new(Self { name, path: Some(path.into()), text }))
+    }
+
+    /// The text with no-break spaces and their kin made plain outside strings, byte offsets kept.
+    pub(super) fn with_plain_spaces(&self) -> String {
+        let mut plain = String::with_capacity(self.text.len());
+        let (mut in_string, mut in_comment, mut previous) = (false, false, ' ');
+        for c in self.text.chars() {
+            match c {
+                '\n' => in_comment = false,
+                '"' if !in_comment && previous != '\\' => in_string = !in_string,
+                '/' if !in_string && previous == '/' => in_comment = true,
+                _ => {}
+            }
+            let odd_space = !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+            if odd_space && !in_string {
+                plain.extend(std::iter::repeat_n(' ', c.len_utf8()));
+            } else {
+                plain.push(c);
+            }
+            previous = if previous == '\\' && c == '\\' { ' ' } else { c };
+        }
+        plain
+    }
+}
+
+/// Reads a plain file of at most `limit` bytes. A pipe or a device could block for ever.
+pub(crate) fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("this is not a plain file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        let message = format!("the file is larger than the limit of {} KB", limit / 1024);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
+}
+
+fn decode(bytes: &[u8]) -> Result<String, &'static str> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks::<2>();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        String::from_utf16(&units).ok().filter(|_| rest.is_empty())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes.to_vec()).ok(),
+    };
+    let text = text.filter(|text| !text.contains('\0')).ok_or("this is not a text file in UTF-8 or UTF-16")?;
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(if text.contains('\n') { text.into() } else { text.replace('\r', "\n") })
+}

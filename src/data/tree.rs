@@ -1,0 +1,210 @@
+//! A RON document as a tree in which every value remembers where it was written.
+
+use std::sync::Arc;
+
+use ron2::ast::{self, Expr, StructBody};
+
+use super::{Fault, FileError, Schema, Source, error::Span};
+
+const MAX_DEPTH: usize = 32;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Bool(bool),
+    Whole(i128),
+    Fraction(f64),
+    Text(String),
+    /// `[a, b]`, `(a, b)`, `Name(a, b)` or a bare `Name`.
+    Items(Option<String>, Vec<Node>),
+    /// `(key: a)`, `{"key": a}` or `Name(key: a)`.
+    Fields(Option<String>, Vec<Field>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub key: String,
+    pub key_span: Span,
+    pub node: Node,
+}
+
+impl Node {
+    pub fn parse(source: &Arc<Source>) -> Result<Self, FileError> {
+        let text = source.with_plain_spaces();
+        let document =
+            ast::parse_document(&text).map_err(|error| FileError::at(&span(source, error.span()), error.kind()))?;
+        let root = document.value.ok_or_else(|| FileError::new(&source.name, "the file is empty"))?;
+        convert(source, &root, 0)
+    }
+
+    /// Turns the tree into a `T` and checks it.
+    pub fn read<T: Schema>(&self) -> Result<T, FileError> {
+        let value: T = super::decode::decode(self)?;
+        value.validate().map_err(|fault| self.locate(fault))?;
+        Ok(value)
+    }
+
+    /// Points `fault` at the deepest value on its path that was written down.
+    pub fn locate(&self, fault: Fault) -> FileError {
+        let mut node = self;
+        for step in fault.path.split('.') {
+            match node.child(step) {
+                Some(child) => node = child,
+                None => break,
+            }
+        }
+        let is_name = |step: &&str| !step.is_empty() && step.parse::<usize>().is_err();
+        let names: Vec<&str> = fault.path.split('.').filter(is_name).collect();
+        FileError::at(&node.span, format!("{}: {}", names.join("."), fault.message)).with_help(fault.help)
+    }
+
+    /// A field by its key, or an item by its index.
+    pub fn child(&self, step: &str) -> Option<&Self> {
+        match &self.value {
+            Value::Fields(_, fields) => fields.iter().find(|f| f.key == step).map(|f| &f.node),
+            Value::Items(_, items) => items.get(step.parse::<usize>().ok()?),
+            _ => None,
+        }
+    }
+
+    pub fn find(&self, path: &str) -> Option<&Self> {
+        path.split('.').try_fold(self, Self::child)
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        match &self.value {
+            Value::Fields(_, fields) => fields,
+            _ => &[],
+        }
+    }
+
+    /// The files on disk that have a value in this tree.
+    pub fn files(&self) -> std::collections::BTreeSet<std::path::PathBuf> {
+        self.fields().iter().flat_map(|field| field.node.files()).chain(self.span.source.path.clone()).collect()
+    }
+
+    /// The text of the file, comments and all, if this value is all of one file and needs no other.
+    pub fn whole_file(&self) -> Option<&str> {
+        let root = Self::parse(&self.span.source).ok()?;
+        (root.span.bytes == self.span.bytes && root.child("extends").is_none()).then_some(&self.span.source.text)
+    }
+
+    pub fn child_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Value::Fields(_, fields) = &mut self.value else { return None };
+        fields.iter_mut().find(|f| f.key == key).map(|f| &mut f.node)
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Self> {
+        let Value::Fields(_, fields) = &mut self.value else { return None };
+        let index = fields.iter().position(|f| f.key == key)?;
+        Some(fields.remove(index).node)
+    }
+
+    /// Lays `self` over `parent`. Fields merge one by one; anything else replaces.
+    pub fn over(self, parent: Self) -> Self {
+        let value = match (self.value, parent.value) {
+            (Value::Fields(name, own), Value::Fields(parent_name, mut fields)) if name == parent_name => {
+                for mut field in own {
+                    if let Some(index) = fields.iter().position(|f| f.key == field.key) {
+                        field.node = field.node.over(fields.remove(index).node);
+                    }
+                    fields.push(field);
+                }
+                Value::Fields(name, fields)
+            }
+            (own, _) => own,
+        };
+        Self { span: self.span, value }
+    }
+}
+
+fn span(source: &Arc<Source>, of: &ron2::error::Span) -> Span {
+    let boundary = |offset: usize| source.text.floor_char_boundary(offset);
+    let start = boundary(of.start_offset);
+    Span { source: source.clone(), bytes: start..boundary(of.end_offset).max(start) }
+}
+
+fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, FileError> {
+    let here = span(source, expr.span());
+    if depth > MAX_DEPTH {
+        return Err(FileError::at(&here, format!("nested deeper than the limit of {MAX_DEPTH}")));
+    }
+    let child = |expr: &Expr<'_>| convert(source, expr, depth + 1);
+    let items = |items: &[ast::TupleElement<'_>]| -> Result<Vec<Node>, FileError> {
+        items.iter().map(|item| child(&item.expr)).collect()
+    };
+    let fields = |fields: &[ast::StructField<'_>]| {
+        distinct(fields.iter().map(|field| {
+            let key_span = span(source, &field.name.span);
+            Ok(Field { key: field.name.name.to_string(), key_span, node: child(&field.value)? })
+        }))
+    };
+    let value = match expr {
+        Expr::Unit(_) => Value::Fields(None, Vec::new()),
+        Expr::Bool(flag) => Value::Bool(flag.value),
+        Expr::Char(letter) => Value::Text(letter.value.into()),
+        Expr::String(text) => Value::Text(text.value.clone()),
+        Expr::Number(text) => {
+            number(&text.raw).ok_or_else(|| FileError::at(&here, format!("`{}` is not a finite number", text.raw)))?
+        }
+        Expr::Option(option) => match &option.value {
+            Some(some) => return child(&some.expr),
+            None => Value::Items(Some("None".into()), Vec::new()),
+        },
+        Expr::Seq(list) => {
+            Value::Items(None, list.items.iter().map(|item| child(&item.expr)).collect::<Result<_, _>>()?)
+        }
+        Expr::Tuple(tuple) => Value::Items(None, items(&tuple.elements)?),
+        Expr::AnonStruct(record) => Value::Fields(None, fields(&record.fields)?),
+        Expr::Map(map) => Value::Fields(
+            None,
+            distinct(map.entries.iter().map(|entry| {
+                let Node { span: key_span, value } = child(&entry.key)?;
+                let (Value::Text(key) | Value::Items(Some(key), _)) = value else {
+                    return Err(FileError::at(&key_span, "a key must be a name in quotes"));
+                };
+                Ok(Field { key, key_span, node: child(&entry.value)? })
+            }))?,
+        ),
+        Expr::Struct(named) => {
+            let name = Some(named.name.name.to_string());
+            match &named.body {
+                None => Value::Items(name, Vec::new()),
+                Some(StructBody::Tuple(body)) => Value::Items(name, items(&body.elements)?),
+                Some(StructBody::Fields(body)) => Value::Fields(name, fields(&body.fields)?),
+            }
+        }
+        Expr::Byte(_) | Expr::Bytes(_) => return Err(FileError::at(&here, "bytes are not allowed")),
+        Expr::Error(broken) => return Err(FileError::at(&here, broken.error.kind())),
+    };
+    Ok(Node { span: here, value })
+}
+
+fn distinct(fields: impl Iterator<Item = Result<Field, FileError>>) -> Result<Vec<Field>, FileError> {
+    let fields: Vec<Field> = fields.collect::<Result<_, _>>()?;
+    let mut seen = std::collections::BTreeSet::new();
+    match fields.iter().find(|field| !seen.insert(&field.key)) {
+        Some(again) => Err(FileError::at(&again.key_span, format!("`{}` is given twice", again.key))),
+        None => Ok(fields),
+    }
+}
+
+fn number(raw: &str) -> Option<Value> {
+    let digits = raw.replace('_', "");
+    for (prefix, radix) in [("0x", 16), ("0b", 2), ("0o", 8)] {
+        if let Some(digits) = digits.strip_prefix(prefix) {
+            return i128::from_str_radix(digits, radix).ok().map(Value::Whole);
+        }
+    }
+    if let Ok(whole) = digits.parse() {
+        return Some(Value::Whole(whole));
+    }
+    let real = digits.parse::<f64>().ok().filter(|real| real.is_finite())?;
+    let is_whole = real.fract() == 0.0 && real.abs() < 1e15;
+    Some(if is_whole { Value::Whole(real as i128) } else { Value::Fraction(real) })
+}

@@ -1,0 +1,123 @@
+//! Filled cells, as one integer per column. x counts from the left and y from the floor.
+
+use super::{Cell, Place, Shape};
+
+pub(crate) const MAX_COLUMNS: usize = 32;
+pub(crate) const MAX_ROWS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    columns: [u64; MAX_COLUMNS],
+    width: u8,
+    /// The rows of the well and the headroom above it.
+    rows: u8,
+}
+
+/// The rows whose bits are set, from the floor up.
+pub(crate) fn rows_of(mut mask: u64) -> impl Iterator<Item = i8> {
+    std::iter::from_fn(move || {
+        let row = (mask != 0).then(|| mask.trailing_zeros() as i8)?;
+        mask &= mask - 1;
+        Some(row)
+    })
+}
+
+/// A mask of the lowest `rows` rows.
+pub(super) fn lowest(rows: u32) -> u64 {
+    !u64::MAX.unbounded_shl(rows)
+}
+
+impl Grid {
+    pub fn new(width: u8, rows: u8) -> Self {
+        Self { columns: [0; MAX_COLUMNS], width, rows }
+    }
+
+    pub fn width(&self) -> i8 {
+        self.width as i8
+    }
+
+    pub fn rows(&self) -> i8 {
+        self.rows as i8
+    }
+
+    pub fn columns(&self) -> &[u64] {
+        &self.columns[..self.width as usize]
+    }
+
+    pub fn contains(&self, (x, y): Cell) -> bool {
+        (0..self.width()).contains(&x) && (0..self.rows()).contains(&y)
+    }
+
+    /// Walls, floor and ceiling count as filled.
+    pub fn blocked(&self, (x, y): Cell) -> bool {
+        !self.contains((x, y)) || self.columns[x as usize] >> y & 1 == 1
+    }
+
+    pub fn set(&mut self, (x, y): Cell, filled: bool) {
+        let column = &mut self.columns[x as usize];
+        *column = *column & !(1 << y) | u64::from(filled) << y;
+    }
+
+    pub fn fits(&self, shape: &Shape, at: Place) -> bool {
+        let inside = at.x >= 0 && at.y >= 0 && at.x <= self.width() - shape.width && at.y <= self.rows() - shape.height;
+        inside
+            && shape.columns().iter().zip(&self.columns[at.x as usize..]).all(|(own, filled)| own << at.y & filled == 0)
+    }
+
+    /// The rows at which `shape` fits with its left edge at `x`, which must leave it inside the walls.
+    pub fn free_rows(&self, shape: &Shape, x: i8) -> u64 {
+        let hits = shape.cells.iter().fold(0, |hits, &(dx, dy)| hits | self.columns[(x + dx) as usize] >> dy);
+        !hits & lowest((self.rows() - shape.height + 1).max(0) as u32)
+    }
+
+    /// Where `shape` comes to rest if it falls straight down.
+    pub fn landing(&self, shape: &Shape, at: Place) -> Place {
+        let blocked_below = !self.free_rows(shape, at.x) & lowest(at.y as u32);
+        Place { y: (u64::BITS - blocked_below.leading_zeros()) as i8, ..at }
+    }
+
+    pub fn stamp(&mut self, shape: &Shape, at: Place) {
+        for (own, filled) in shape.columns().iter().zip(&mut self.columns[at.x as usize..]) {
+            *filled |= own << at.y;
+        }
+    }
+
+    pub fn full_rows(&self) -> u64 {
+        self.columns().iter().fold(u64::MAX, |full, column| full & column)
+    }
+
+    /// The rows that hold at least one cell.
+    pub fn used_rows(&self) -> u64 {
+        self.columns().iter().fold(0, |used, column| used | column)
+    }
+
+    pub fn stack_height(&self) -> i8 {
+        (u64::BITS - self.used_rows().leading_zeros()) as i8
+    }
+
+    /// Takes out the rows of `mask`; what is above them falls.
+    pub fn remove_rows(&mut self, mask: u64) {
+        for (removed, row) in rows_of(mask).enumerate() {
+            let below = lowest(row as u32 - removed as u32);
+            for column in &mut self.columns[..self.width as usize] {
+                *column = *column & below | *column >> 1 & !below;
+            }
+        }
+    }
+
+    /// Stamps a piece and clears the rows that it fills, which it returns.
+    pub fn place(&mut self, shape: &Shape, at: Place) -> u64 {
+        self.stamp(shape, at);
+        let full = self.full_rows();
+        self.remove_rows(full);
+        full
+    }
+
+    /// Pushes in a row from below, full but for `hole`. The top row is lost.
+    pub fn raise(&mut self, hole: i8) {
+        let inside = lowest(self.rows.into());
+        for (x, column) in self.columns[..self.width as usize].iter_mut().enumerate() {
+            *column = (*column << 1 | u64::from(x as i8 != hole)) & inside;
+        }
+    }
+}

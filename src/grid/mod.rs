@@ -1,0 +1,9 @@
+//! The geometry of the game: filled cells, shapes, turns, and where a piece can go.
+
+mod bits;
+mod piece;
+mod reach;
+
+pub(crate) use bits::{Grid, MAX_COLUMNS, MAX_ROWS, rows_of};
+pub(crate) use piece::{Cell, Facing, Kicks, Piece, PieceId, Place, Shape, Turn};
+pub(crate) use reach::{Reach, perft};

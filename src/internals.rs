@@ -1,0 +1,127 @@
+//! For this project's benchmarks and fuzz targets. Promised to no one.
+
+use std::{collections::BTreeMap, path::Path};
+
+use bevy::ecs::world::World;
+
+use crate::{
+    bot::{Player, Situation},
+    data::{Folder, Library, Node, Source},
+    lab::Trial,
+    replay::{Game, Replay},
+    rules::{Rules, Ticks},
+    sim::{Setup, bare_world},
+    store::{Home, ReplayId, Settings},
+};
+
+fn shipped(name: &str) -> Rules {
+    Rules::from_library(&Library::default(), name).expect("a shipped ruleset")
+}
+
+fn trial(rules: &Rules, player: &str, max_pieces: u32) -> Trial {
+    let player: Player = Library::default().load(Folder::Players, player).expect("a shipped player");
+    Trial::new(Setup::new(rules, 1), &player, max_pieces)
+}
+
+/// The file of a simulated game that is stopped after `seconds`.
+pub fn simulated_replay(rules: &str, player: &str, seconds: u32) -> Vec<u8> {
+    let mut world = bare_world();
+    let game = Trial { max_seconds: seconds, ..trial(&shipped(rules), player, u32::MAX) }.play(&mut world, 1);
+    Replay::solo(game.track(&world, player)).encode()
+}
+
+/// Plays simulated games on all cores, and returns the pieces that they locked.
+pub fn lab(rules: &str, player: &str, games: u32) -> u64 {
+    let trial = trial(&shipped(rules), player, crate::lab::DEFAULT_MAX_PIECES);
+    crate::lab::in_parallel(0..games, crate::lab::all_cores(), |world, game| {
+        u64::from(trial.outcome(world, game).pieces)
+    })
+    .iter()
+    .sum()
+}
+
+/// A replay as the viewer holds it.
+pub struct Viewer(World, Game);
+
+impl Viewer {
+    pub fn open(file: &[u8]) -> Self {
+        let (replay, mut world) = (Replay::decode(file).expect("a replay"), bare_world());
+        let game = Game::load(&mut world, replay.first());
+        game.seek(&mut world, replay.first().summary.ticks);
+        Self(world, game)
+    }
+
+    pub fn seek(&mut self, tick: u32) {
+        self.1.seek(&mut self.0, Ticks(tick));
+    }
+
+    /// Plays on, as a frame of the window does.
+    pub fn advance(&mut self, ticks: u32) {
+        let tick = self.1.now(&self.0) + Ticks(ticks);
+        self.1.advance(&mut self.0, tick);
+        self.1.clear_outbox(&mut self.0);
+    }
+}
+
+/// Fills a user's folder with copies of a replay.
+pub fn shelve(home: &Path, file: &[u8], copies: u64) {
+    let home = Home(home.into());
+    std::fs::create_dir_all(home.0.join("replays")).expect("a writable folder");
+    (0..copies).for_each(|copy| {
+        std::fs::write(home.replay_path(&ReplayId::new("0", "bench", copy)), file).expect("a writable folder")
+    });
+}
+
+/// All that the menu reads from the user's folder.
+pub fn read_for_menu(home: &Path) -> usize {
+    let home = Home(home.into());
+    let library = home.library();
+    let _ = (home.settings(), home.resume());
+    library
+        .list(Folder::Rules)
+        .keys()
+        .filter_map(|name| Rules::from_library(&library, name).ok())
+        .map(|rules| home.table(rules.fingerprint()))
+        .count()
+}
+
+/// Reads a rule, curve or other RON file, and plays it if it is a ruleset.
+pub fn fuzz_rules(text: &str) {
+    let Ok(tree) = Node::parse(&Source::from_text("fuzz", text)).map_err(|error| error.to_string()) else { return };
+    if text.contains(['/', '\\']) && (text.contains("extends") || text.contains(".ron")) {
+        return;
+    }
+    let library = Library::default();
+    let _ = crate::cli::check_tree(&library, tree.clone()).map_err(|error| error.to_string());
+    let rules =
+        library.resolve(Folder::Rules, tree).ok().and_then(|tree| Rules::compile("fuzz", tree.read().ok()?).ok());
+    if let Some(rules) = rules {
+        Trial { max_seconds: 30, ..trial(&rules, "expert", 12) }.play(&mut bare_world(), 1);
+    }
+}
+
+/// Reads the bytes as a replay file, and as the part inside its checksum.
+pub fn fuzz_replay(bytes: &[u8]) {
+    for replay in [Replay::decode(bytes), Replay::decode_body(bytes)].into_iter().flatten() {
+        let _ = replay.verify();
+    }
+}
+
+pub fn fuzz_settings(text: &str) {
+    let _ = crate::data::parse::<Settings>("fuzz", text).map_err(|error| error.to_string());
+}
+
+pub fn fuzz_script(line: &[u8]) {
+    crate::cli::answer_script_line(&mut bare_world(), &Library::default(), &mut BTreeMap::new(), line);
+}
+
+pub fn fuzz_bot_message(line: &[u8]) {
+    static SITUATION: std::sync::LazyLock<Option<Situation>> = std::sync::LazyLock::new(|| {
+        let mut world = bare_world();
+        let game = Game::start(&mut world, &Setup::new(&shipped("versus"), 1));
+        Situation::of(&game.view(&world))
+    });
+    if let (Ok(message), Some(situation)) = (serde_json::from_slice(line), &*SITUATION) {
+        crate::bot::legal_moves(&message, situation);
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds a curve on which a simulated player lasts a given time.
+
+use super::{Trial, in_parallel, median};
+use crate::{
+    bot::Player,
+    rules::{Advance, Axis, Curve, Form, Locking, Rules, Track, TrackKind, Unit, tidy},
+    sim::Setup,
+};
+
+const TOLERANCE: f64 = 0.1;
+/// Games in each round of the search: a rough answer is enough while the range is wide.
+const ROUNDS: [u32; 13] = [24, 24, 24, 32, 48, 64, 96, 128, 160, 240, 320, 320, 320];
+const CHECK_GAMES: u32 = 400;
+
+pub(crate) struct Fitted {
+    pub curve: Curve,
+    /// The median game on seeds that the search did not see. Games are stopped at twice the target.
+    pub seconds: f64,
+    pub on_target: bool,
+}
+
+impl Fitted {
+    pub const GAMES: u32 = {
+        let (mut total, mut round) = (CHECK_GAMES, 0);
+        while round < ROUNDS.len() {
+            (total, round) = (total + ROUNDS[round], round + 1);
+        }
+        total
+    };
+}
+
+/// A family of smooth curves, from gentlest at -1 to harshest at 3. It starts slower, then rises
+/// faster, then shortens the lock delay, then starts faster.
+fn curve_of(rules: &Rules, harshness: f64) -> Curve {
+    let (set, rate) = (rules.set(), rules.rate());
+    let from = if set.curve.by == Axis::Level { set.levels.first } else { 0 };
+    let stage = |begins: f64| (harshness - begins).clamp(0.0, 1.0);
+    let first_ms = set.curve.ms(TrackKind::Gravity, from, rate).clamp(50.0, 4000.0);
+    let geometric = |unit: Unit, start: f64, ratio: f64, floor: f64| Track {
+        unit,
+        form: Form::Geometric { start: tidy(start, 3), ratio: tidy(ratio, 4) },
+        floor: Some(floor),
+        cap: None,
+    };
+    let rises = set.curve.by == Axis::Seconds || !matches!(set.levels.advance, Advance::Never | Advance::Manual);
+    let (steeper, quicker) = (stage(0.0).powi(3), stage(1.0).powi(2));
+    let (ratio, lock_ratio, faster) = match rises {
+        true => (1.0 - 0.7 * steeper, 1.0 - 0.6 * quicker, stage(2.0)),
+        false => (1.0, 1.0, (harshness / 3.0).max(0.0)),
+    };
+    let start = first_ms * libm::pow(8.0, 1.0 - stage(-1.0)) * libm::pow(1.0 / first_ms, faster);
+    let mut curve =
+        Curve { from, until: None, gravity: geometric(Unit::MsPerRow, start, ratio, 0.5), ..set.curve.clone() };
+    let lock_ms = set.curve.ms(TrackKind::Lock, from, rate);
+    if set.locking != Locking::BlockedFall && lock_ms > 0.0 && harshness > 1.0 {
+        curve.lock = Some(geometric(Unit::Ms, lock_ms * libm::pow(0.1, stage(2.0)), lock_ratio, 20.0));
+    }
+    curve
+}
+
+pub(crate) fn fit(
+    rules: &Rules,
+    player: &Player,
+    target_seconds: f64,
+    seed: u64,
+    threads: usize,
+    progress: impl Fn() + Sync,
+) -> Fitted {
+    let median_seconds = |curve: &Curve, seed: u64, games: u32, stop_at: f64| {
+        let Ok(rules) = rules.with_curve(curve.clone()) else { return 0.0 };
+        let trial = Trial::new(Setup::new(&rules, seed), player, u32::MAX);
+        // The median does not care how long the longer half would have gone on.
+        let trial = Trial { max_seconds: trial.max_seconds.min((target_seconds * stop_at).ceil() as u32), ..trial };
+        median(in_parallel(0..games, threads, |world, game| {
+            progress();
+            trial.outcome(world, game).seconds
+        }))
+    };
+    let (mut gentle, mut harsh) = (-1.0, 3.0);
+    for (round, games) in ROUNDS.into_iter().enumerate() {
+        let middle = f64::midpoint(gentle, harsh);
+        // A small sample can point the wrong way, so each round keeps a little of the other half.
+        let margin = (harsh - gentle) * 0.06;
+        match median_seconds(&curve_of(rules, middle), seed.wrapping_add(round as u64), games, 1.02) > target_seconds {
+            true => gentle = middle - margin,
+            false => harsh = middle + margin,
+        }
+    }
+    let curve = curve_of(rules, f64::midpoint(gentle, harsh));
+    let seconds = median_seconds(&curve, !seed, CHECK_GAMES, 2.0);
+    Fitted { curve, seconds, on_target: (seconds / target_seconds - 1.0).abs() <= TOLERANCE }
+}

@@ -1,0 +1,15 @@
+//! What the command line asks the window to open with.
+
+use crate::{
+    bot::Opponent,
+    replay::Replay,
+    rules::{Level, RuleSource, Rules},
+};
+
+#[derive(Clone)]
+pub(crate) enum Launch {
+    Menu,
+    Play { source: RuleSource, rules: Rules, level: Option<Level>, seed: Option<u64>, against: Option<Opponent> },
+    Watch(Replay),
+    Studio(String),
+}

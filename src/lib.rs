@@ -1,0 +1,46 @@
+//! Chagok is a falling-block puzzle game whose rules and speed curves are data.
+//!
+//! This is its small public front: load a ruleset, play it with no window, read a replay, or add
+//! the whole game to a Bevy app.
+//!
+//! ```
+//! use chagok::{Button, HeadlessGame};
+//!
+//! let mut game = HeadlessGame::new(&chagok::load_rules("modern")?, 1);
+//! game.press(Button::HardDrop);
+//! game.run_for(std::time::Duration::from_millis(10));
+//! assert_eq!(game.pieces(), 1);
+//! # Ok::<(), chagok::FileError>(())
+//! ```
+
+#![cfg_attr(
+    not(feature = "client"),
+    allow(dead_code, unused_imports, reason = "only the window uses some of the core")
+)]
+
+mod bot;
+mod cli;
+#[cfg(feature = "client")]
+mod client;
+mod content;
+mod data;
+mod front;
+mod grid;
+#[doc(hidden)]
+pub mod internals;
+mod lab;
+mod launch;
+mod replay;
+mod rules;
+mod sim;
+mod store;
+mod versus;
+
+pub use cli::run_command_line;
+#[cfg(feature = "client")]
+pub use client::ChagokPlugin;
+pub use data::FileError;
+pub use front::{HeadlessGame, ReplayInfo, load_rules, read_replay};
+use launch::Launch;
+pub use rules::Rules;
+pub use sim::Button;

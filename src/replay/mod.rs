@@ -1,0 +1,132 @@
+//! A game is its setup and its input log. This module records that, stores it, and seeks in it.
+
+mod format;
+mod game;
+mod undo;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use format::EXTENSION;
+pub(crate) use game::{Game, Mark, Tape};
+pub(crate) use undo::Undo;
+
+use crate::{
+    rules::{Level, Rules, Ticks},
+    sim::{Edit, Ending, FieldView, Input, Logged, Setup, bare_world},
+};
+
+/// Passes of `Step` that checking one replay may cost. An hour of fast play takes under a million.
+const MAX_PASSES: u64 = 8_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Replay {
+    /// Seconds since 1970; 0 for a simulated game.
+    pub date: u64,
+    pub finished: bool,
+    /// Taken over, undone or begun from a pasted board.
+    pub practice: bool,
+    /// Each round has one track for each seat, and all share one ruleset. Never empty.
+    pub rounds: Vec<Vec<Track>>,
+}
+
+/// One playfield's game.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Track {
+    /// Empty for a person playing alone.
+    pub player: String,
+    pub setup: Setup,
+    pub inputs: Vec<Logged>,
+    pub summary: Summary,
+}
+
+/// Where a track ends, for checking that it plays out the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Summary {
+    pub ticks: Ticks,
+    pub score: u64,
+    pub lines: u32,
+    pub pieces: u32,
+    pub level: Level,
+    pub ending: Option<Ending>,
+    /// A checksum of the locked cells.
+    pub board: u32,
+}
+
+impl Summary {
+    pub fn of(field: &FieldView) -> Self {
+        let mut board = crc32fast::Hasher::new();
+        field.board.grid().columns().iter().for_each(|column| board.update(&column.to_le_bytes()));
+        let score = field.score;
+        let (ticks, ending) = (field.clock.tick, field.ending());
+        Self {
+            ticks,
+            score: score.points,
+            lines: score.lines,
+            pieces: score.pieces,
+            level: score.level,
+            ending,
+            board: board.finalize(),
+        }
+    }
+}
+
+/// Whether an input log holds a live edit or a cheat, either of which bars a record.
+pub(crate) fn is_edited(inputs: &[Logged]) -> bool {
+    let bars = |edit: &Edit| !matches!(edit, Edit::Garbage { .. } | Edit::Handling(_));
+    inputs.iter().any(|logged| matches!(&logged.input, Input::Edit(edit) if bars(edit)))
+}
+
+impl Replay {
+    pub fn solo(track: Track) -> Self {
+        Self { date: 0, finished: track.summary.ending.is_some(), practice: false, rounds: vec![vec![track]] }
+    }
+
+    pub fn first(&self) -> &Track {
+        &self.rounds[0][0]
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.first().setup.rules
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.rounds[0].len() == 1
+    }
+
+    /// Plays every track again and compares the results.
+    pub fn verify(&self) -> Result<(), String> {
+        let mut world = bare_world();
+        let mut passes = 0;
+        for track in self.rounds.iter().flatten() {
+            let game = Game::load(&mut world, track).without_keyframes(&mut world);
+            while game.view(&world).ending().is_none() && game.now(&world) < track.summary.ticks {
+                let next = (game.now(&world) + Ticks(10_000)).min(track.summary.ticks);
+                passes += u64::from(game.advance(&mut world, next));
+                game.clear_outbox(&mut world);
+                if passes > MAX_PASSES {
+                    return Err("it takes more work to play than any real game does".into());
+                }
+                if game.view(&world).score.pieces > track.summary.pieces {
+                    break;
+                }
+            }
+            let (claimed, played) = (track.summary, Summary::of(&game.view(&world)));
+            if claimed != played {
+                let show = |s: Summary| {
+                    format!("{} points, {} lines and {} pieces at tick {}", s.score, s.lines, s.pieces, s.ticks.0)
+                };
+                return Err(format!(
+                    "it does not play out as it claims: it says {}, but gives {}",
+                    show(claimed),
+                    show(played)
+                ));
+            }
+            game.despawn(&mut world);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,136 @@
+//! A checked ruleset, with its names resolved and its shapes and speeds ready to play.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::{
+    data::{Fault, FileError, Folder, Library, Schema, short_name},
+    grid::{Piece, PieceId},
+};
+
+/// A ruleset that is ready to play. Clones are cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules(Arc<Compiled>);
+
+#[derive(Debug, PartialEq)]
+struct Compiled {
+    name: String,
+    set: Ruleset,
+    rate: TickRate,
+    pieces: Vec<Piece>,
+    speeds: Arc<Speeds>,
+}
+
+impl Rules {
+    /// The name of the file that it came from, in lower case and without `.ron`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub(crate) fn compile(name: &str, set: Ruleset) -> Result<Self, Fault> {
+        set.validate()?;
+        let rate = TickRate::per_second(set.ticks_per_second);
+        let pieces = set.rotation.compile(set.well, set.spawn, set.controls.turns)?;
+        let speeds = Arc::new(Speeds::compile(Arc::new(set.curve.clone()), rate));
+        Ok(Self(Arc::new(Compiled { name: name.into(), set, rate, pieces, speeds })))
+    }
+
+    pub(crate) fn from_library(library: &Library, name_or_path: &str) -> Result<Self, FileError> {
+        let tree = library.tree(Folder::Rules, name_or_path)?;
+        Self::compile(&short_name(name_or_path), tree.read()?).map_err(|fault| tree.locate(fault))
+    }
+
+    pub(crate) fn with_curve(&self, curve: Curve) -> Result<Self, Fault> {
+        Self::compile(self.name(), Ruleset { curve, ..self.set().clone() })
+    }
+
+    pub(crate) fn set(&self) -> &Ruleset {
+        &self.0.set
+    }
+
+    pub(crate) fn rate(&self) -> TickRate {
+        self.0.rate
+    }
+
+    pub(crate) fn speeds(&self) -> &Arc<Speeds> {
+        &self.0.speeds
+    }
+
+    pub(crate) fn pieces(&self) -> &[Piece] {
+        &self.0.pieces
+    }
+
+    pub(crate) fn piece(&self, id: PieceId) -> &Piece {
+        &self.0.pieces[usize::from(id.0)]
+    }
+
+    pub(crate) fn piece_named(&self, name: &str) -> Option<PieceId> {
+        let find = |name: &str| self.pieces().iter().position(|piece| piece.name == name);
+        find(name).or_else(|| find(&name.to_uppercase())).map(|index| PieceId(index as u8))
+    }
+
+    /// Reads a queue such as `"TSZ"`.
+    pub(crate) fn pieces_named(&self, letters: &str) -> Result<Vec<PieceId>, String> {
+        let id = |letter: char| {
+            let known = || self.set().rotation.names().concat();
+            let name = letter.to_string();
+            self.piece_named(&name)
+                .ok_or_else(|| format!("there is no piece `{letter}` in {}, which has {}", self.name(), known()))
+        };
+        letters.chars().filter(|letter| !letter.is_whitespace()).map(id).collect()
+    }
+
+    pub(crate) fn title(&self, language: &str) -> &str {
+        self.set().title.get(language).unwrap_or(self.name())
+    }
+
+    /// Milliseconds for a row, or 0 if a piece crosses the well within a tick.
+    pub(crate) fn ms_per_row(&self, speeds: &Speeds, position: Level) -> f64 {
+        let instant = speeds.at(position).gravity >= Fall::ROW.times(self.set().well.height.into());
+        if instant { 0.0 } else { speeds.curve.ms(TrackKind::Gravity, position, self.rate()) }
+    }
+
+    /// The stretch of the curve that is worth plotting.
+    pub(crate) fn plotted_levels(&self) -> std::ops::RangeInclusive<Level> {
+        let Ruleset { curve, levels, .. } = self.set();
+        let (first, last) = if curve.by == Axis::Level { (levels.first, levels.last) } else { (0, MAX_LEVEL) };
+        let still_playable = |&level: &Level| curve.ms(TrackKind::Gravity, level, self.rate()) >= 0.4;
+        let changes_until = self.speeds().last_change().min(last);
+        let end = (first..changes_until).rfind(still_playable).map_or(first, |level| level + 1);
+        first..=end.max(first + 19).min(last.max(first + 1))
+    }
+
+    /// Names the rules' content: comments, wording and colours do not count.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let played = Ruleset {
+            title: Localised::default(),
+            about: Localised::default(),
+            group: Group::default(),
+            colours: Colours::Theme,
+            ..self.set().clone()
+        };
+        // FNV-1a, because the standard hasher may change between releases.
+        let text = ron::to_string(&played).unwrap_or_default();
+        text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    }
+}
+
+/// Where a game's rules come from, so that they can be read again when a file changes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RuleSource {
+    pub rules: String,
+    /// Replaces the ruleset's own curve.
+    pub curve: Option<String>,
+}
+
+impl RuleSource {
+    pub fn named(rules: &str) -> Self {
+        Self { rules: rules.into(), curve: None }
+    }
+
+    pub fn load(&self, library: &Library) -> Result<Rules, FileError> {
+        let rules = Rules::from_library(library, &self.rules)?;
+        let Some(curve) = &self.curve else { return Ok(rules) };
+        rules.with_curve(library.load(Folder::Curves, curve)?).map_err(|fault| FileError::new(curve, fault.message))
+    }
+}

@@ -1,0 +1,69 @@
+//! Values that files write as text.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+/// Text in one language, as `"Sprint"`, or in several, as `{"en": "Sprint", "ko": "스프린트"}`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Localised(BTreeMap<String, String>);
+
+impl Localised {
+    pub fn get(&self, language: &str) -> Option<&str> {
+        let text = self.0.get(language).or_else(|| self.0.get("en")).or_else(|| self.0.values().next());
+        text.map(String::as_str)
+    }
+
+    pub fn longest(&self) -> usize {
+        self.0.values().map(|text| text.chars().count()).max().unwrap_or(0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Localised {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct OneOrMany;
+
+        impl<'de> de::Visitor<'de> for OneOrMany {
+            type Value = Localised;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("text, or a map from language to text")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Localised, E> {
+                Ok(Localised([("en".into(), text.into())].into()))
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Localised, A::Error> {
+                BTreeMap::deserialize(de::value::MapAccessDeserializer::new(map)).map(Localised)
+            }
+        }
+
+        deserializer.deserialize_any(OneOrMany)
+    }
+}
+
+/// An sRGB colour, written `"#rrggbb"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let [_, rgb @ ..] = digits
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .ok_or_else(|| format!("expected a colour such as \"#4cc9e8\", found {text:?}"))?
+            .to_be_bytes();
+        Ok(Self(rgb))
+    }
+}
+
+impl From<Colour> for String {
+    fn from(Colour([r, g, b]): Colour) -> Self {
+        format!("#{r:02x}{g:02x}{b:02x}")
+    }
+}

@@ -1,0 +1,64 @@
+//! Counts ticks, and decides which playfields take part in a pass of `Step`.
+
+use bevy::ecs::prelude::*;
+
+use super::{Contact, Intent, Law, Score};
+use crate::rules::Ticks;
+
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Clock {
+    pub tick: Ticks,
+    /// The tick that the driver wants reached.
+    pub(super) due: Ticks,
+    pub(super) timeless_due: bool,
+    /// Set when the game ends.
+    pub(super) stopped: bool,
+    pass: Pass,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Pass {
+    #[default]
+    Sitting,
+    Timed,
+    Timeless,
+}
+
+impl Clock {
+    pub(super) fn is_behind(&self) -> bool {
+        !self.stopped && self.tick < self.due
+    }
+
+    /// Whether the playfield takes part in this pass.
+    pub(super) fn runs(&self) -> bool {
+        self.pass != Pass::Sitting && !self.stopped
+    }
+
+    /// Whether a tick goes by in this pass.
+    pub(super) fn ticks(&self) -> bool {
+        self.pass == Pass::Timed && !self.stopped
+    }
+
+    /// Forgets the driver's last request, which is no part of the game.
+    pub(super) fn settled(self) -> Self {
+        Self { due: self.tick, pass: Pass::Sitting, ..self }
+    }
+}
+
+pub(super) fn count_tick(mut fields: Query<(&mut Clock, &mut Law, &Score, &mut Intent, &mut Contact)>) {
+    for (mut clock, mut law, score, mut intent, mut contact) in &mut fields {
+        clock.pass = if std::mem::take(&mut clock.timeless_due) {
+            Pass::Timeless
+        } else if clock.is_behind() {
+            clock.tick += Ticks::ONE;
+            Pass::Timed
+        } else {
+            Pass::Sitting
+        };
+        if clock.runs() {
+            law.look_up_speed(score.level, clock.tick);
+            *intent = Intent::default();
+            *contact = Contact::default();
+        }
+    }
+}

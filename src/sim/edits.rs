@@ -1,0 +1,54 @@
+//! Applies the logged inputs that are not buttons: garbage, a designer's new curve, and cheats.
+
+use std::sync::Arc;
+
+use bevy::ecs::prelude::*;
+
+use super::*;
+use crate::rules::{MAX_LEVEL, Speeds};
+
+pub(super) fn apply_edits(
+    mut fields: Query<(
+        &Clock,
+        &Intent,
+        &ActivePiece,
+        &mut Law,
+        &mut Timing,
+        &mut Board,
+        &mut Queue,
+        &mut Score,
+        &mut Incoming,
+        &mut Outbox,
+    )>,
+) {
+    for (clock, intent, active, mut law, mut timing, mut board, mut queue, mut score, mut incoming, mut outbox) in
+        &mut fields
+    {
+        let Some(edit) = intent.edit.as_ref().filter(|_| clock.runs()) else { continue };
+        match *edit {
+            Edit::Garbage { rows, wait } => incoming.receive(rows, clock.tick + wait, board.grid()),
+            Edit::Retune(ref curve) => law.speeds = Arc::new(Speeds::compile(curve.clone(), law.rules.rate())),
+            Edit::Handling(handling) => *timing = Timing::new(&law.rules, handling),
+            Edit::Paint { cell, filled } => {
+                if !active
+                    .falling
+                    .is_some_and(|falling| law.piece(&falling).cells(falling.place).any(|own| own == cell))
+                {
+                    board.set(cell, filled.then_some(Paint::GARBAGE));
+                }
+            }
+            Edit::NextPiece(kind) if usize::from(kind.0) < law.rules.pieces().len() => {
+                let dealt = queue.dress(&law.rules, kind);
+                queue.next.pop_front();
+                queue.next.push_front(dealt);
+            }
+            Edit::NextPiece(_) => {}
+            Edit::Level(level) if level != score.level => {
+                score.level = level.min(MAX_LEVEL);
+                outbox.cues.push(Cue::LevelChanged);
+            }
+            Edit::Level(_) => {}
+        }
+        law.look_up_speed(score.level, clock.tick);
+    }
+}

@@ -1,0 +1,106 @@
+//! Garbage: cancels what is coming, sends the rest, and raises what has arrived.
+
+use std::collections::VecDeque;
+
+use bevy::ecs::prelude::*;
+
+use super::*;
+use crate::{
+    grid::Grid,
+    rules::{Attack, entry},
+};
+
+/// More attacks than this would bury any well many times over.
+const MAX_WAITING: usize = 256;
+
+#[derive(Component, Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Incoming {
+    /// Oldest first.
+    pub attacks: VecDeque<Pending>,
+    holes: Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pending {
+    pub rows: u8,
+    pub arrives: Ticks,
+    hole: i8,
+}
+
+impl Incoming {
+    pub(super) fn new(seed: u64) -> Self {
+        Self { attacks: VecDeque::new(), holes: Random::new(seed, Stream::Garbage) }
+    }
+
+    pub fn rows(&self) -> u32 {
+        self.attacks.iter().map(|attack| u32::from(attack.rows)).sum()
+    }
+
+    pub(super) fn receive(&mut self, rows: u8, arrives: Ticks, grid: &Grid) {
+        if rows > 0 && self.attacks.len() < MAX_WAITING {
+            let hole = self.holes.below(grid.width() as u32) as i8;
+            self.attacks.push_back(Pending { rows, arrives, hole });
+        }
+    }
+
+    /// No hole lies over the one below it, so every row has to be dug.
+    pub(super) fn lay_starting_rows(&mut self, board: &mut Board, rows: u8) {
+        let width = board.grid().width() as u32;
+        let mut hole = self.holes.below(width);
+        for _ in 0..rows {
+            board.raise(hole as i8);
+            hole = (hole + 1 + self.holes.below(width - 1)) % width;
+        }
+    }
+
+    /// Takes one row of the oldest attack, if it has arrived by `by`, and returns its hole.
+    fn take_row(&mut self, by: Ticks) -> Option<i8> {
+        let oldest = self.attacks.front_mut().filter(|attack| attack.arrives <= by)?;
+        oldest.rows -= 1;
+        let Pending { rows, hole, .. } = *oldest;
+        if rows == 0 {
+            self.attacks.pop_front();
+        }
+        Some(hole)
+    }
+}
+
+impl Attack {
+    /// The rows that a clear sends. `combo` counts the clears in a row before it.
+    pub fn rows(&self, lines: u32, spin: Spin, combo: u32, back_to_back: bool, all_clear: bool) -> u8 {
+        if lines == 0 {
+            return 0;
+        }
+        let base = entry([&self.plain, &self.mini, &self.full][spin as usize], lines);
+        let bonuses = [
+            entry(&self.combo, combo),
+            self.back_to_back * u8::from(back_to_back),
+            self.all_clear * u8::from(all_clear),
+        ];
+        bonuses.into_iter().fold(base, u8::saturating_add)
+    }
+}
+
+pub(super) fn exchange_garbage(
+    mut fields: Query<(&Clock, &Law, &mut Contact, &mut Incoming, &mut Board, &mut Score, &mut Outbox)>,
+) {
+    for (clock, law, mut contact, mut incoming, mut board, mut score, mut outbox) in &mut fields {
+        let Some(attack) = law.set().garbage.attack.as_ref().filter(|_| clock.runs()) else { continue };
+        let Contact { lock: Some(lock), topped_out, .. } = &mut *contact else { continue };
+        let outcome = lock.outcome;
+        let rows = attack.rows(lock.lines(), lock.spin, outcome.combo, outcome.back_to_back > 0, outcome.all_clear);
+        let cancelled = (0..rows).map_while(|_| incoming.take_row(Ticks::NEVER)).count();
+        score.attack += u32::from(rows);
+        lock.outcome.sent = rows - cancelled as u8;
+        if lock.lines() > 0 {
+            continue;
+        }
+        for (row, hole) in (0..attack.rows_per_lock).map_while(|_| incoming.take_row(clock.tick)).enumerate() {
+            if !board.raise(hole) {
+                *topped_out = Some(Ending::Overflow);
+            } else if row == 0 {
+                outbox.cues.push(Cue::GarbageRose);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Adds the rows that gravity and the soft drop owe to the `Intent`, carrying the fractions.
+
+use bevy::ecs::prelude::*;
+
+use super::{state::Soft, *};
+use crate::rules::{Fall, HardDrop, Locking, SoftDrop, Span};
+
+pub(super) fn owe_rows(
+    mut fields: Query<(&Clock, &Law, &Timing, &Phase, &Board, &ActivePiece, &mut Timers, &mut Intent)>,
+) {
+    for (clock, law, timing, phase, board, active, mut timers, mut intent) in &mut fields {
+        let Some(falling) = active.falling.filter(|_| clock.ticks()) else { continue };
+        if law.waits_when_resting() && law.rests(board, &falling) {
+            // A piece that slides off a ledge gets a whole row's time before it falls.
+            (timers.fall, timers.soft) = (Fall::ZERO, Fall::ZERO);
+        }
+        let gravity = law.pull(*phase);
+        let gravity_rows = if clock.tick <= timers.weightless_until {
+            timers.charge_while_weightless(gravity, Ticks::ONE);
+            0
+        } else {
+            timers.fall.accrue(gravity)
+        };
+        let soft_rows = match intent.soft_drop {
+            Soft::Off => 0,
+            Soft::Pressed => start_soft_drop(&mut timers, law, timing),
+            Soft::Held => timers.soft.accrue(law.soft_pull(timing)),
+        };
+        if soft_rows > 0 && law.set().controls.soft_drop != (SoftDrop::Player { restarts_gravity: false }) {
+            timers.fall = Fall::ZERO;
+        }
+        intent.fall = gravity_rows.max(soft_rows);
+        intent.fall_is_soft = soft_rows > 0;
+    }
+}
+
+fn start_soft_drop(timers: &mut Timers, law: &Law, timing: &Timing) -> u8 {
+    let pull = law.soft_pull(timing);
+    let first_row_in = match law.set().controls.soft_drop {
+        SoftDrop::Latched { first, .. } => first.ticks(law.rules.rate()) - Ticks::ONE,
+        _ => Ticks::ZERO,
+    };
+    // Whatever is missing from a row is made up in exactly `first_row_in` more ticks.
+    timers.soft = Fall(Fall::ROW.0.saturating_sub(pull.0.saturating_mul(first_row_in.0.into())));
+    if first_row_in > Ticks::ZERO {
+        return 0;
+    }
+    timers.soft = Fall::ZERO;
+    (pull.0 / Fall::ROW.0).max(1) as u8
+}
+
+impl Timers {
+    /// Gravity builds up to one row, which falls on the first tick that it may.
+    pub(super) fn charge_while_weightless(&mut self, gravity: Fall, ticks: Ticks) {
+        self.fall = Fall((self.fall.0 + gravity.times(ticks.0).0).min(Fall::ROW.0.saturating_sub(gravity.0)));
+    }
+}
+
+impl Law {
+    pub fn waits_when_resting(&self) -> bool {
+        self.set().locking != Locking::BlockedFall
+    }
+
+    /// Gravity, or the speed of a hard drop that takes time.
+    pub(super) fn pull(&self, phase: Phase) -> Fall {
+        match self.set().controls.hard_drop {
+            HardDrop::Falls { every } if phase == Phase::Plunging => self.a_row_every(every).max(self.speed.gravity),
+            _ => self.speed.gravity,
+        }
+    }
+
+    pub fn soft_pull(&self, timing: &Timing) -> Fall {
+        match self.set().controls.soft_drop {
+            SoftDrop::None => Fall::ZERO,
+            SoftDrop::Fixed { every, .. } | SoftDrop::Latched { every, .. } => self.a_row_every(every),
+            SoftDrop::Player { .. } => {
+                let factor = timing.handling.soft_drop_factor;
+                let pull = if factor == 0 { Fall::INSTANT } else { self.speed.gravity.times(factor.into()) };
+                // With no lock delay, a faster one would lock a piece a tick and end the game in a blink.
+                if self.waits_when_resting() { pull } else { pull.min(self.a_row_every(Span::Frames(1))) }
+            }
+        }
+    }
+
+    /// Twenty rows a frame: from this speed on, a piece settles after every column that it shifts.
+    pub fn twenty_g(&self) -> Fall {
+        self.a_row_every(Span::Frames(1)).times(20)
+    }
+
+    fn a_row_every(&self, span: Span) -> Fall {
+        Fall::every(span.ticks(self.rules.rate()))
+    }
+}

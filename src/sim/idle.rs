@@ -1,0 +1,80 @@
+//! The one shortcut: jumps over ticks in which only counters would run.
+//!
+//! A slow player's piece lasts a thousand ticks, nearly all idle. A new timer in any system needs
+//! its deadline and its counting here; the property test against the plain run will say so.
+
+use bevy::ecs::prelude::*;
+
+use super::*;
+use crate::rules::{Fall, Goal, Locking, SoftDrop};
+
+pub(super) fn skip_idle_ticks(
+    mut fields: Query<(
+        &mut Clock,
+        &Law,
+        &Timing,
+        &Inputs,
+        &Phase,
+        &Board,
+        &ActivePiece,
+        &Score,
+        &mut Buttons,
+        &mut Timers,
+    )>,
+) {
+    for (mut clock, law, timing, inputs, phase, board, active, score, mut buttons, mut timers) in &mut fields {
+        if clock.timeless_due || !clock.is_behind() {
+            continue;
+        }
+        let now = clock.tick;
+        let before = |tick: Ticks| tick - now - Ticks::ONE;
+        let mut idle = before(clock.due).min(before(law.speeds.next_change(now)));
+        idle = idle.min(inputs.0.front().map_or(Ticks::NEVER, |next| before(next.tick)));
+        if let Goal::Seconds(seconds) = law.set().goal {
+            idle = idle.min(before(law.rules.rate().tick_at(seconds)));
+        }
+        if idle == Ticks::ZERO || law.speed != law.speeds.at(law.speeds.position(score.level, now)) {
+            continue;
+        }
+        match (*phase, active.falling) {
+            (Phase::Waiting { until, .. }, _) => idle = idle.min(before(until)),
+            (Phase::Control, Some(falling)) if buttons.kept_shift == 0 => {
+                let direction = buttons.direction(timing);
+                if direction != 0 && law.piece(&falling).fits(board.grid(), falling.place.moved(direction, 0)) {
+                    idle = idle.min((buttons.wait(timing) - Ticks::ONE).max(buttons.cut_until - now));
+                }
+                let soft = buttons.soft_drops(law).then(|| law.soft_pull(timing));
+                idle = match law.waits_when_resting() && law.rests(board, &falling) {
+                    true => rest(idle, &mut timers, &falling, law, soft.is_some()),
+                    false => drift(idle, &mut timers, law.speed.gravity, soft.unwrap_or_default(), now),
+                };
+            }
+            _ => continue,
+        }
+        buttons.charge(idle, *phase == Phase::Control, timing);
+        clock.tick += idle;
+    }
+}
+
+/// Runs the lock delay for up to `most` ticks, and returns how many.
+fn rest(most: Ticks, timers: &mut Timers, falling: &Falling, law: &Law, soft_drops: bool) -> Ticks {
+    let out_of_moves = matches!(law.set().locking, Locking::MoveReset { limit } if falling.resets >= limit.max(1));
+    let pushed = soft_drops && matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
+    let idle = if out_of_moves || pushed { Ticks::ZERO } else { most.min(law.speed.lock - timers.lock - Ticks::ONE) };
+    timers.lock += idle;
+    idle
+}
+
+/// Builds up parts of a row for up to `most` ticks, and returns how many.
+fn drift(most: Ticks, timers: &mut Timers, gravity: Fall, soft: Fall, now: Ticks) -> Ticks {
+    let weightless = timers.weightless_until - now;
+    let gravity_idle = if weightless > Ticks::ZERO { weightless } else { timers.fall.ticks_to_spare(gravity) };
+    let idle = most.min(gravity_idle).min(timers.soft.ticks_to_spare(soft));
+    if weightless == Ticks::ZERO {
+        timers.fall.0 += gravity.times(idle.0).0;
+    } else if idle > Ticks::ZERO {
+        timers.charge_while_weightless(gravity, idle);
+    }
+    timers.soft.0 += soft.times(idle.0).0;
+    idle
+}

@@ -1,0 +1,27 @@
+//! Finds and collapses full rows, and starts the wait for the next piece.
+
+use bevy::ecs::prelude::*;
+
+use super::*;
+
+pub(super) fn clear_lines(mut fields: Query<(&Clock, &Law, &mut Board, &mut Contact, &mut Phase)>) {
+    for (clock, law, mut board, mut contact, mut phase) in &mut fields {
+        let Some(lock) = contact.lock.as_mut().filter(|_| clock.runs()) else { continue };
+        let rows = board.grid().full_rows();
+        board.remove_rows(rows);
+        lock.outcome.rows = rows;
+        lock.outcome.all_clear = rows != 0 && board.grid().used_rows() == 0;
+        if lock.spin == Spin::Mini && lock.lines() >= 3 {
+            lock.spin = Spin::Full;
+        }
+        let collapse = clock.tick + if rows == 0 { Ticks::ZERO } else { law.speed.clear };
+        *phase = Phase::Waiting { since: clock.tick, collapse, until: collapse + entry_delay(law, lock), rows };
+    }
+}
+
+fn entry_delay(law: &Law, lock: &Lock) -> Ticks {
+    let (_, row) = law.rules.piece(lock.dealt.kind).centre_at(lock.place);
+    let reached = law.set().delays.entry_by_row.iter().filter(|(from, _)| i16::from(*from) <= row.into());
+    law.speed.entry
+        + reached.max_by_key(|(from, _)| *from).map_or(Ticks::ZERO, |(_, more)| more.ticks(law.rules.rate()))
+}

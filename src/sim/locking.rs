@@ -1,0 +1,113 @@
+//! Lock delay and its resets, spins, and stamping the piece on the board.
+
+use bevy::ecs::prelude::*;
+
+use super::{state::Soft, *};
+use crate::{
+    grid::{Facing, Grid, Piece, Place, Turn},
+    rules::{Locking, Ruleset, SoftDrop, SoftDropPoints, Spins},
+};
+
+pub(super) fn lock_piece(
+    mut fields: Query<(
+        &Clock,
+        &Law,
+        &Timing,
+        &Intent,
+        &Phase,
+        &Queue,
+        &mut Board,
+        &mut ActivePiece,
+        &mut Timers,
+        &mut Contact,
+    )>,
+) {
+    for (clock, law, timing, intent, phase, queue, mut board, mut active, mut timers, mut contact) in &mut fields {
+        let Some(falling) = active.falling.as_mut().filter(|_| clock.runs()) else { continue };
+        count_soft_rows(falling, intent, &contact, law);
+        let timed_out = run_delay(falling, &mut timers, &contact, clock, law);
+        let pushed = intent.soft_drop != Soft::Off
+            && matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
+        let by_hand = contact.slammed || contact.resting && pushed || contact.fall_blocked && *phase == Phase::Plunging;
+        if !(by_hand || timed_out) || intent.hold && queue.can_hold(law) {
+            continue;
+        }
+        if !by_hand {
+            timers.guarded_until = clock.tick + timing.guard;
+        }
+        let Falling { dealt, place, entered, presses, soft_rows, spun, .. } = *falling;
+        let piece = law.rules.piece(dealt.kind);
+        (active.falling, active.last_facing) = (None, place.facing);
+        if !piece.fits(board.grid(), place) {
+            contact.topped_out = Some(Ending::BlockOut);
+            continue;
+        }
+        if law.set().top_out.lock_out && place.y >= law.set().well.height as i8 {
+            contact.topped_out = Some(Ending::LockOut);
+        }
+        let before = *board.grid();
+        let spin = spun.map_or(Spin::None, |(turn, kick)| Spin::judge(law.set(), piece, &before, place, turn, kick));
+        board.stamp(piece.shape(place.facing), place, dealt.paint);
+        contact.lock = Some(Lock {
+            tick: clock.tick,
+            dealt,
+            entered,
+            place,
+            before,
+            presses,
+            soft_rows,
+            spin,
+            outcome: Default::default(),
+        });
+    }
+}
+
+fn count_soft_rows(falling: &mut Falling, intent: &Intent, contact: &Contact, law: &Law) {
+    let only_last_run = matches!(law.set().scoring.soft_drop, SoftDropPoints::PerRowOfLastRun(_));
+    if only_last_run && intent.soft_drop == Soft::Off {
+        falling.soft_rows = 0;
+    }
+    falling.soft_rows = falling.soft_rows.saturating_add(contact.soft_rows.into());
+}
+
+/// Returns whether the piece's time is up.
+fn run_delay(falling: &mut Falling, timers: &mut Timers, contact: &Contact, clock: &Clock, law: &Law) -> bool {
+    let mut out_of_moves = false;
+    let restarts = match law.set().locking {
+        Locking::BlockedFall => return contact.fall_blocked,
+        Locking::StepReset => contact.fell > 0,
+        Locking::MoveReset { limit } => {
+            let new_lowest = falling.place.y < falling.lowest;
+            falling.lowest = falling.lowest.min(falling.place.y);
+            falling.resets = if new_lowest { 0 } else { falling.resets.saturating_add(contact.steered.into()) };
+            out_of_moves = falling.resets >= limit.max(1);
+            new_lowest || contact.steered
+        }
+    };
+    if restarts {
+        timers.lock = Ticks::ZERO;
+    }
+    if !(clock.ticks() && contact.resting) {
+        return false;
+    }
+    if !restarts {
+        timers.lock += Ticks::ONE;
+    }
+    out_of_moves || timers.lock >= law.speed.lock
+}
+
+impl Spin {
+    /// What a turn that ends at `at`, by kick number `kick` from 0, counts as.
+    pub fn judge(rules: &Ruleset, piece: &Piece, grid: &Grid, at: Place, turn: Turn, kick: u8) -> Self {
+        let Spins::ThreeCorner { pieces, upgrade_kick } = &rules.spins else { return Self::None };
+        let (x, y) = piece.centre_at(at);
+        // Clockwise from the top left, so that facing `n` points between corners `n` and `n + 1`.
+        let corners = [(-1, 1), (1, 1), (1, -1), (-1, -1)].map(|(dx, dy)| grid.blocked((x + dx, y + dy)));
+        if corners.iter().filter(|&&filled| filled).count() < 3 || !pieces.contains(&piece.name) {
+            return Self::None;
+        }
+        let in_front = |facing: Facing| corners[facing as usize] && corners[(facing as usize + 1) % 4];
+        let upgraded = turn != Turn::Half && *upgrade_kick == Some(kick + 1);
+        if in_front(at.facing) || upgraded { Self::Full } else { Self::Mini }
+    }
+}

@@ -1,0 +1,127 @@
+//! The playfield's components, and the `Step` schedule that holds the rules.
+//!
+//! A playfield's state is a function of its setup and its own inputs. So nothing here reads a wall
+//! clock, uses a float, or keeps state outside the `Field` bundle.
+
+mod board;
+mod clock;
+mod collision;
+mod edits;
+mod field;
+mod garbage;
+mod goal;
+mod gravity;
+mod idle;
+mod input;
+mod line_clear;
+mod locking;
+mod log;
+mod outbox;
+mod queue;
+mod random;
+mod repeat;
+mod scoring;
+mod script;
+mod spawn;
+mod state;
+
+use bevy::ecs::{
+    prelude::*,
+    schedule::{ScheduleLabel, SingleThreadedExecutor},
+};
+
+pub(crate) use board::{Board, Paint};
+pub(crate) use clock::Clock;
+pub(crate) use field::{Field, FieldRef, FieldView, Position, Setup, view};
+pub(crate) use garbage::Incoming;
+pub use log::Button;
+pub(crate) use log::{Edit, Handling, Input, Inputs, Logged, Nudge};
+pub(crate) use outbox::{Cue, Lock, Outbox, Spin};
+pub(crate) use queue::{Dealt, Queue};
+pub(crate) use random::{Random, Stream};
+pub(crate) use repeat::{ButtonSet, Buttons, Timing};
+pub(crate) use scoring::Score;
+pub(crate) use script::{ScriptCase, run_script};
+pub(crate) use state::{ActivePiece, Contact, Ending, Falling, Intent, Law, Phase, Timers};
+
+use crate::rules::Ticks;
+
+/// One pass advances every playfield that has a tick due.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Step;
+
+/// Lists the systems of `Step` once, in order, for both the schedule and the overlay's timings.
+macro_rules! step_systems {
+    ($($module:ident :: $system:ident),* $(,)?) => {
+        fn step_schedule() -> Schedule {
+            let mut schedule = Schedule::new(Step);
+            schedule.set_executor(SingleThreadedExecutor::new());
+            schedule.add_systems(($($module::$system),*).chain());
+            schedule
+        }
+
+        /// Each system of `Step` by itself, with its file's name.
+        pub(crate) fn step_systems() -> Vec<(&'static str, bevy::ecs::system::BoxedSystem)> {
+            vec![$((stringify!($module), Box::new(IntoSystem::into_system($module::$system)))),*]
+        }
+    };
+}
+
+step_systems![
+    idle::skip_idle_ticks,
+    clock::count_tick,
+    input::read_inputs,
+    edits::apply_edits,
+    gravity::owe_rows,
+    collision::move_piece,
+    locking::lock_piece,
+    line_clear::clear_lines,
+    scoring::award_points,
+    garbage::exchange_garbage,
+    // Before the spawn, so that a finishing clear beats a block-out.
+    goal::judge_game,
+    spawn::spawn_piece,
+];
+
+pub(crate) fn install(world: &mut World) {
+    world.add_schedule(step_schedule());
+}
+
+/// A world that holds nothing but the rules.
+pub(crate) fn bare_world() -> World {
+    let mut world = World::new();
+    install(&mut world);
+    world
+}
+
+/// Spawns a playfield with its first piece in hand.
+pub(crate) fn spawn_field(world: &mut World, setup: &Setup) -> Entity {
+    let field = world.spawn(Field::new(setup)).id();
+    run_timeless(world, field);
+    field
+}
+
+/// Runs `Step` until the playfield reaches `tick` or its game ends. Returns the passes made.
+pub(crate) fn run_until(world: &mut World, field: Entity, tick: Ticks) -> u32 {
+    let Some(mut clock) = world.get_mut::<Clock>(field) else { return 0 };
+    clock.due = tick;
+    world.schedule_scope(Step, |world, step| {
+        let mut passes = 0;
+        while world.get::<Clock>(field).is_some_and(Clock::is_behind) {
+            step.run(world);
+            passes += 1;
+        }
+        passes
+    })
+}
+
+/// One pass in which no time goes by: inputs act, but gravity and the timers stand still.
+pub(crate) fn run_timeless(world: &mut World, field: Entity) {
+    if let Some(mut clock) = world.get_mut::<Clock>(field) {
+        clock.timeless_due = true;
+        world.run_schedule(Step);
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,82 @@
+//! What happened, for sound, effects and statistics. The rules never read it.
+
+use bevy::ecs::prelude::*;
+use serde::Serialize;
+
+use super::{Dealt, Ending};
+use crate::{
+    grid::{Grid, Place},
+    rules::Ticks,
+};
+
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub(crate) struct Outbox {
+    pub cues: Vec<Cue>,
+    pub locks: Vec<Lock>,
+}
+
+impl Outbox {
+    pub fn clear(&mut self) {
+        self.cues.clear();
+        self.locks.clear();
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cue {
+    Shifted,
+    Turned,
+    Held,
+    Slammed { dealt: Dealt, to: Place, rows: u8 },
+    LevelChanged,
+    GarbageRose,
+    Forgiven,
+    Ended(Ending),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Spin {
+    #[default]
+    None,
+    Mini,
+    Full,
+}
+
+/// One locked piece. Locking starts the report, and the systems after it fill in the rest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Lock {
+    pub tick: Ticks,
+    pub dealt: Dealt,
+    pub entered: Place,
+    pub place: Place,
+    /// The board as the piece found it.
+    pub before: Grid,
+    pub presses: u16,
+    pub soft_rows: u16,
+    pub spin: Spin,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub rows: u64,
+    pub all_clear: bool,
+    /// Clears in a row before this one.
+    pub combo: u32,
+    /// Difficult clears in a row before this one, if this is one.
+    pub back_to_back: u32,
+    pub points: u64,
+    /// Rows that go to the opponent, after cancelling.
+    pub sent: u8,
+    /// The game's totals with this piece.
+    pub pieces: u32,
+    pub total_lines: u32,
+    pub total_points: u64,
+}
+
+impl Lock {
+    pub fn lines(&self) -> u32 {
+        self.outcome.rows.count_ones()
+    }
+}

@@ -1,0 +1,117 @@
+//! The pieces to come, the held one, and the randomizers.
+
+use std::collections::VecDeque;
+
+use bevy::ecs::prelude::*;
+
+use super::{Paint, Random, Stream};
+use crate::{
+    grid::PieceId,
+    rules::{Colours, Randomizer, Rules},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dealt {
+    pub kind: PieceId,
+    pub paint: Paint,
+}
+
+#[derive(Component, Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Queue {
+    pub next: VecDeque<Dealt>,
+    pub held: Option<Dealt>,
+    /// Hold has been used since the last lock.
+    pub hold_spent: bool,
+    /// What is left in the bag, or the last pieces drawn.
+    memory: Vec<PieceId>,
+    pieces: Random,
+    colours: Random,
+}
+
+impl Queue {
+    pub(super) fn new(rules: &Rules, seed: u64, first: &[PieceId]) -> Self {
+        let mut queue = Self {
+            next: VecDeque::new(),
+            held: None,
+            hold_spent: false,
+            memory: Vec::new(),
+            pieces: Random::new(seed, Stream::Pieces),
+            colours: Random::new(seed, Stream::Colours),
+        };
+        queue.next = first.iter().map(|&kind| queue.dress(rules, kind)).collect();
+        queue.refill(rules);
+        queue
+    }
+
+    pub(super) fn take(&mut self, rules: &Rules) -> Dealt {
+        let dealt = self.next.pop_front().unwrap_or_else(|| self.deal(rules));
+        self.refill(rules);
+        dealt
+    }
+
+    pub(super) fn dress(&mut self, rules: &Rules, kind: PieceId) -> Dealt {
+        let paint = match &rules.set().colours {
+            Colours::Random(colours) => Paint(self.colours.index(colours.len()) as u8),
+            Colours::Theme | Colours::ByPiece(_) => Paint(kind.0),
+        };
+        Dealt { kind, paint }
+    }
+
+    fn refill(&mut self, rules: &Rules) {
+        while self.next.len() < rules.set().previews.into() {
+            let dealt = self.deal(rules);
+            self.next.push_back(dealt);
+        }
+    }
+
+    fn deal(&mut self, rules: &Rules) -> Dealt {
+        let kind = self.draw(rules);
+        self.dress(rules, kind)
+    }
+
+    fn draw(&mut self, rules: &Rules) -> PieceId {
+        let Self { memory, pieces: random, .. } = self;
+        let count = rules.pieces().len();
+        let any = |random: &mut Random| PieceId(random.index(count) as u8);
+        match &rules.set().randomizer {
+            Randomizer::Uniform => any(random),
+            Randomizer::Bag { copies } => {
+                if memory.is_empty() {
+                    memory.extend((0..count * usize::from(*copies)).map(|index| PieceId((index % count) as u8)));
+                    random.shuffle(memory);
+                }
+                memory.pop().unwrap_or(PieceId(0))
+            }
+            Randomizer::History { tries, start, first } => {
+                let is_first = memory.is_empty();
+                if is_first {
+                    memory.extend(start.iter().filter_map(|name| rules.piece_named(name)));
+                }
+                let opener = (is_first && !first.is_empty()).then(|| &first[random.index(first.len())]);
+                let kind = opener.and_then(|name| rules.piece_named(name)).unwrap_or_else(|| {
+                    (1..*tries).map(|_| any(random)).find(|kind| !memory.contains(kind)).unwrap_or_else(|| any(random))
+                });
+                memory.remove(0);
+                memory.push(kind);
+                kind
+            }
+            Randomizer::Chances(table) => {
+                let kind = match memory.pop().and_then(|last| table.get(&rules.piece(last).name)) {
+                    Some(weights) => weighted(random, weights),
+                    None => any(random),
+                };
+                memory.push(kind);
+                kind
+            }
+        }
+    }
+}
+
+fn weighted(random: &mut Random, weights: &[u16]) -> PieceId {
+    let drawn = random.below(weights.iter().copied().map(u32::from).sum());
+    let totals = weights.iter().scan(0, |total: &mut u32, &weight| {
+        *total += u32::from(weight);
+        Some(*total)
+    });
+    PieceId(totals.take_while(|&total| total <= drawn).count() as u8)
+}

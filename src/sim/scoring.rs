@@ -1,0 +1,194 @@
+//! Points, combos, levels and grades.
+
+use bevy::ecs::prelude::*;
+
+use super::*;
+use crate::rules::{Advance, ClearPoints, Grade, Level, Levels, Multiplier, Ruleset, Scoring, SoftDropPoints, entry};
+
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Score {
+    pub points: u64,
+    pub lines: u32,
+    pub level: Level,
+    pub start_level: Level,
+    pub pieces: u32,
+    pub keys: u32,
+    /// Clears in a row, and difficult clears in a row.
+    pub streak: u32,
+    pub difficult_streak: u32,
+    /// What compound scoring has added to its combo weight of 1.
+    combo_weight: u32,
+    /// One bit for each grade that a missed checkpoint has ruled out.
+    lost_grades: u64,
+    /// Plain clears of one to five lines.
+    pub clears: [u32; 5],
+    pub spin_clears: u32,
+    pub all_clears: u32,
+    pub best_streak: u32,
+    /// Rows of attack, before cancelling.
+    pub attack: u32,
+}
+
+pub(super) fn award_points(mut fields: Query<(&Clock, &Law, &mut Contact, &mut Score, &mut Outbox)>) {
+    for (clock, law, mut contact, mut score, mut outbox) in &mut fields {
+        if !clock.runs() {
+            continue;
+        }
+        let scoring = &law.set().scoring;
+        let soft_points = match (scoring.soft_drop, &contact.lock) {
+            (SoftDropPoints::PerRow(each), _) => u64::from(each) * u64::from(contact.soft_rows),
+            (SoftDropPoints::PerRowOfLastRun(each), Some(lock)) => u64::from(each) * u64::from(lock.soft_rows),
+            (SoftDropPoints::PerRowOfLastRun(_), None) => 0,
+        };
+        score.add(soft_points + u64::from(scoring.hard_drop) * u64::from(contact.hard_rows), scoring);
+        let Some(lock) = &mut contact.lock else { continue };
+        let level_before = score.level;
+        score.count(lock);
+        score.advance_level(lock.lines(), law.set().levels);
+        lock.outcome.points = score.points_for(lock, level_before, scoring);
+        score.add(lock.outcome.points, scoring);
+        score.judge_checkpoints(level_before, law, clock.tick);
+        (lock.outcome.pieces, lock.outcome.total_lines, lock.outcome.total_points) =
+            (score.pieces, score.lines, score.points);
+        if is_worth_a_cue(level_before, score.level, law.set().levels.advance) {
+            outbox.cues.push(Cue::LevelChanged);
+        }
+    }
+}
+
+/// Where the level creeps up with every piece, only round numbers are news.
+fn is_worth_a_cue(before: Level, after: Level, advance: Advance) -> bool {
+    let step = match advance {
+        Advance::Sections(size) => size.into(),
+        Advance::Pieces(every) => 25_u32.div_ceil(every.into()),
+        _ => 1,
+    };
+    before / step != after / step
+}
+
+impl Score {
+    pub(super) fn new(level: Level, lines: u32) -> Self {
+        Self { level, start_level: level, lines, ..Self::default() }
+    }
+
+    fn add(&mut self, points: u64, scoring: &Scoring) {
+        self.points = self.points.saturating_add(points).min(scoring.cap.unwrap_or(u64::MAX));
+    }
+
+    fn count(&mut self, lock: &mut Lock) {
+        let lines = lock.lines();
+        self.pieces += 1;
+        if lines == 0 {
+            (self.streak, self.combo_weight) = (0, 0);
+            return;
+        }
+        let difficult = lines >= 4 || lock.spin != Spin::None;
+        lock.outcome.combo = self.streak;
+        lock.outcome.back_to_back = if difficult { self.difficult_streak } else { 0 };
+        self.difficult_streak = if difficult { self.difficult_streak + 1 } else { 0 };
+        self.streak += 1;
+        self.best_streak = self.best_streak.max(self.streak);
+        self.combo_weight += 2 * lines - 2;
+        self.lines += lines;
+        self.all_clears += u32::from(lock.outcome.all_clear);
+        match lock.spin {
+            Spin::None => self.clears[lines.min(5) as usize - 1] += 1,
+            Spin::Mini | Spin::Full => self.spin_clears += 1,
+        }
+    }
+
+    fn advance_level(&mut self, lines: u32, levels: Levels) {
+        let steps = match (levels.advance, levels.advance.line_steps(self.start_level)) {
+            (_, Some((first, every))) => {
+                let steps_by = |lines: u32| lines.checked_sub(first).map_or(0, |past| 1 + past / every);
+                steps_by(self.lines) - steps_by(self.lines - lines)
+            }
+            (Advance::Pieces(every), _) => self.pieces.is_multiple_of(every.into()).into(),
+            (Advance::Sections(_), _) => lines,
+            _ => 0,
+        };
+        self.level = (self.level + steps).min(levels.last.max(self.level));
+    }
+
+    /// In sections, a new piece raises the level too, but only a line passes a section's end.
+    pub(super) fn count_spawn(&mut self, law: &Law, now: Ticks) {
+        let (levels, next) = (law.set().levels, self.level + 1);
+        if let Advance::Sections(size) = levels.advance
+            && self.pieces > 0
+            && !next.is_multiple_of(size.into())
+            && next < levels.last
+        {
+            self.level = next;
+            self.judge_checkpoints(next - 1, law, now);
+        }
+    }
+
+    fn points_for(&self, lock: &Lock, level_before: Level, scoring: &Scoring) -> u64 {
+        let (lines, outcome) = (lock.lines(), lock.outcome);
+        let wide = u128::from;
+        let mut points = match &scoring.clears {
+            ClearPoints::PerLine(each) => wide(each * lines),
+            ClearPoints::LinesSquared => wide(lines * lines),
+            ClearPoints::Table { plain, mini, full } => {
+                let table = [plain, mini, full][lock.spin as usize];
+                wide(entry(if table.is_empty() { plain } else { table }, lines))
+            }
+            ClearPoints::RunningTotal { .. } if lines == 0 => 0,
+            ClearPoints::RunningTotal { per_line, offset } => {
+                let total = (u64::from(*per_line) * u64::from(self.lines)).saturating_add_signed((*offset).into());
+                total.saturating_sub(self.points).into()
+            }
+            ClearPoints::Compound { all_clear } => {
+                let bonus = if outcome.all_clear { u128::from(*all_clear) } else { 1 };
+                wide((level_before + lines).div_ceil(4) + u32::from(lock.soft_rows))
+                    * wide(lines)
+                    * wide(self.combo_weight + 1)
+                    * bonus
+            }
+        };
+        if outcome.back_to_back > 0 {
+            points = points * u128::from(scoring.back_to_back_percent) / 100;
+        }
+        points += wide(scoring.combo) * wide(outcome.combo);
+        if outcome.all_clear {
+            let chained = scoring.all_clear_back_to_back.filter(|_| outcome.back_to_back > 0 && lines >= 4);
+            points += wide(chained.unwrap_or(entry(&scoring.all_clear, lines)));
+        }
+        let multiplier = match scoring.multiplier {
+            Multiplier::None => 1,
+            Multiplier::LevelBefore { plus } => level_before + u32::from(plus),
+            Multiplier::LevelAfter { plus } => self.level + u32::from(plus),
+        };
+        (points * wide(multiplier)).try_into().unwrap_or(u64::MAX)
+    }
+
+    fn judge_checkpoints(&mut self, level_before: Level, law: &Law, now: Ticks) {
+        for (index, grade) in law.set().grades.iter().enumerate() {
+            let mut passed_now =
+                grade.checks.iter().filter(|check| (level_before + 1..=self.level).contains(&check.level));
+            let missed =
+                passed_now.any(|check| self.points < check.score || now > law.rules.rate().tick_at(check.seconds));
+            self.lost_grades |= u64::from(missed) << index;
+        }
+    }
+
+    /// The index of the highest grade earned so far.
+    pub fn grade(&self, rules: &Ruleset) -> Option<usize> {
+        let earned = |(index, grade): &(usize, &Grade)| {
+            let checked = grade.checks.iter().all(|check| self.start_level < check.level && check.level <= self.level);
+            self.points >= grade.score && checked && self.lost_grades >> index & 1 == 0
+        };
+        rules.grades.iter().enumerate().rfind(earned).map(|(index, _)| index)
+    }
+
+    /// How far the level has come, and how far it has to go in all, in lines or in levels.
+    pub fn progress(&self, levels: Levels) -> Option<(u32, u32)> {
+        let progress = match (levels.advance, levels.advance.line_steps(self.start_level)) {
+            (_, Some((first, _))) if self.lines < first => (self.lines, first),
+            (_, Some((first, every))) => ((self.lines - first) % every, every),
+            (Advance::Sections(size), _) => (self.level % u32::from(size), size.into()),
+            _ => return None,
+        };
+        Some(progress).filter(|_| self.level < levels.last)
+    }
+}

@@ -1,0 +1,106 @@
+//! Reading and writing one stored file without ever losing what it held.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use atomic_write_file::AtomicWriteFile;
+use serde::Serialize;
+
+use crate::data::{Node, Schema, Source, Value};
+
+/// Something that the player should hear of, though the game goes on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Notice {
+    SetAside { file: PathBuf, why: String },
+    FromNewerVersion { file: PathBuf },
+    CannotWrite { file: PathBuf, why: String },
+}
+
+impl Notice {
+    pub(crate) fn cannot_write(file: &Path, why: &io::Error) -> Self {
+        Self::CannotWrite { file: file.into(), why: why.to_string() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    MakeFolder,
+    Open,
+    WriteFirstHalf,
+    WriteSecondHalf,
+    Commit,
+}
+
+/// Replaces the file whole, or leaves it as it was.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_in_stages(path, bytes, |_| Ok(()))
+}
+
+/// `before` lets a test make any stage fail.
+pub(super) fn write_in_stages(path: &Path, bytes: &[u8], before: impl Fn(Stage) -> io::Result<()>) -> io::Result<()> {
+    // Renaming over a link would replace the link, and renaming over a device would destroy it.
+    let path = &path.canonicalize().unwrap_or_else(|_| path.into());
+    if path.metadata().is_ok_and(|there| !there.is_file()) {
+        return fs::write(path, bytes);
+    }
+    before(Stage::MakeFolder)?;
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    before(Stage::Open)?;
+    let mut file = AtomicWriteFile::open(path)?;
+    let (first, second) = bytes.split_at(bytes.len() / 2);
+    before(Stage::WriteFirstHalf)?;
+    file.write_all(first)?;
+    before(Stage::WriteSecondHalf)?;
+    file.write_all(second)?;
+    before(Stage::Commit)?;
+    file.commit()
+}
+
+/// A RON file with a `version` field.
+pub(super) trait Stored: Schema + Serialize + Default {
+    const VERSION: u32;
+
+    /// A missing file is the default. So is a damaged one, which is set aside, and one from a newer version.
+    fn load(path: &Path) -> (Self, Option<Notice>) {
+        if !path.exists() {
+            return (Self::default(), None);
+        }
+        let read = Source::read(path).and_then(|source| Node::parse(&source));
+        if read.as_ref().is_ok_and(is_newer::<Self>) {
+            return (Self::default(), Some(Notice::FromNewerVersion { file: path.into() }));
+        }
+        match read.and_then(|tree| tree.read()) {
+            Ok(value) => (value, None),
+            Err(error) => (Self::default(), Some(set_aside(path, error.summary()))),
+        }
+    }
+
+    /// Writes only over a file that this version can read.
+    fn save(&self, path: &Path) -> Result<(), Notice> {
+        let damaged = match Self::load(path).1 {
+            Some(notice) if path.exists() => return Err(notice),
+            notice => notice,
+        };
+        let style = ron::ser::PrettyConfig::new().depth_limit(3).compact_arrays(false);
+        let text = ron::ser::to_string_pretty(self, style).map_err(io::Error::other);
+        text.and_then(|text| write_atomically(path, (text + "\n").as_bytes()))
+            .map_err(|why| Notice::cannot_write(path, &why))?;
+        damaged.map_or(Ok(()), Err)
+    }
+}
+
+fn is_newer<T: Stored>(tree: &Node) -> bool {
+    matches!(tree.child("version"), Some(Node { value: Value::Whole(version), .. }) if *version > T::VERSION.into())
+}
+
+pub(super) fn set_aside(path: &Path, why: String) -> Notice {
+    let aside = (1..).map(|n: u32| path.with_added_extension(format!("damaged-{n}"))).find(|aside| !aside.exists());
+    let aside = aside.unwrap_or_else(|| path.into());
+    match fs::rename(path, &aside) {
+        Ok(()) => Notice::SetAside { file: aside, why },
+        Err(why) => Notice::cannot_write(path, &why),
+    }
+}

@@ -1,0 +1,34 @@
+//! What is kept between runs: settings, records and replays. Every write is atomic.
+
+mod file;
+mod records;
+mod settings;
+mod shelf;
+
+use std::path::PathBuf;
+
+pub(crate) use file::{Notice, write_atomically};
+pub(crate) use records::{Run, Table};
+pub(crate) use settings::{Action, Bindings, Palette, Preset, Profile, Settings};
+pub(crate) use shelf::{ReplayId, Resume, Shelved};
+
+use crate::data::Library;
+
+/// The user's folder.
+#[derive(Clone, Debug)]
+pub(crate) struct Home(pub PathBuf);
+
+impl Home {
+    pub fn find() -> Self {
+        let chosen = std::env::var_os("CHAGOK_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let platform = || directories::ProjectDirs::from("", "", "Chagok").map(|dirs| dirs.data_dir().into());
+        Self(chosen.or_else(platform).unwrap_or_else(|| ".chagok".into()))
+    }
+
+    pub fn library(&self) -> Library {
+        Library::with_user_folder(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,168 @@
+//! The best and the latest games of each ruleset, in one file for each ruleset's content.
+
+use std::{
+    cmp::Reverse,
+    fs::{self, File},
+    path::PathBuf,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Home, Notice, ReplayId, file::Stored};
+use crate::{
+    data::{Fault, Schema, within},
+    replay::Mark,
+    rules::{Level, Ranking, Rules},
+    sim::{Ending, FieldView},
+};
+
+const BEST_KEPT: usize = 10;
+const HISTORY_KEPT: usize = 500;
+const PACE_POINTS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Table {
+    pub version: u32,
+    /// For people; the file's name is what ties it to its rules.
+    pub rules: String,
+    pub games: u32,
+    /// Best first.
+    pub best: Vec<Run>,
+    /// Oldest first.
+    pub history: Vec<Run>,
+    /// How the best game went: milliseconds, lines and score.
+    pub pace: Vec<(u64, u32, u64)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Run {
+    pub replay: ReplayId,
+    /// Seconds since 1970.
+    pub date: u64,
+    pub score: u64,
+    pub lines: u32,
+    pub level: Level,
+    pub ms: u64,
+    pub reached_goal: bool,
+    /// An index into the ruleset's grades.
+    pub grade: Option<u8>,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self {
+            version: Self::VERSION,
+            rules: String::new(),
+            games: 0,
+            best: Vec::new(),
+            history: Vec::new(),
+            pace: Vec::new(),
+        }
+    }
+}
+
+impl Schema for Table {
+    fn validate(&self) -> Result<(), Fault> {
+        within("version", self.version, 1..=Self::VERSION)
+    }
+}
+
+impl Stored for Table {
+    const VERSION: u32 = 1;
+}
+
+impl Run {
+    pub fn of(field: &FieldView, replay: ReplayId, date: u64) -> Self {
+        Self {
+            replay,
+            date,
+            score: field.score.points,
+            lines: field.score.lines,
+            level: field.score.level,
+            ms: field.rules().rate().ms(field.clock.tick),
+            reached_goal: field.ending() == Some(Ending::Goal),
+            grade: field.score.grade(field.law.set()).map(|grade| grade as u8),
+        }
+    }
+
+    /// Higher is better. `None` if the game does not count.
+    pub fn merit(&self, ranking: Ranking) -> Option<(u64, u64)> {
+        match ranking {
+            Ranking::Score => Some((self.score, 0)),
+            Ranking::Lines => Some((self.lines.into(), self.score)),
+            Ranking::Grade => Some((self.grade.unwrap_or(0).into(), self.score)),
+            Ranking::Time => self.reached_goal.then_some((u64::MAX - self.ms, 0)),
+            Ranking::Unranked => None,
+        }
+    }
+}
+
+impl Table {
+    /// Returns the run's place among the best, from 0.
+    pub fn add(&mut self, rules: &Rules, run: &Run, marks: &[Mark]) -> Option<usize> {
+        let ranking = rules.set().ranking;
+        self.rules = rules.name().into();
+        self.games = self.games.saturating_add(1);
+        self.history.push(run.clone());
+        self.history.drain(..self.history.len().saturating_sub(HISTORY_KEPT));
+        self.best.extend(run.merit(ranking).map(|_| run.clone()));
+        self.best.sort_by_key(|run| Reverse(run.merit(ranking)));
+        self.best.truncate(BEST_KEPT);
+        let place = self.best.iter().position(|best| best == run);
+        if place == Some(0) {
+            let sampled = marks.iter().rev().step_by(marks.len().div_ceil(PACE_POINTS).max(1)).rev();
+            self.pace = sampled.map(|mark| (rules.rate().ms(mark.tick), mark.lines, mark.points)).collect();
+        }
+        place
+    }
+
+    /// When the best game had cleared `lines`.
+    pub fn best_ms_at(&self, lines: u32) -> Option<u64> {
+        self.pace.iter().find(|point| point.1 >= lines).map(|point| point.0)
+    }
+
+    /// The best game's score after `ms`.
+    pub fn best_score_at(&self, ms: u64) -> u64 {
+        self.pace.iter().rfind(|point| point.0 <= ms).map_or(0, |point| point.2)
+    }
+}
+
+impl Home {
+    fn table_path(&self, fingerprint: u64) -> PathBuf {
+        self.0.join("records").join(format!("{fingerprint:016x}.ron"))
+    }
+
+    pub fn table(&self, fingerprint: u64) -> (Table, Option<Notice>) {
+        Table::load(&self.table_path(fingerprint))
+    }
+
+    /// Adds to the table as it now is on disk, under a lock, since another copy of the game may be running.
+    pub fn add_record(&self, rules: &Rules, run: &Run, marks: &[Mark]) -> Result<(), Notice> {
+        let path = self.table_path(rules.fingerprint());
+        let lock = fs::create_dir_all(self.0.join("records"))
+            .and_then(|()| File::create(self.0.join("records").join(".lock")));
+        let lock = lock.map_err(|why| Notice::cannot_write(&path, &why))?;
+        // Some network file systems have no locks, and a record is worth the small risk.
+        let _ = lock.lock();
+        let (mut table, notice) = Table::load(&path);
+        table.add(rules, run, marks);
+        table.save(&path)?;
+        notice.map_or(Ok(()), Err)
+    }
+
+    /// The replays of every record, or `None` if a table could not be read and there may be more.
+    pub(super) fn record_replays(&self) -> Option<Vec<ReplayId>> {
+        let mut replays = Vec::new();
+        for entry in fs::read_dir(self.0.join("records")).into_iter().flatten().flatten() {
+            if entry.path().extension().is_some_and(|extension| extension == "ron") {
+                let table: Table = crate::data::Source::read(&entry.path())
+                    .and_then(|source| crate::data::Node::parse(&source)?.read())
+                    .ok()?;
+                replays.extend(table.best.into_iter().map(|run| run.replay));
+            }
+        }
+        Some(replays)
+    }
+}

@@ -1,0 +1,214 @@
+//! The player's settings. A field that a file lacks has its default, so old files stay valid.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Home, Notice, file::Stored};
+use crate::{
+    data::{Fault, Schema, within},
+    sim::{Button, Handling},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub version: u32,
+    /// The system's, if absent.
+    pub language: Option<String>,
+    pub solo: Profile,
+    /// The two seats of a match between people.
+    pub seats: [Profile; 2],
+    /// How far a stick must move, in percent.
+    pub dead_zone: u8,
+    pub music_volume: u8,
+    pub effects_volume: u8,
+    pub theme: String,
+    pub palette: Palette,
+    pub patterns: bool,
+    pub high_contrast: bool,
+    pub ghost_opacity: u8,
+    pub reduced_motion: bool,
+    pub no_flashing: bool,
+    pub ui_scale: u8,
+    pub full_screen: bool,
+    pub vsync: bool,
+    /// Frames a second; 0 is no cap.
+    pub frame_cap: u16,
+    pub window: (u32, u32),
+    /// Show the shorter keys after a finesse fault.
+    pub coach: bool,
+    /// Keep playing without the focus, for editing rule files beside the game.
+    pub tuning: bool,
+    pub has_played: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let profile = |preset: Preset| Profile { keys: preset.bindings(), ..Profile::default() };
+        Self {
+            version: Self::VERSION,
+            language: None,
+            solo: Profile::default(),
+            seats: [profile(Preset::LeftHalf), profile(Preset::RightHalf)],
+            dead_zone: 50,
+            music_volume: 50,
+            effects_volume: 80,
+            theme: "night".into(),
+            palette: Palette::Theme,
+            patterns: false,
+            high_contrast: false,
+            ghost_opacity: 60,
+            reduced_motion: false,
+            no_flashing: false,
+            ui_scale: 100,
+            full_screen: false,
+            vsync: false,
+            frame_cap: 120,
+            window: (1280, 720),
+            coach: false,
+            tuning: false,
+            has_played: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Palette {
+    Theme,
+    ColourBlind,
+}
+
+/// One person's controls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Profile {
+    pub handling: Handling,
+    pub keys: Bindings,
+    pub pad: Bindings,
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self { handling: Handling::default(), keys: Preset::Standard.bindings(), pad: Preset::Gamepad.bindings() }
+    }
+}
+
+/// Physical keys or gamepad buttons, by the names that Bevy gives them.
+pub(crate) type Bindings = BTreeMap<Action, Vec<String>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Action {
+    Left,
+    Right,
+    SoftDrop,
+    HardDrop,
+    Clockwise,
+    Anticlockwise,
+    HalfTurn,
+    Hold,
+    Faster,
+    Slower,
+    Pause,
+    Restart,
+    Undo,
+    Redo,
+    Hint,
+}
+
+impl Action {
+    pub const ALL: [Self; 15] = {
+        use Action::*;
+        [
+            Left,
+            Right,
+            SoftDrop,
+            HardDrop,
+            Clockwise,
+            Anticlockwise,
+            HalfTurn,
+            Hold,
+            Faster,
+            Slower,
+            Pause,
+            Restart,
+            Undo,
+            Redo,
+            Hint,
+        ]
+    };
+
+    /// The playfield's button, for the actions that are one.
+    pub fn button(self) -> Option<Button> {
+        Button::ALL.get(self as usize).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Preset {
+    Standard,
+    Wasd,
+    LeftHalf,
+    RightHalf,
+    Gamepad,
+}
+
+impl Preset {
+    pub const KEYBOARD: [Self; 4] = [Self::Standard, Self::Wasd, Self::LeftHalf, Self::RightHalf];
+
+    pub fn bindings(self) -> Bindings {
+        // In the order of `Action::ALL`.
+        let names = match self {
+            Self::Standard => {
+                "ArrowLeft, ArrowRight, ArrowDown, Space, ArrowUp KeyX, KeyZ ControlLeft ControlRight, KeyA, \
+                 KeyC ShiftLeft ShiftRight, PageUp, PageDown, Escape, KeyR, KeyU Backspace, KeyY, KeyH"
+            }
+            Self::Wasd => {
+                "KeyA, KeyD, KeyS, KeyW Space, KeyK ArrowRight, KeyJ ArrowLeft, KeyL ArrowUp, ShiftLeft, PageUp, PageDown, Escape, KeyR, KeyU, KeyY, KeyH"
+            }
+            Self::LeftHalf => "KeyA, KeyD, KeyS, KeyW, KeyG, KeyF, KeyT, ShiftLeft, , , Escape, , , , ",
+            Self::RightHalf => {
+                "ArrowLeft, ArrowRight, ArrowDown, ArrowUp, Period, Comma, KeyL, Slash, , , Escape, , , , "
+            }
+            Self::Gamepad => {
+                "DPadLeft StickLeft, DPadRight StickRight, DPadDown StickDown, DPadUp, East, South, North, \
+                 LeftTrigger RightTrigger, RightThumb, LeftThumb, Start, Select, LeftTrigger2, RightTrigger2, West"
+            }
+        };
+        Action::ALL
+            .into_iter()
+            .zip(names.split(',').map(|names| names.split_whitespace().map(String::from).collect()))
+            .collect()
+    }
+}
+
+impl Schema for Settings {
+    fn validate(&self) -> Result<(), Fault> {
+        within("version", self.version, 1..=Self::VERSION)?;
+        within("dead_zone", self.dead_zone, 10..=90)?;
+        within("music_volume", self.music_volume, 0..=100)?;
+        within("effects_volume", self.effects_volume, 0..=100)?;
+        within("ghost_opacity", self.ghost_opacity, 0..=100)?;
+        within("ui_scale", self.ui_scale, 60..=130)?;
+        within("frame_cap", self.frame_cap, if self.frame_cap == 0 { 0..=0 } else { 15..=1000 })?;
+        within("window.0", self.window.0, 100..=16_384).and(within("window.1", self.window.1, 100..=16_384))?;
+        let mut profiles = [("solo", &self.solo), ("seats.0", &self.seats[0]), ("seats.1", &self.seats[1])].into_iter();
+        profiles.try_for_each(|(path, profile)| {
+            profile.handling.validate().map_err(|fault| fault.under("handling").under(path))
+        })
+    }
+}
+
+impl Stored for Settings {
+    const VERSION: u32 = 1;
+}
+
+impl Home {
+    pub fn settings(&self) -> (Settings, Option<Notice>) {
+        Settings::load(&self.0.join("settings.ron"))
+    }
+
+    pub fn save_settings(&self, settings: &Settings) -> Result<(), Notice> {
+        settings.save(&self.0.join("settings.ron"))
+    }
+}

@@ -1,0 +1,179 @@
+//! The replays on disk, and the note that says which one to continue.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Home, Notice,
+    file::{Stored, set_aside},
+    write_atomically,
+};
+use crate::{
+    data::{Fault, Schema, within},
+    replay::{EXTENSION, Replay},
+    rules::Localised,
+};
+
+/// A replay's file name without its extension. Ids sort by age.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct ReplayId(String);
+
+impl TryFrom<String> for ReplayId {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        if name.contains(['/', '\\', ':']) { Err("a replay's name cannot hold a path") } else { Ok(Self(name)) }
+    }
+}
+
+impl ReplayId {
+    /// `stamp` is a time that sorts as text. `salt` keeps two games of the same second apart.
+    pub fn new(stamp: &str, rules: &str, salt: u64) -> Self {
+        let rules: String = rules.chars().filter(|letter| letter.is_alphanumeric()).take(24).collect();
+        Self(format!("{stamp}-{rules}-{:06x}", salt & 0xff_ffff))
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.{EXTENSION}", self.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Shelved {
+    pub id: ReplayId,
+    pub kept: bool,
+}
+
+/// Enough of the unfinished game for the menu to offer it without opening the replay.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Resume {
+    pub version: u32,
+    pub replay: Option<ReplayId>,
+    pub name: String,
+    pub title: Localised,
+}
+
+impl Default for Resume {
+    fn default() -> Self {
+        Self { version: Self::VERSION, replay: None, name: String::new(), title: Localised::default() }
+    }
+}
+
+impl Resume {
+    pub fn of(id: &ReplayId, rules: &crate::rules::Rules) -> Self {
+        Self {
+            replay: Some(id.clone()),
+            name: rules.name().into(),
+            title: rules.set().title.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Schema for Resume {
+    fn validate(&self) -> Result<(), Fault> {
+        within("version", self.version, 1..=Self::VERSION)
+    }
+}
+
+impl Stored for Resume {
+    const VERSION: u32 = 1;
+}
+
+impl Home {
+    fn shelf(&self, kept: bool) -> PathBuf {
+        if kept { self.0.join("replays").join("kept") } else { self.0.join("replays") }
+    }
+
+    pub fn replay_path(&self, id: &ReplayId) -> PathBuf {
+        let kept = self.shelf(true).join(id.file_name());
+        if kept.exists() { kept } else { self.shelf(false).join(id.file_name()) }
+    }
+
+    /// Newest first. Only names are read, so this is quick however many there are.
+    pub fn replays(&self) -> Vec<Shelved> {
+        let on_shelf = |kept: bool| {
+            let entries = fs::read_dir(self.shelf(kept)).into_iter().flatten().flatten();
+            entries.filter_map(move |entry| {
+                let name = entry.file_name().into_string().ok()?;
+                Some(Shelved { id: ReplayId(name.strip_suffix(EXTENSION)?.strip_suffix('.')?.into()), kept })
+            })
+        };
+        let mut all: Vec<Shelved> = on_shelf(false).chain(on_shelf(true)).collect();
+        all.sort_by(|a, b| b.id.cmp(&a.id));
+        all
+    }
+
+    /// Saves a game. An unfinished solo game becomes the one to continue.
+    pub fn save_replay(&self, id: &ReplayId, replay: &Replay) -> Result<(), Notice> {
+        let path = self.replay_path(id);
+        write_atomically(&path, &replay.encode()).map_err(|why| Notice::cannot_write(&path, &why))?;
+        let is_offered = self.resume().0.replay.as_ref() == Some(id);
+        match (replay.is_solo() && !replay.finished, is_offered) {
+            (true, false) => Resume::of(id, replay.rules()).save(&self.resume_path()),
+            (false, true) => Resume::default().save(&self.resume_path()),
+            _ => Ok(()),
+        }
+    }
+
+    fn resume_path(&self) -> PathBuf {
+        self.0.join("continue.ron")
+    }
+
+    pub fn resume(&self) -> (Resume, Option<Notice>) {
+        let (resume, notice) = Resume::load(&self.resume_path());
+        let is_there = resume.replay.as_ref().is_some_and(|id| self.replay_path(id).exists());
+        (if is_there { resume } else { Resume::default() }, notice)
+    }
+
+    /// Opens a stored replay. One that cannot be read is set aside, unless a newer Chagok wrote it.
+    pub fn open_replay(&self, id: &ReplayId) -> Result<Replay, Notice> {
+        let path = self.replay_path(id);
+        Replay::read_verified(&path).map_err(|error| match Replay::is_newer(&path) {
+            true => Notice::FromNewerVersion { file: path.clone() },
+            false => set_aside(&path, error.summary()),
+        })
+    }
+
+    pub fn keep_replay(&self, id: &ReplayId, kept: bool) -> Result<(), Notice> {
+        let to = self.shelf(kept).join(id.file_name());
+        fs::create_dir_all(self.shelf(kept))
+            .and_then(|()| fs::rename(self.replay_path(id), &to))
+            .map_err(|why| Notice::cannot_write(&to, &why))
+    }
+
+    pub fn delete_replay(&self, id: &ReplayId) -> Result<(), Notice> {
+        let path = self.replay_path(id);
+        fs::remove_file(&path).map_err(|why| Notice::cannot_write(&path, &why))
+    }
+
+    /// Copies a replay into `folder`, and returns the copy's path.
+    pub fn export_replay(&self, id: &ReplayId, folder: &Path) -> Result<PathBuf, Notice> {
+        let to = folder.join(id.file_name());
+        let copy = || -> io::Result<()> { write_atomically(&to, &fs::read(self.replay_path(id))?) };
+        copy().map(|()| to.clone()).map_err(|why| Notice::cannot_write(&to, &why))
+    }
+
+    /// Drops the oldest replays beyond `cap` bytes, but no record, kept replay or game to continue.
+    pub fn prune_replays(&self, cap: u64) {
+        let Some(mut spared) = self.record_replays() else { return };
+        spared.extend(self.resume().0.replay);
+        let mut total = 0;
+        for Shelved { id, .. } in
+            self.replays().into_iter().filter(|shelved| !shelved.kept && !spared.contains(&shelved.id))
+        {
+            let path = self.shelf(false).join(id.file_name());
+            total += path.metadata().map_or(0, |file| file.len());
+            if total > cap {
+                // A file that will not go is tried again next time.
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}
