@@ -15,7 +15,7 @@ pub(crate) use coach::{Coach, FinesseFault};
 pub(crate) use mind::{Brain, Mind};
 pub(crate) use pilot::Pilot;
 pub(crate) use player::{BOT_LEVELS, Opponent, Player};
-pub(crate) use review::{Mistake, Review, review};
+pub(crate) use review::{Review, review};
 pub(crate) use route::Move;
 pub(crate) use search::{Choice, Searcher, Situation, Strategy, Style};
 pub(crate) use tbp::legal_moves;

@@ -119,6 +119,7 @@ impl Pilot {
                     None => return Ok(now + field.rules().rate().ticks(8)),
                 },
                 Stage::Steering { .. } => return Ok(self.steer(field, falling)),
+                Stage::Dropping if !field.inputs.0.is_empty() => return Ok(now),
                 Stage::Dropping => {
                     let pull = if self.soft_drop_held { field.law.soft_pull(field.timing) } else { Fall::ZERO };
                     return Ok(lock_time(field, falling, pull));

@@ -201,8 +201,10 @@ impl Library {
         let is_default = |dir: &&Path| self.checkout.as_ref().is_some_and(|root| dir.starts_with(root));
         let near = beside.filter(|dir| !is_default(dir)).into_iter().flat_map(|dir| {
             let in_own_folder = dir.ends_with(Folder::Rules.name());
-            let same = (same_kind || !in_own_folder).then(|| dir.join("."));
-            [Some(dir.join("..").join(folder.name())).filter(|_| !same_kind), Some(dir.join(folder.name())), same]
+            let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
+            let parent = if dir.file_name().is_some() { dir.with_file_name("") } else { dir.join("..") };
+            let same = (same_kind || !in_own_folder).then(|| dir.to_path_buf());
+            [Some(parent.join(folder.name())).filter(|_| !same_kind), Some(dir.join(folder.name())), same]
         });
         let near = near.flatten().flat_map(|dir| ron_files(&dir)).map(|(name, path)| (name, Origin::User(path)));
         let wanted = name.to_lowercase();
@@ -246,8 +248,8 @@ fn ron_name(path: &Path) -> Option<String> {
 
 fn ron_files(dir: &Path) -> Vec<(String, PathBuf)> {
     let entries = fs::read_dir(dir).into_iter().flatten().flatten();
-    let tidy = |path: PathBuf| path.components().filter(|part| *part != std::path::Component::CurDir).collect();
-    let mut files: Vec<_> = entries.filter_map(|entry| Some((ron_name(&entry.path())?, tidy(entry.path())))).collect();
+    
+    let mut files: Vec<_> = entries.filter_map(|entry| Some((ron_name(&entry.path())?, entry.path()))).collect();
     files.sort();
     files
 }

@@ -172,7 +172,7 @@ fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, 
             }))?,
         ),
         Expr::Struct(named) => {
-            let name = Some(named.name.name.to_string());
+            let name = Some(named.name.name.trim_start_matches("r#").to_string());
             match &named.body {
                 None => Value::Items(name, Vec::new()),
                 Some(StructBody::Tuple(body)) => Value::Items(name, items(&body.elements)?),

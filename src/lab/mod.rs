@@ -19,7 +19,7 @@ use bevy::ecs::world::World;
 pub(crate) use fit::{Fitted, fit};
 pub(crate) use html::html;
 pub(crate) use report::{CAVEAT, Row, csv};
-pub(crate) use survival::Survival;
+pub(crate) use survival::{Point, Survival};
 
 use crate::{
     bot::Player,

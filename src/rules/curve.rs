@@ -93,10 +93,6 @@ impl Unit {
         };
         ms.min(MAX_MS)
     }
-
-    pub fn label(self) -> &'static str {
-        ["ms a row", "frames a row", "G", "1/256 G", "ms", "frames"][self as usize]
-    }
 }
 
 /// `n` counts levels from where the form begins.
@@ -233,6 +229,24 @@ impl Curve {
             TrackKind::Lock => self.lock.as_ref(),
             TrackKind::Entry => self.entry.as_ref(),
             TrackKind::Clear => self.clear.as_ref(),
+        }
+    }
+
+    pub fn track_mut(&mut self, kind: TrackKind) -> Option<&mut Track> {
+        match kind {
+            TrackKind::Gravity => Some(&mut self.gravity),
+            TrackKind::Lock => self.lock.as_mut(),
+            TrackKind::Entry => self.entry.as_mut(),
+            TrackKind::Clear => self.clear.as_mut(),
+        }
+    }
+
+    pub fn set_track(&mut self, kind: TrackKind, track: Track) {
+        match kind {
+            TrackKind::Gravity => self.gravity = track,
+            TrackKind::Lock => self.lock = Some(track),
+            TrackKind::Entry => self.entry = Some(track),
+            TrackKind::Clear => self.clear = Some(track),
         }
     }
 

@@ -75,6 +75,11 @@ impl TickRate {
         (time.as_micros() * u128::from(self.microhertz) / 1_000_000_000_000).try_into().map_or(Ticks::NEVER, Ticks)
     }
 
+    /// The real time at which `tick` is due.
+    pub fn time_of(self, tick: Ticks) -> std::time::Duration {
+        std::time::Duration::from_micros((u128::from(tick.0) * 1_000_000_000_000).div_ceil(self.microhertz.into()) as u64)
+    }
+
     pub fn ms(self, ticks: Ticks) -> u64 {
         (u64::from(ticks.0) * Self::ONE_PER_MS + self.microhertz / 2) / self.microhertz
     }

@@ -102,10 +102,7 @@ impl Mover<'_> {
             self.contact.steered = true;
             self.cues.push(Cue::Turned);
         }
-        TurnTried {
-            from,
-            turn,
-            tests: self.piece.kicks(from, turn).tests.len() as u8,
+        TurnTried { kind: self.falling.dealt.kind, from, turn,
             fitted: turned.map(|(_, kick)| kick),
         }
     }

@@ -1,6 +1,6 @@
 //! A playfield as one bundle: how it is set up, read and copied.
 
-use bevy::ecs::{prelude::*, query::QueryData};
+use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::*;
@@ -103,12 +103,30 @@ macro_rules! field {
             $(pub $name: $component,)*
         }
 
-        #[derive(QueryData)]
-        pub(crate) struct FieldRef {
-            $(pub $name: &'static $component,)*
+        /// The query for a `FieldView`.
+        pub(crate) type FieldRef = ($(&'static $component,)*);
+
+        #[derive(Clone, Copy)]
+        pub(crate) struct FieldView<'w> {
+            $(pub $name: &'w $component,)*
         }
 
-        impl FieldView<'_> {
+        impl Field {
+            pub fn view(&self) -> FieldView<'_> {
+                FieldView { $($name: &self.$name,)* }
+            }
+        }
+
+        impl<'w> FieldView<'w> {
+            pub fn of(($($name,)*): ($(&'w $component,)*)) -> Self {
+                Self { $($name,)* }
+            }
+
+            /// Every component, for the overlay.
+            pub fn components(&self) -> Vec<(&'static str, &dyn std::fmt::Debug)> {
+                vec![$((stringify!($component), self.$name)),*]
+            }
+
             pub fn snapshot(&self) -> Field {
                 let field = Field { $($name: self.$name.clone(),)* };
                 Field { clock: field.clock.settled(), outbox: Outbox::default(), ..field }
@@ -135,11 +153,9 @@ field! {
     outbox: Outbox,
 }
 
-pub(crate) type FieldView<'w> = FieldRefItem<'w, 'static>;
-
 /// Panics unless `field` is a playfield, which only a bug can cause.
 pub(crate) fn view(world: &World, field: Entity) -> FieldView<'_> {
-    world.entity(field).components::<FieldRef>()
+    FieldView::of(world.entity(field).components::<FieldRef>())
 }
 
 impl FieldView<'_> {

@@ -22,6 +22,7 @@ pub(crate) struct Score {
     lost_grades: u64,
     /// Plain clears of one to five lines.
     pub clears: [u32; 5],
+    pub last_clear: Ticks,
     pub spin_clears: u32,
     pub all_clears: u32,
     pub best_streak: u32,
@@ -89,7 +90,7 @@ impl Score {
         self.streak += 1;
         self.best_streak = self.best_streak.max(self.streak);
         self.combo_weight += 2 * lines - 2;
-        self.lines += lines;
+        (self.lines, self.last_clear) = (self.lines + lines, lock.tick);
         self.all_clears += u32::from(lock.outcome.all_clear);
         match lock.spin {
             Spin::None => self.clears[lines.min(5) as usize - 1] += 1,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Dealt, Edit, Lock};
 use crate::{
-    grid::{Facing, Piece, Place, Turn},
+    grid::{Facing, Piece, PieceId, Place, Turn},
     rules::{Fall, Level, Rules, Ruleset, Speed, Speeds, Ticks},
 };
 
@@ -71,9 +71,9 @@ impl Falling {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TurnTried {
+    pub kind: PieceId,
     pub from: Facing,
     pub turn: Turn,
-    pub tests: u8,
     /// The index of the kick that fitted.
     pub fitted: Option<u8>,
 }

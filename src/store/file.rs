@@ -63,6 +63,10 @@ pub(super) fn write_in_stages(path: &Path, bytes: &[u8], before: impl Fn(Stage) 
 pub(super) trait Stored: Schema + Serialize + Default {
     const VERSION: u32;
 
+    fn peek(path: &Path) -> Option<Self> {
+        Source::read(path).and_then(|source| Node::parse(&source)?.read()).ok()
+    }
+
     /// A missing file is the default. So is a damaged one, which is set aside, and one from a newer version.
     fn load(path: &Path) -> (Self, Option<Notice>) {
         if !path.exists() {

@@ -157,10 +157,7 @@ impl Home {
         let mut replays = Vec::new();
         for entry in fs::read_dir(self.0.join("records")).into_iter().flatten().flatten() {
             if entry.path().extension().is_some_and(|extension| extension == "ron") {
-                let table: Table = crate::data::Source::read(&entry.path())
-                    .and_then(|source| crate::data::Node::parse(&source)?.read())
-                    .ok()?;
-                replays.extend(table.best.into_iter().map(|run| run.replay));
+                replays.extend(Table::peek(&entry.path())?.best.into_iter().map(|run| run.replay));
             }
         }
         Some(replays)

@@ -19,6 +19,8 @@ pub(crate) struct Settings {
     pub solo: Profile,
     /// The two seats of a match between people.
     pub seats: [Profile; 2],
+    /// What is printed on bound keys, where the layout differs from the US one.
+    pub key_labels: BTreeMap<String, String>,
     /// How far a stick must move, in percent.
     pub dead_zone: u8,
     pub music_volume: u8,
@@ -51,9 +53,10 @@ impl Default for Settings {
             language: None,
             solo: Profile::default(),
             seats: [profile(Preset::LeftHalf), profile(Preset::RightHalf)],
+            key_labels: BTreeMap::new(),
             dead_zone: 50,
-            music_volume: 50,
-            effects_volume: 80,
+            music_volume: 60,
+            effects_volume: 90,
             theme: "night".into(),
             palette: Palette::Theme,
             patterns: false,
@@ -206,6 +209,11 @@ impl Stored for Settings {
 impl Home {
     pub fn settings(&self) -> (Settings, Option<Notice>) {
         Settings::load(&self.0.join("settings.ron"))
+    }
+
+    /// The settings if they can be read, and nothing is set aside if they cannot.
+    pub fn peek_settings(&self) -> Settings {
+        Settings::peek(&self.0.join("settings.ron")).unwrap_or_default()
     }
 
     pub fn save_settings(&self, settings: &Settings) -> Result<(), Notice> {

@@ -1,0 +1,158 @@
+//! Keyboards and gamepads as one ordered list of presses and releases.
+//!
+//! `ButtonInput` loses order and double taps, so this reads the raw messages.
+
+mod names;
+mod pad;
+
+use bevy::{
+    input::{ButtonState, keyboard::Key},
+    prelude::*,
+    window::WindowEvent,
+};
+
+pub(super) use names::label;
+
+use super::Stage;
+use crate::store::{Action, Profile};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Device {
+    #[default]
+    Keyboard,
+    Pad(Entity),
+}
+
+/// A physical key or button, by the name that bindings use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Control {
+    pub device: Device,
+    pub name: String,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Edge {
+    pub control: Control,
+    pub down: bool,
+    /// What the key types, if that is a Latin letter or a sign.
+    pub typed: Option<char>,
+    /// What else was down at the time.
+    others: Vec<Control>,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Devices {
+    /// This frame's, in the order of arrival.
+    pub edges: Vec<Edge>,
+    pub held: Vec<Control>,
+    pub last_used: Device,
+    pub lost_focus: bool,
+    pub unplugged: Option<Entity>,
+    pub plugged_in: Option<Entity>,
+    has_focus: bool,
+}
+
+/// Whose input a seat takes.
+#[derive(Clone, Copy)]
+pub(super) struct Listener<'a> {
+    pub profile: &'a Profile,
+    pub keyboard: bool,
+    pub pads: Pads,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pads {
+    All,
+    Only(Option<Entity>),
+}
+
+impl<'a> Listener<'a> {
+    pub fn everything(profile: &'a Profile) -> Self {
+        Self { profile, keyboard: true, pads: Pads::All }
+    }
+
+    pub fn action(&self, control: &Control) -> Option<Action> {
+        let bindings = match control.device {
+            Device::Keyboard if self.keyboard => &self.profile.keys,
+            Device::Pad(pad) if self.pads == Pads::All || self.pads == Pads::Only(Some(pad)) => &self.profile.pad,
+            _ => return None,
+        };
+        bindings.iter().find(|(_, names)| names.contains(&control.name)).map(|(action, _)| *action)
+    }
+}
+
+impl Devices {
+    fn change(&mut self, control: Control, down: bool, typed: Option<char>) {
+        if self.held.contains(&control) == down {
+            return;
+        }
+        self.held.retain(|other| *other != control);
+        self.edges.push(Edge { control: control.clone(), down, typed, others: self.held.clone() });
+        if down {
+            self.last_used = control.device;
+            self.held.push(control);
+        }
+    }
+
+    /// Releases never come from a window without the focus, or from a pad that is gone.
+    fn release_all(&mut self, of: impl Fn(Device) -> bool) {
+        for control in self.held.clone().into_iter().filter(|control| of(control.device)) {
+            self.change(control, false, None);
+        }
+    }
+
+    /// This frame's presses and releases of actions. Of two keys for one action, each press
+    /// counts, and the last release.
+    pub fn actions(&self, listener: Listener) -> Vec<(Action, bool)> {
+        let mut actions = Vec::new();
+        for edge in &self.edges {
+            let Some(action) = listener.action(&edge.control) else { continue };
+            let shared = edge.others.iter().any(|other| listener.action(other) == Some(action));
+            if edge.down == shared {
+                actions.push((action, false));
+            }
+            if edge.down {
+                actions.push((action, true));
+            }
+        }
+        actions
+    }
+
+    pub fn is_held(&self, listener: Listener, action: Action) -> bool {
+        self.held.iter().any(|control| listener.action(control) == Some(action))
+    }
+
+    pub fn presses(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.down)
+    }
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ReadDevices;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Devices>().add_message::<WindowEvent>();
+    app.add_systems(Update, (read_keyboard, pad::read_pads).chain().in_set(ReadDevices).in_set(Stage::Listen));
+}
+
+fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>) {
+    devices.edges.clear();
+    (devices.lost_focus, devices.unplugged, devices.plugged_in) = (false, None, None);
+    for event in events.read() {
+        match event {
+            WindowEvent::KeyboardInput(key) if !key.repeat => {
+                let typed = if let Key::Character(text) = &key.logical_key { text.chars().next() } else { None };
+                let control = Control { device: Device::Keyboard, name: format!("{:?}", key.key_code) };
+                devices.change(control, key.state == ButtonState::Pressed, typed.filter(|&letter| ('!'..='ÿ').contains(&letter)));
+            }
+            WindowEvent::WindowFocused(focus) => {
+                devices.lost_focus |= devices.has_focus && !focus.focused;
+                devices.has_focus = focus.focused;
+                if !focus.focused {
+                    devices.release_all(|device| device == Device::Keyboard);
+                }
+            }
+            _ => {}
+        }
+    }
+}

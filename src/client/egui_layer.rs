@@ -1,0 +1,105 @@
+//! The camera, and egui on it only while the Studio or the overlay is up: egui costs frame time
+//! even when it draws nothing.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiPlugin, PrimaryEguiContext,
+    egui::{self, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle},
+};
+
+use super::{
+    Stage,
+    debug::Overlay,
+    frame::Frame,
+    look::{Look, blend},
+    state::{MenuPage, Whereabouts},
+    ui::{Quad, Ui},
+};
+use crate::data::embedded;
+
+pub(super) fn plugin(app: &mut App) {
+    // The input method would swallow the game's keys.
+    app.insert_resource(EguiGlobalSettings { auto_create_primary_context: false, enable_ime: false, ..default() });
+    app.add_plugins(EguiPlugin::default()).add_systems(Update, (fit_camera, style).chain().in_set(Stage::Chrome));
+}
+
+fn fit_camera(cameras: Query<(Entity, Has<PrimaryEguiContext>), With<Camera>>, overlay: Res<Overlay>, whereabouts: Whereabouts, mut frame: ResMut<Frame>, mut commands: Commands) {
+    let wanted = overlay.is_open || whereabouts.is_page(MenuPage::Studio);
+    if cameras.iter().any(|(_, has_egui)| has_egui == wanted) {
+        return;
+    }
+    cameras.iter().for_each(|(camera, _)| commands.entity(camera).despawn());
+    // Multisampling doubles the delay from key to picture, and nothing here needs it.
+    let mut camera = commands.spawn((Camera2d, Msaa::Off));
+    if wanted {
+        camera.insert(PrimaryEguiContext);
+    }
+    frame.wake_now();
+}
+
+pub(super) fn colour(colour: Color) -> Color32 {
+    let [red, green, blue, alpha] = colour.to_srgba().to_u8_array();
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+pub(super) fn bold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("bold".into()))
+}
+
+/// Draws a canvas with egui, from `origin`.
+pub(super) fn paint(painter: &egui::Painter, origin: egui::Pos2, quads: &[Quad]) {
+    for quad in quads {
+        let rect = egui::Rect::from_min_size(origin + egui::vec2(quad.rect.min.x, quad.rect.min.y), egui::vec2(quad.rect.width(), quad.rect.height()));
+        match quad.outline {
+            0.0 => painter.rect_filled(rect, quad.radius, colour(quad.colour)),
+            width => painter.rect_stroke(rect, quad.radius, Stroke::new(width, colour(quad.colour)), egui::StrokeKind::Inside),
+        };
+    }
+}
+
+fn style(mut contexts: Query<&mut EguiContext>, ui: Res<Ui>, window: Single<&Window>, mut styled: Local<Option<Arc<Look>>>) {
+    for mut context in &mut contexts {
+        let is_new = context.is_added();
+        let context = context.get_mut();
+        if is_new {
+            context.set_fonts(fonts());
+        }
+        if is_new || !styled.replace(ui.look.clone()).is_some_and(|look| Arc::ptr_eq(&look, &ui.look)) {
+            context.all_styles_mut(|style| dress(style, &ui.look));
+        }
+        context.set_zoom_factor(ui.scale / window.scale_factor());
+    }
+}
+
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    for (name, path) in [("regular", "fonts/Pretendard-Regular.otf"), ("bold", "fonts/Pretendard-Bold.otf")] {
+        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(embedded(path).unwrap_or_default())));
+    }
+    fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "regular".into());
+    fonts.families.entry(FontFamily::Monospace).or_default().push("regular".into());
+    fonts.families.insert(bold(1.0).family, vec!["bold".into()]);
+    fonts
+}
+
+fn dress(style: &mut egui::Style, look: &Look) {
+    for (kind, size) in [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0), (TextStyle::Heading, 17.0)] {
+        style.text_styles.insert(kind, FontId::proportional(size));
+    }
+    (style.spacing.button_padding, style.spacing.item_spacing, style.spacing.interact_size.y) = (egui::vec2(10.0, 4.0), egui::vec2(8.0, 6.0), 24.0);
+    (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
+    let visuals = &mut style.visuals;
+    *visuals = if look.background.luminance() < 0.3 { egui::Visuals::dark() } else { egui::Visuals::light() };
+    (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) = (colour(look.panel), colour(look.panel), colour(look.well));
+    (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, colour(look.line)), Some(colour(look.dim)));
+    (visuals.selection.bg_fill, visuals.selection.stroke) = (colour(look.accent), Stroke::new(1.0, colour(look.on_accent)));
+    visuals.text_cursor.blink = false;
+    let egui::style::Widgets { noninteractive, inactive, hovered, active, open } = &mut visuals.widgets;
+    for (widget, lift) in [(noninteractive, 0.0), (inactive, 0.0), (hovered, 0.2), (active, 0.35), (open, 0.2)] {
+        let fill = colour(blend(look.line, look.dim, lift));
+        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke.color) = (fill, fill, fill);
+        (widget.fg_stroke.color, widget.corner_radius, widget.expansion) = (colour(look.text), CornerRadius::same((7.0 * look.roundness) as u8), 0.0);
+    }
+}

@@ -1,0 +1,56 @@
+//! With `CHAGOK_PROBE` set to a path, keeps a line of JSON there that says what is on screen.
+//! Tests of the real window wait on it.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use serde_json::{Value, json};
+
+use super::{
+    notices::Notices,
+    session::Session,
+    state::Whereabouts,
+    studio::Studio,
+    ui::Ui,
+    view::Fields,
+};
+use crate::sim::{FieldView, ScriptCase};
+
+#[derive(Resource)]
+struct Probe(PathBuf);
+
+pub(super) fn plugin(app: &mut App) {
+    if let Some(path) = std::env::var_os("CHAGOK_PROBE") {
+        app.insert_resource(Probe(path.into())).add_systems(Last, write_probe);
+    }
+}
+
+fn write_probe(
+    probe: Res<Probe>,
+    whereabouts: Whereabouts,
+    ui: Res<Ui>,
+    session: Option<Res<Session>>,
+    studio: Option<Res<Studio>>,
+    fields: Fields,
+    notices: Res<Notices>,
+    entities: Query<Entity>,
+    overlay: Res<super::debug::Overlay>,
+    frames: Res<bevy::diagnostic::FrameCount>,
+) {
+    let describe = |field: FieldView| -> Value {
+        let position = field.law.speeds.position(field.score.level, field.clock.tick);
+        json!({
+            "position": ScriptCase::of(&field), "pieces": field.score.pieces, "tick": field.clock.tick,
+            "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.law.speeds, position),
+        })
+    };
+    let seats: Vec<Value> = session.iter().flat_map(|session| &session.seats).filter_map(|seat| fields.get(seat.game)).map(describe).collect();
+    let state = json!({
+        "screen": whereabouts.name(), "focus": ui.focus.current(), "guarded": ui.focus.is_guarded(ui.now),
+        "seats": seats, "problem": session.as_ref().and_then(|session| session.problem.as_ref()).map(|error| error.summary()),
+        "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
+        "entities": entities.count(), "frame": frames.0, "update_ms": overlay.last_update_ms(),
+    });
+    let draft = probe.0.with_added_extension("new");
+    let _ = std::fs::write(&draft, state.to_string()).and_then(|()| std::fs::rename(&draft, &probe.0));
+}

@@ -1,0 +1,111 @@
+//! Keeps the game in progress on disk, and enters a finished one in the records.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{Mode, Session};
+use crate::{
+    bot::{Review, review},
+    client::{
+        background::Background,
+        catalog::{Records, refresh_resume},
+        frame::Frame,
+        notices::Notices,
+        state::{AppState, go},
+        ui::Ui,
+    },
+    replay::{Replay, Track, is_edited},
+    store::Run,
+    versus,
+};
+
+/// With the time that a write takes, a crash loses under three seconds.
+const AUTOSAVE_MS: u32 = 1500;
+
+/// How a game or a round ended.
+pub(in crate::client) struct Verdict {
+    pub replay: Replay,
+    pub run: Run,
+    pub counts: bool,
+    /// Its place among the best, from 0.
+    pub place: Option<usize>,
+    pub winner: Option<usize>,
+    /// Arrives a moment later, for a solo game.
+    pub review: Option<Review>,
+}
+
+impl Verdict {
+    /// The top-out animation plays, and keys that were meant for the game are ignored.
+    pub const AFTERMATH: Duration = Duration::from_millis(900);
+}
+
+impl Session {
+    fn tracks(&self, world: &World) -> Vec<Track> {
+        self.seats.iter().zip(&self.plan.seats).map(|(seat, (who, _))| seat.game.track(world, &who.name())).collect()
+    }
+
+    fn replay(&self, rounds: Vec<Vec<Track>>, finished: bool) -> Replay {
+        Replay { date: self.date, finished, practice: self.plan.mode != Mode::Ranked, rounds }
+    }
+}
+
+pub(super) fn autosave(world: &mut World) {
+    let session = world.resource::<Session>();
+    let field = session.game().view(world);
+    if field.clock.tick >= session.saved_at.unwrap_or_default() + field.rules().rate().ticks(AUTOSAVE_MS) {
+        save(world);
+    }
+}
+
+/// Writes an unfinished game, if it has moved on. One that was left before it began is not worth a file.
+pub(super) fn save(world: &mut World) {
+    let Some(session) = world.get_resource::<Session>().filter(|session| session.verdict.is_none()) else { return };
+    let (field, tape) = (session.game().view(world), session.game().tape(world));
+    let now = field.clock.tick;
+    if session.saved_at == Some(now) || field.ending().is_some() || tape.inputs.is_empty() && field.seconds() < 1 {
+        return;
+    }
+    let rounds = session.rounds.iter().cloned().chain([session.tracks(world)]).collect();
+    let (id, replay) = (session.id.clone(), session.replay(rounds, false));
+    world.resource::<Background>().write(move |home| home.save_replay(&id, &replay));
+    world.resource_mut::<Session>().saved_at = Some(now);
+}
+
+pub(super) fn finish(world: &mut World) {
+    let background = world.resource::<Background>().clone();
+    world.resource_scope(|world, mut session: Mut<Session>| {
+        let (tracks, winner) = (session.tracks(world), versus::winner(world, &session.seats));
+        session.rounds.push(tracks);
+        winner.into_iter().for_each(|seat| session.wins[seat] += 1);
+        for why in session.seats.iter().filter_map(|seat| seat.forfeit.as_ref()) {
+            world.resource_mut::<Notices>().warn("notice.forfeit", &[why]);
+        }
+        let replay = session.replay(session.rounds.clone(), session.is_decided());
+        let (id, saved) = (session.id.clone(), replay.clone());
+        background.write(move |home| home.save_replay(&id, &saved));
+        let run = Run::of(&session.game().view(world), session.id.clone(), session.date);
+        let counts = session.is_solo() && !replay.practice && !is_edited(&replay.first().inputs);
+        let place = if counts { enter_record(world, &session, &run) } else { None };
+        if session.is_solo() {
+            let (id, track) = (session.id.clone(), replay.first().clone());
+            background.think(move || review(&track), move |world, review| {
+                let session = world.get_resource_mut::<Session>().filter(|session| session.id == id);
+                session.and_then(|session| session.into_inner().verdict.as_mut()).map(|verdict| verdict.review = Some(review));
+            });
+        }
+        session.verdict = Some(Verdict { replay, run, counts, place, winner, review: None });
+    });
+    refresh_resume(&background);
+    let now = world.resource::<Frame>().now;
+    world.resource_mut::<Ui>().focus.guard_until(now + Verdict::AFTERMATH);
+    go(world, AppState::GameOver);
+}
+
+fn enter_record(world: &mut World, session: &Session, run: &Run) -> Option<usize> {
+    let tape = session.game().tape(world);
+    let (rules, marks, run) = (tape.setup.rules.clone(), tape.marks.clone(), run.clone());
+    let place = world.resource_mut::<Records>().tables.entry(session.fingerprint).or_default().add(&rules, &run, &marks);
+    world.resource::<Background>().write(move |home| home.add_record(&rules, &run, &marks));
+    place
+}

@@ -1,0 +1,101 @@
+//! The points by which a form can be dragged, and what dragging each does to its numbers.
+
+use crate::rules::{Form, Level, tidy};
+
+const DIGITS: usize = 3;
+
+/// The levels of a form's handles, for a form that begins at `first` and is plotted up to `last`.
+pub(super) fn levels(form: &Form, first: Level, last: Level) -> Vec<Level> {
+    let mut levels = match form {
+        Form::Constant(_) => vec![first],
+        Form::Table(values) => (first..).take(values.len()).collect(),
+        Form::Steps(points) | Form::Points(points) => points.iter().map(|point| point.0).collect(),
+        Form::Linear { .. } | Form::Geometric { .. } => vec![first, last],
+        Form::Formula { .. } => vec![first, first + last.saturating_sub(first) / 3, last],
+        Form::Joined(parts) => stretches(parts, last).zip(parts).flat_map(|((first, last), part)| levels(&part.1, first, last)).collect(),
+    };
+    levels.dedup();
+    levels
+}
+
+fn stretches(parts: &[(Level, Form)], last: Level) -> impl Iterator<Item = (Level, Level)> + '_ {
+    parts.iter().enumerate().map(move |(index, part)| (part.0, parts.get(index + 1).map_or(last, |next| next.0 - 1).max(part.0)))
+}
+
+/// Drags the handle at level `from` towards level `to` and to `value`. Returns the level that it is at now.
+pub(super) fn drag(form: &mut Form, (first, last): (Level, Level), from: Level, to: Level, value: f64) -> Level {
+    let (n, value) = (f64::from(from.saturating_sub(first)), tidy(value, DIGITS));
+    match form {
+        Form::Constant(own) => *own = value,
+        Form::Table(values) => values.get_mut(n as usize).into_iter().for_each(|own| *own = value),
+        Form::Steps(points) | Form::Points(points) => {
+            let Some(index) = points.iter().position(|point| point.0 == from) else { return from };
+            let lowest = index.checked_sub(1).map_or(from.min(first), |before| points[before].0 + 1);
+            points[index] = (to.clamp(lowest, points.get(index + 1).map_or(last.max(from), |next| next.0 - 1)), value);
+            return points[index].0;
+        }
+        Form::Linear { start, .. } | Form::Geometric { start, .. } | Form::Formula { start, .. } if n == 0.0 => *start = value,
+        Form::Linear { start, step } => *step = tidy((value - *start) / n, DIGITS + 1),
+        Form::Geometric { start, ratio } => *ratio = tidy((value / *start).powf(1.0 / n), DIGITS + 1),
+        Form::Formula { start, base, step } if from < last => *base = tidy((value / *start).powf(1.0 / n) + *step * n, DIGITS),
+        Form::Formula { start, base, step } => *step = tidy((*base - (value / *start).powf(1.0 / n)) / n, DIGITS),
+        Form::Joined(parts) => {
+            let found = stretches(parts, last).enumerate().filter(|(_, stretch)| stretch.0 <= from).last();
+            return found.map_or(from, |(index, stretch)| drag(&mut parts[index].1, stretch, from, to.clamp(stretch.0, stretch.1), value));
+        }
+    }
+    from
+}
+
+/// Adds a point at `level`, or takes away the one that is there.
+pub(super) fn toggle_point(form: &mut Form, level: Level, value: f64) {
+    if let Form::Steps(points) | Form::Points(points) = form {
+        match points.binary_search_by_key(&level, |point| point.0) {
+            Ok(index) if points.len() > 1 => drop(points.remove(index)),
+            Ok(_) => {}
+            Err(index) => points.insert(index, (level, tidy(value, DIGITS))),
+        }
+    }
+}
+
+/// The numbers that the field row offers for the handle at `level`, each with the key of its name.
+pub(super) fn numbers(form: &mut Form, first: Level, level: Level) -> Vec<(&'static str, &mut f64)> {
+    match form {
+        Form::Constant(value) => vec![("studio.value", value)],
+        Form::Table(values) => values.iter_mut().skip(level.saturating_sub(first) as usize).take(1).map(|value| ("studio.value", value)).collect(),
+        Form::Steps(points) | Form::Points(points) => points.iter_mut().filter(|point| point.0 == level).map(|point| ("studio.value", &mut point.1)).collect(),
+        Form::Linear { start, step } => vec![("studio.start", start), ("studio.step", step)],
+        Form::Geometric { start, ratio } => vec![("studio.start", start), ("studio.ratio", ratio)],
+        Form::Formula { start, base, step } => vec![("studio.start", start), ("studio.base", base), ("studio.step", step)],
+        Form::Joined(parts) => parts.iter_mut().rfind(|part| part.0 <= level).map_or(Vec::new(), |(begins, form)| numbers(form, *begins, level)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Curve, Track, Unit};
+
+    #[test]
+    fn every_handle_of_every_form_goes_where_it_is_dragged() {
+        let forms = [
+            Form::Constant(500.0),
+            Form::Table(vec![900.0, 500.0, 300.0]),
+            Form::Steps(vec![(1, 900.0), (7, 200.0)]),
+            Form::Points(vec![(1, 900.0), (7, 200.0)]),
+            Form::Linear { start: 1000.0, step: -40.0 },
+            Form::Geometric { start: 1000.0, ratio: 0.9 },
+            Form::Formula { start: 1000.0, base: 0.8, step: 0.007 },
+            Form::Joined(vec![(1, Form::Constant(800.0)), (5, Form::Linear { start: 600.0, step: -10.0 })]),
+        ];
+        for form in forms {
+            for level in levels(&form, 1, 20) {
+                let mut gravity = Track { unit: Unit::MsPerRow, form: form.clone(), floor: None, cap: None };
+                assert_eq!(drag(&mut gravity.form, (1, 20), level, level, 123.0), level);
+                let curve = Curve { by: Default::default(), from: 1, until: None, gravity, lock: None, entry: None, clear: None };
+                let value = curve.value(&curve.gravity, level);
+                assert!((value - 123.0).abs() < 1.5, "{form:?} at {level} gives {value}");
+            }
+        }
+    }
+}

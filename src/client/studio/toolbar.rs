@@ -1,0 +1,111 @@
+//! The Studio's top bar, its shortcuts, and the questions that it asks before work could be lost.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, Modifiers, RichText};
+
+use super::{Studio, Watch};
+use crate::client::{
+    catalog::Catalog,
+    controls::Devices,
+    egui_layer::{bold, colour},
+    notices::Notices,
+    session::LiveBoard,
+    ui::Ui,
+};
+
+#[derive(Clone)]
+pub(super) enum Departure {
+    Menu,
+    Open(String),
+}
+
+pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, game: &Ui) -> Option<Departure> {
+    let (context, board) = (ui.ctx().clone(), world.get_resource::<LiveBoard>());
+    let is_playing = board.is_some_and(LiveBoard::takes_keys);
+    if is_playing {
+        context.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+    }
+    let typing = context.egui_wants_keyboard_input();
+    let key = |modifiers: Modifiers, key: Key| !is_playing && context.input_mut(|input| input.consume_key(modifiers, key));
+    let mut redo = !typing && (key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || key(Modifiers::COMMAND, Key::Y));
+    let (mut undo, mut saves) = (!typing && key(Modifiers::COMMAND, Key::Z), key(Modifiers::COMMAND, Key::S));
+    let mut back = !typing && world.resource::<Devices>().presses().any(|edge| edge.control.name == "Escape" || edge.control.name == "East" && !is_playing);
+    if back && board.is_some_and(|board| board.runs) {
+        (back, studio.wanted) = (false, Some(Watch::Nobody));
+    }
+    back &= studio.leaving.take_if(|_| back).is_none();
+    ui.horizontal_wrapped(|ui| {
+        back |= ui.button(format!("‹ {}", game.say("results.menu"))).clicked();
+        ui.label(RichText::new(game.say("menu.studio")).font(bold(19.0)));
+        choosers(ui, world.resource(), studio, game);
+        ui.weak(&studio.document.file);
+        undo |= ui.add_enabled(studio.document.can_travel(true), egui::Button::new(game.say("action.Undo"))).clicked();
+        redo |= ui.add_enabled(studio.document.can_travel(false), egui::Button::new(game.say("action.Redo"))).clicked();
+        let is_unsaved = studio.document.is_unsaved();
+        if ui.add_enabled(is_unsaved, egui::Button::new(game.say("studio.revert"))).clicked() {
+            studio.document.edit(studio.document.saved.set().curve.clone());
+        }
+        let save = egui::Button::new(RichText::new(game.say("studio.save")).font(bold(14.0)).color(colour(game.look.on_accent))).fill(colour(game.look.accent));
+        saves |= ui.add_enabled(is_unsaved, save).clicked();
+        is_unsaved.then(|| ui.colored_label(colour(game.look.accent), format!("● {}", game.say("studio.unsaved"))));
+    });
+    if undo || redo {
+        studio.document.travel(undo);
+    }
+    if saves && studio.document.is_unsaved() {
+        save(world, studio);
+    }
+    if back {
+        studio.leaving = Some(Departure::Menu);
+    }
+    if let Some(theirs) = studio.document.clash.clone() {
+        ask(&context, game, "studio.clash", &["studio.keep-mine", "studio.take-theirs"]).into_iter().for_each(|answer| studio.document.accept(theirs.clone(), answer == 0));
+        return None;
+    }
+    if studio.leaving.is_some() && studio.document.is_unsaved() {
+        match ask(&context, game, "studio.leave", &["studio.save", "studio.discard", "hint.cancel"])? {
+            0 => save(world, studio),
+            1 => return studio.leaving.take(),
+            _ => studio.leaving = None,
+        }
+    }
+    studio.leaving.take().filter(|_| !studio.document.is_unsaved())
+}
+
+fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui) {
+    egui::ComboBox::from_id_salt("rules").height(480.0).selected_text(game.title_of(&studio.document.saved)).show_ui(ui, |ui| {
+        for (entry, rules) in catalog.playable() {
+            ui.selectable_label(false, game.title_of(rules)).clicked().then(|| studio.leaving = Some(Departure::Open(entry.name.clone())));
+        }
+    });
+    let compared = studio.compared.as_ref().map_or(game.say("studio.nothing"), |rules| game.title_of(rules));
+    egui::ComboBox::from_id_salt("compare").height(480.0).selected_text(game.say_with("studio.compare", &[&compared])).show_ui(ui, |ui| {
+        ui.selectable_label(false, game.say("studio.nothing")).clicked().then(|| studio.compared = None);
+        for (_, rules) in catalog.playable() {
+            ui.selectable_label(false, game.title_of(rules)).clicked().then(|| studio.compared = Some(rules.clone()));
+        }
+    });
+}
+
+fn save(world: &mut World, studio: &mut Studio) {
+    let library = world.resource::<Catalog>().library.clone();
+    // An outside edit of the last instant must ask first too.
+    let saved = studio.document.reload(&library).and_then(|()| studio.document.clash.is_none().then(|| studio.document.save(&library)).transpose());
+    match saved {
+        Ok(Some(path)) => world.resource_mut::<Notices>().tell("notice.saved", &[&path.display().to_string()]),
+        Ok(None) => {}
+        Err(error) => world.resource_mut::<Notices>().warn("notice.plain", &[&error.summary()]),
+    }
+}
+
+/// Returns the index of the answer, once one is given.
+fn ask(context: &egui::Context, game: &Ui, question: &str, answers: &[&str]) -> Option<usize> {
+    let modal = egui::Modal::new(egui::Id::new(question)).frame(egui::Frame::popup(&context.global_style()).inner_margin(20.0));
+    let answered = modal.show(context, |ui| {
+        ui.set_max_width(420.0);
+        ui.label(RichText::new(game.say(question)).size(16.0));
+        ui.add_space(10.0);
+        ui.horizontal(|ui| answers.iter().map(|answer| ui.button(game.say(answer)).clicked()).collect::<Vec<_>>()).inner
+    });
+    answered.inner.into_iter().position(|clicked| clicked)
+}

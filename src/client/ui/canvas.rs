@@ -1,0 +1,94 @@
+//! Rounded rectangles that a UI node draws in its own place in the stack. A board is hundreds of
+//! them, and as nodes they would all go through layout.
+
+use bevy::{
+    math::Affine2,
+    prelude::*,
+    render::{Extract, ExtractSchedule, RenderApp, sync_world::TemporaryRenderEntity},
+    ui::{ComputedStackIndex, ResolvedBorderRadius},
+    ui_render::{ExtractedUiItem, ExtractedUiNode, ExtractedUiNodes, NodeType, RenderUiSystems, UiCameraMap, shader_flags, stack_z_offsets},
+};
+
+/// In layout units, from the top left of its canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::client) struct Quad {
+    pub rect: Rect,
+    pub colour: Color,
+    pub radius: f32,
+    /// The width of its outline; 0 fills it.
+    pub outline: f32,
+    pub angle: f32,
+}
+
+impl Quad {
+    pub fn new(corner: Vec2, size: Vec2, colour: Color) -> Self {
+        Self { rect: Rect { min: corner, max: corner + size }, colour, radius: 0.0, outline: 0.0, angle: 0.0 }
+    }
+
+    pub fn dot(centre: Vec2, radius: f32, colour: Color) -> Self {
+        Self::new(centre - radius, Vec2::splat(2.0 * radius), colour).round(radius)
+    }
+
+    pub fn line(from: Vec2, to: Vec2, width: f32, colour: Color) -> Self {
+        let size = Vec2::new(from.distance(to) + width, width);
+        Self { angle: (to - from).to_angle(), ..Self::new(from.midpoint(to) - size / 2.0, size, colour).round(width / 2.0) }
+    }
+
+    pub fn round(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    pub fn outlined(self, outline: f32) -> Self {
+        Self { outline, ..self }
+    }
+}
+
+#[derive(Component, Default, PartialEq)]
+pub(super) struct Canvas(pub Vec<Quad>);
+
+pub(super) fn plugin(app: &mut App) {
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render.add_systems(ExtractSchedule, extract_canvases.in_set(RenderUiSystems::ExtractImages));
+    }
+}
+
+fn extract_canvases(
+    mut commands: Commands,
+    mut extracted: ResMut<ExtractedUiNodes>,
+    canvases: Extract<Query<(Entity, &Canvas, &ComputedNode, &ComputedStackIndex, &UiGlobalTransform, &ComputedUiTargetCamera)>>,
+    cameras: Extract<UiCameraMap>,
+) {
+    let mut cameras = cameras.get_mapper();
+    for (entity, Canvas(quads), node, stack, transform, camera) in canvases.iter().filter(|canvas| !canvas.1.0.is_empty()) {
+        let Some(camera) = cameras.map(camera) else { continue };
+        let (scale, origin) = (node.inverse_scale_factor.recip(), (transform.translation - node.size / 2.0).round());
+        for quad in quads {
+            let (mut corner, mut size) = (quad.rect.min * scale, quad.rect.size() * scale);
+            if quad.angle == 0.0 {
+                (corner, size) = (corner.round(), size.round().max(Vec2::ONE));
+            }
+            let radius = (quad.radius * scale).min(size.min_element() / 2.0);
+            let outline = if quad.outline > 0.0 { (quad.outline * scale).round().max(1.0) } else { 0.0 };
+            extracted.uinodes.push(ExtractedUiNode {
+                // The sort is stable, so quads of one canvas keep their order.
+                z_order: stack.0 as f32 + stack_z_offsets::IMAGE,
+                image: AssetId::default(),
+                clip: None,
+                extracted_camera_entity: camera,
+                item: ExtractedUiItem::Node {
+                    color: quad.colour.into(),
+                    rect: Rect { min: Vec2::ZERO, max: size },
+                    atlas_scaling: None,
+                    flip_x: false,
+                    flip_y: false,
+                    border_radius: ResolvedBorderRadius { top_left: radius, top_right: radius, bottom_left: radius, bottom_right: radius },
+                    border: BorderRect::all(outline),
+                    node_type: if outline > 0.0 { NodeType::Border(shader_flags::BORDER_ALL) } else { NodeType::Rect },
+                },
+                main_entity: entity.into(),
+                render_entity: commands.spawn(TemporaryRenderEntity).id(),
+                transform: Affine2::from_angle_translation(quad.angle, origin + corner + size / 2.0),
+            });
+        }
+    }
+}

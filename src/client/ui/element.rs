@@ -1,0 +1,177 @@
+//! One box of a screen: its layout, its colours, and its text or drawing.
+
+use bevy::prelude::*;
+
+use super::Quad;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Label {
+    pub text: String,
+    pub size: f32,
+    pub bold: bool,
+    pub colour: Color,
+    pub wraps: bool,
+    pub justify: Justify,
+}
+
+#[derive(Clone, Default)]
+pub(in crate::client) struct El {
+    pub(super) node: Node,
+    pub(super) fill: Option<Color>,
+    pub(super) outline: Option<Color>,
+    pub(super) label: Option<Label>,
+    pub(super) quads: Vec<Quad>,
+    /// The id that the pointer reports.
+    pub(super) control: Option<String>,
+    pub(super) children: Vec<El>,
+}
+
+/// About how wide `text` is at size 1. Layout is not known until the frame has been described.
+fn width_of(text: &str) -> f32 {
+    let width = |letter: char| match letter {
+        ' ' | '.' | ',' | ':' | 'i' | 'l' | '·' => 0.28,
+        'A'..='Z' | '0'..='9' => 0.66,
+        _ if letter.is_ascii() => 0.55,
+        _ => 0.92,
+    };
+    text.chars().map(width).sum()
+}
+
+impl El {
+    fn with(mut self, change: impl FnOnce(&mut Node)) -> Self {
+        change(&mut self.node);
+        self
+    }
+
+    fn with_label(mut self, change: impl FnOnce(&mut Label)) -> Self {
+        self.label.iter_mut().next().map(change);
+        self
+    }
+
+    pub fn row(gap: f32) -> Self {
+        Self::default().with(|node| (node.column_gap, node.align_items) = (px(gap), AlignItems::Center))
+    }
+
+    pub fn column(gap: f32) -> Self {
+        Self::default().with(|node| (node.row_gap, node.flex_direction) = (px(gap), FlexDirection::Column))
+    }
+
+    /// Covers its parent.
+    pub fn layer() -> Self {
+        Self::column(0.0).at(0.0, 0.0).with(|node| (node.width, node.height) = (percent(100), percent(100)))
+    }
+
+    pub fn canvas(size: Vec2, quads: Vec<Quad>) -> Self {
+        Self { quads, ..Self::default() }.width(size.x).height(size.y)
+    }
+
+    pub fn text(text: impl Into<String>, size: f32, colour: Color) -> Self {
+        let label = Label { text: text.into(), size: size.round().max(6.0), bold: false, colour, wraps: false, justify: Justify::Left };
+        Self { label: Some(label), ..Self::default() }.with(|node| node.flex_shrink = 0.0)
+    }
+
+    pub fn child(mut self, child: Self) -> Self {
+        self.children.push(child);
+        self
+    }
+
+    pub fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children);
+        self
+    }
+
+    pub fn at(self, x: f32, y: f32) -> Self {
+        self.with(|node| (node.position_type, node.left, node.top) = (PositionType::Absolute, px(x), px(y)))
+    }
+
+    pub fn along_the_foot(self, margin: f32) -> Self {
+        self.with(|node| (node.position_type, node.left, node.right, node.bottom) = (PositionType::Absolute, px(margin), px(margin), px(margin)))
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        self.with(|node| (node.width, node.flex_shrink) = (px(width), 0.0))
+    }
+
+    pub fn height(self, height: f32) -> Self {
+        self.with(|node| (node.height, node.flex_shrink) = (px(height), 0.0))
+    }
+
+    /// Takes the room that is left.
+    pub fn grow(self) -> Self {
+        self.with(|node| (node.flex_grow, node.flex_shrink, node.flex_basis, node.min_width) = (1.0, 1.0, px(0), px(0)))
+    }
+
+    pub fn padding(self, x: f32, y: f32) -> Self {
+        self.with(|node| node.padding = UiRect::axes(px(x), px(y)))
+    }
+
+    pub fn centred(self) -> Self {
+        self.with(|node| (node.justify_content, node.align_items) = (JustifyContent::Center, AlignItems::Center))
+            .with_label(|label| label.justify = Justify::Center)
+    }
+
+    pub fn spread(self) -> Self {
+        self.with(|node| node.justify_content = JustifyContent::SpaceBetween)
+    }
+
+    /// Across the direction of flow.
+    pub fn align(self, items: AlignItems) -> Self {
+        self.with(|node| node.align_items = items)
+    }
+
+    pub fn wrapping(self, gap: f32) -> Self {
+        self.with(|node| (node.flex_wrap, node.row_gap) = (FlexWrap::Wrap, px(gap)))
+    }
+
+    pub fn round(self, radius: f32) -> Self {
+        self.with(|node| node.border_radius = BorderRadius::all(px(radius)))
+    }
+
+    pub fn fill(self, colour: Color) -> Self {
+        Self { fill: Some(colour), ..self }
+    }
+
+    pub fn outline(self, colour: Color) -> Self {
+        Self { outline: Some(colour), ..self }.with(|node| node.border = UiRect::all(px(1.5)))
+    }
+
+    pub fn control(self, id: impl Into<String>) -> Self {
+        Self { control: Some(id.into()), ..self }
+    }
+
+    pub fn bold(self) -> Self {
+        self.with_label(|label| label.bold = true)
+    }
+
+    pub fn colour(self, colour: Color) -> Self {
+        self.with_label(|label| label.colour = colour)
+    }
+
+    pub fn wraps(self) -> Self {
+        self.with_label(|label| label.wraps = true).with(|node| node.flex_shrink = 1.0)
+    }
+
+    /// Shrinks the text to fit `width`, down to six tenths of its size, and then cuts it short.
+    pub fn within(self, width: f32) -> Self {
+        self.with_label(|label| {
+            label.size = (width / width_of(&label.text).max(0.1)).floor().clamp((label.size * 0.6).ceil(), label.size);
+            if width_of(&label.text) * label.size > width {
+                while !label.text.is_empty() && (width_of(&label.text) + 1.0) * label.size > width {
+                    label.text.pop();
+                }
+                label.text.push('…');
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+impl El {
+    pub(super) fn texts(&self) -> Vec<String> {
+        self.label.iter().map(|label| label.text.clone()).chain(self.children.iter().flat_map(Self::texts)).collect()
+    }
+
+    pub(super) fn all_quads(&self) -> Vec<Quad> {
+        self.quads.iter().copied().chain(self.children.iter().flat_map(Self::all_quads)).collect()
+    }
+}

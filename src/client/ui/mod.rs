@@ -1,0 +1,205 @@
+//! The player's screens. Each frame a screen describes itself as a tree of `El`, and asks which of
+//! its controls were used. `reconcile` keeps `bevy_ui`'s nodes equal to that tree, so a screen has
+//! no state to keep in step with the language, the theme or the window's size.
+
+mod canvas;
+mod element;
+mod focus;
+mod plot;
+mod reconcile;
+mod widgets;
+
+use std::{sync::Arc, time::Duration};
+
+use bevy::prelude::*;
+
+pub(super) use canvas::Quad;
+pub(super) use element::El;
+pub(super) use focus::{Feedback, Focus};
+pub(super) use plot::Plot;
+pub(super) use widgets::FOOT;
+
+use super::{
+    Stage,
+    catalog::{Catalog, FilesChanged},
+    controls::{Device, Devices, ReadDevices},
+    frame::Frame,
+    look::Look,
+    notices::Notices,
+    prefs::Prefs,
+    state::{AppState, Whereabouts},
+    words::Words,
+};
+use crate::{
+    content::Theme,
+    data::{Folder, Library},
+    store::Settings,
+};
+
+const FADE: Duration = Duration::from_millis(130);
+
+#[derive(Resource)]
+pub(super) struct Ui {
+    pub look: Arc<Look>,
+    pub words: Arc<Words>,
+    pub settings: Settings,
+    /// The window in layout units, and the physical pixels in one of them.
+    pub size: Vec2,
+    pub scale: f32,
+    pub now: Duration,
+    pub uses_pad: bool,
+    pub focus: Focus,
+    /// When the current screen came up.
+    pub entered: Duration,
+    screen: Option<El>,
+    overlays: Vec<El>,
+    hints: Vec<El>,
+    wake: Option<Duration>,
+}
+
+impl Ui {
+    pub fn say(&self, key: &str) -> String {
+        self.words.say(key, &[])
+    }
+
+    pub fn say_with(&self, key: &str, values: &[&str]) -> String {
+        self.words.say(key, values)
+    }
+
+    pub fn title_of(&self, rules: &crate::rules::Rules) -> String {
+        rules.title(&self.words.code).into()
+    }
+
+    /// Whether side-by-side parts should go one above the other.
+    pub fn is_narrow(&self) -> bool {
+        self.size.x < 860.0
+    }
+
+    /// The screen, with the hints that were given for it along its foot.
+    pub fn show(&mut self, screen: El) {
+        let hints = std::mem::take(&mut self.hints);
+        let foot = El::row(20.0).wrapping(6.0).centred().along_the_foot(12.0).children(hints);
+        self.screen = Some(El::layer().child(screen).child(foot));
+    }
+
+    pub fn overlay(&mut self, overlay: El) {
+        self.overlays.push(overlay);
+    }
+
+    pub fn wake_in(&mut self, wait: Duration) {
+        self.wake = Some(self.wake.map_or(wait, |sooner| sooner.min(wait)));
+    }
+
+    /// How far along something that began at `since` is, or `None` once it is over. Asks for frames meanwhile.
+    pub fn progress(&mut self, since: Duration, length: Duration) -> Option<f32> {
+        let done = self.now.saturating_sub(since).div_duration_f32(length);
+        (done < 1.0).then(|| {
+            self.wake_in(Duration::ZERO);
+            done
+        })
+    }
+
+    /// Rounds a length down to whole physical pixels.
+    pub fn snap(&self, length: f32) -> f32 {
+        (length * self.scale).floor().max(1.0) / self.scale
+    }
+
+    /// Fits the layout to a window of this many physical pixels. It depends on nothing else.
+    pub fn fit(&mut self, window: Vec2) {
+        let window = window.max(Vec2::splat(64.0));
+        let needed = if window.x < window.y * 0.95 { Vec2::new(660.0, 960.0) } else { Vec2::new(960.0, 720.0) };
+        let scale = (window / needed).min_element() * f32::from(self.settings.ui_scale) / 100.0;
+        // Each font size makes a new atlas, so the scale moves in steps.
+        self.scale = ((scale * 24.0).floor() / 24.0).max(0.08);
+        self.size = window / self.scale;
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let (library, settings) = (Library::default(), Settings::default());
+    let theme: Theme = library.load(Folder::Themes, &settings.theme).expect("the default theme is built in");
+    app.insert_resource(Ui {
+        look: Arc::new(Look::new(theme, &settings)),
+        words: Arc::new(Words::load(&library, Some("en")).expect("English is built in")),
+        settings,
+        size: Vec2::new(1280.0, 720.0),
+        scale: 1.0,
+        now: Duration::ZERO,
+        uses_pad: false,
+        focus: Focus::default(),
+        entered: Duration::ZERO,
+        screen: None,
+        overlays: Vec::new(),
+        hints: Vec::new(),
+        wake: None,
+    });
+    app.add_message::<Feedback>();
+    app.add_systems(Update, (begin_frame, focus::navigate).chain().after(ReadDevices).in_set(Stage::Listen));
+    app.add_systems(Update, restyle.in_set(Stage::React)).add_systems(Update, fade_in.in_set(Stage::Chrome));
+    app.add_systems(PostUpdate, ask_for_frames);
+}
+
+pub(super) fn presentation(app: &mut App) {
+    app.add_plugins((reconcile::plugin, canvas::plugin));
+}
+
+fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, whereabouts: Whereabouts) {
+    (ui.now, ui.uses_pad) = (frame.now, devices.last_used != Device::Keyboard);
+    ui.screen = None;
+    ui.overlays.clear();
+    ui.hints.clear();
+    let name = whereabouts.name();
+    let screen = if name.starts_with("Playing") { "Playing" } else { &name };
+    if ui.focus.enter(screen) {
+        ui.entered = frame.now;
+    }
+}
+
+/// A broken theme or language leaves the last good one in force.
+fn restyle(mut ui: ResMut<Ui>, prefs: Res<Prefs>, catalog: Res<Catalog>, mut changed: MessageReader<FilesChanged>, mut notices: ResMut<Notices>) {
+    let files_changed = changed.read().count() > 0;
+    if !files_changed && (!prefs.is_changed() || prefs.0 == ui.settings) {
+        return;
+    }
+    let mut complain = |error: crate::FileError| notices.warn("notice.broken-file", &[&error.summary()]);
+    let mut theme = ui.look.theme.clone();
+    if files_changed || prefs.theme != ui.settings.theme {
+        theme = catalog.library.load(Folder::Themes, &prefs.theme).map_err(&mut complain).unwrap_or(theme);
+    }
+    if (files_changed || prefs.language != ui.settings.language)
+        && let Ok(words) = Words::load(&catalog.library, prefs.language.as_deref()).map_err(&mut complain)
+    {
+        ui.words = Arc::new(words);
+    }
+    (ui.look, ui.settings) = (Arc::new(Look::new(theme, &prefs)), prefs.0.clone());
+    ui.wake_in(Duration::ZERO);
+}
+
+fn fade_in(mut ui: ResMut<Ui>, state: Res<State<AppState>>) {
+    let entered = ui.entered;
+    if ui.look.moves
+        && *state.get() == AppState::Menu
+        && let Some(done) = ui.progress(entered, FADE)
+    {
+        let veil = ui.look.background.with_alpha((1.0 - done * done) * 0.95);
+        ui.overlay(El::layer().fill(veil));
+    }
+}
+
+fn ask_for_frames(mut ui: ResMut<Ui>, mut frame: ResMut<Frame>) {
+    if let Some(wait) = ui.wake.take() {
+        frame.wake_in(wait);
+    }
+}
+
+#[cfg(test)]
+impl Ui {
+    /// Every text on screen.
+    pub fn texts(&self) -> Vec<String> {
+        self.screen.iter().chain(&self.overlays).flat_map(El::texts).collect()
+    }
+
+    pub fn drawn(&self) -> Vec<Quad> {
+        self.screen.iter().flat_map(El::all_quads).collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! Keeps `bevy_ui`'s nodes equal to the frame's description, touching only what differs.
+
+use bevy::{
+    prelude::*,
+    text::{FontFeatureTag, FontFeatures, LineBreak},
+};
+
+use super::{El, Ui, canvas::Canvas, element::Label, focus::Hotspot};
+use crate::{client::Stage, data::embedded};
+
+struct Shown {
+    entity: Entity,
+    label: Option<Label>,
+    children: Vec<Shown>,
+}
+
+#[derive(Resource)]
+struct Tree {
+    roots: Vec<Shown>,
+    /// Regular, then bold.
+    fonts: [Handle<Font>; 2],
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let fonts = ["fonts/Pretendard-Regular.otf", "fonts/Pretendard-Bold.otf"]
+        .map(|path| app.world_mut().resource_mut::<Assets<Font>>().add(Font::from_bytes(embedded(path).unwrap_or_default().to_vec())));
+    app.insert_resource(Tree { roots: Vec::new(), fonts }).add_systems(Update, reconcile.in_set(Stage::Present));
+}
+
+fn reconcile(world: &mut World) {
+    let mut ui = world.resource_mut::<Ui>();
+    // Between two states no screen may have run; the last one stays up for that frame.
+    let Some(screen) = ui.screen.take() else { return };
+    let root = El::layer().child(screen).children(std::mem::take(&mut ui.overlays));
+    world.resource_scope(|world, mut tree: Mut<Tree>| {
+        let Tree { roots, fonts } = &mut *tree;
+        update_children(world, fonts, None, roots, vec![root]);
+    });
+}
+
+fn update_children(world: &mut World, fonts: &[Handle<Font>; 2], parent: Option<Entity>, shown: &mut Vec<Shown>, wanted: Vec<El>) {
+    let reusable = shown.iter().zip(&wanted).take_while(|(shown, wanted)| shown.label.is_some() == wanted.label.is_some()).count();
+    for stale in shown.drain(reusable..) {
+        world.despawn(stale.entity);
+    }
+    for (index, wanted) in wanted.into_iter().enumerate() {
+        if index == shown.len() {
+            let mut entity = world.spawn((Node::default(), Canvas::default(), Hotspot::default()));
+            if let Some(parent) = parent {
+                entity.insert(ChildOf(parent));
+            }
+            shown.push(Shown { entity: entity.id(), label: None, children: Vec::new() });
+        }
+        update(world, fonts, &mut shown[index], wanted);
+    }
+}
+
+fn update(world: &mut World, fonts: &[Handle<Font>; 2], shown: &mut Shown, wanted: El) {
+    fn set<C: Component<Mutability = bevy::ecs::component::Mutable> + PartialEq>(entity: &mut EntityWorldMut, value: C) {
+        entity.get_mut::<C>().map(|mut current| current.set_if_neq(value));
+    }
+    let mut entity = world.entity_mut(shown.entity);
+    set(&mut entity, wanted.node);
+    set(&mut entity, BackgroundColor(wanted.fill.unwrap_or(Color::NONE)));
+    set(&mut entity, BorderColor::all(wanted.outline.unwrap_or(Color::NONE)));
+    set(&mut entity, Canvas(wanted.quads));
+    set(&mut entity, Hotspot(wanted.control));
+    if let Some(label) = wanted.label.as_ref().filter(|_| wanted.label != shown.label) {
+        entity.insert(TextColor(label.colour));
+        if shown.label.take().is_none_or(|old| Label { colour: label.colour, ..old } != *label) {
+            entity.insert(text(label, fonts));
+        }
+        shown.label = wanted.label;
+    }
+    update_children(world, fonts, Some(shown.entity), &mut shown.children, wanted.children);
+}
+
+fn text(label: &Label, fonts: &[Handle<Font>; 2]) -> impl Bundle {
+    // Counters must not jitter as their digits change, but tabular hyphens look odd in words.
+    let is_counter = !label.text.chars().any(char::is_alphabetic);
+    let features = FontFeatures::builder().set(FontFeatureTag::TABULAR_FIGURES, is_counter.into()).build();
+    let weight = if label.bold { FontWeight::BOLD } else { FontWeight::NORMAL };
+    let font = TextFont { font_features: features, weight, ..TextFont::from_font_size(label.size).with_font(fonts[usize::from(label.bold)].clone()) };
+    let linebreak = if label.wraps { LineBreak::WordOrCharacter } else { LineBreak::NoWrap };
+    let text = if label.wraps { keep_words_whole(&label.text) } else { label.text.clone() };
+    (Text(text), font, TextLayout { justify: label.justify, linebreak })
+}
+
+/// Line breaking allows a break between any two Hangul syllables, but Korean breaks at spaces.
+fn keep_words_whole(text: &str) -> String {
+    const WORD_JOINER: char = '\u{2060}';
+    let is_hangul = |letter: char| ('가'..='힣').contains(&letter);
+    let mut joined = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if joined.ends_with(|last: char| !last.is_whitespace() && is_hangul(letter)) {
+            joined.push(WORD_JOINER);
+        }
+        joined.push(letter);
+    }
+    joined
+}

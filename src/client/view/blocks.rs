@@ -1,0 +1,60 @@
+//! One block, in the theme's style.
+
+use bevy::prelude::*;
+
+use crate::{
+    client::{
+        look::{Look, blend},
+        ui::Quad,
+    },
+    content::BlockStyle,
+};
+
+/// Marks that tell pieces apart without colour: left, top, width and height in tenths of a block.
+const PATTERNS: [&[[u8; 4]]; 8] = [
+    &[[2, 4, 6, 2]],
+    &[[3, 3, 4, 4]],
+    &[[2, 4, 6, 2], [4, 2, 2, 6]],
+    &[[4, 2, 2, 6]],
+    &[[2, 2, 2, 6], [2, 6, 6, 2]],
+    &[[2, 6, 2, 2], [4, 4, 2, 2], [6, 2, 2, 2]],
+    &[[2, 2, 2, 2], [6, 2, 2, 2], [2, 6, 2, 2], [6, 6, 2, 2]],
+    &[[2, 2, 6, 2], [2, 6, 6, 2]],
+];
+
+/// The block's face inside a cell whose top left is `corner`.
+fn face(look: &Look, corner: Vec2, cell: f32, colour: Color) -> Quad {
+    let gap = (cell / 15.0).round().max(1.0);
+    Quad::new(corner + (gap / 2.0).floor(), Vec2::splat(cell - gap), colour).round(cell * 0.14 * look.roundness)
+}
+
+pub(in crate::client) fn block(quads: &mut Vec<Quad>, look: &Look, corner: Vec2, cell: f32, (colour, pattern): (Color, Option<usize>)) {
+    let face = face(look, corner, cell, colour);
+    let side = face.rect.width();
+    let part = |x: f32, y: f32, width: f32, height: f32, colour: Color| Quad::new(face.rect.min + Vec2::new(x, y) * side, Vec2::new(width, height) * side, colour);
+    let (shade, shine) = (blend(colour, Color::BLACK, 0.22), blend(colour, Color::WHITE, 0.5));
+    match look.blocks {
+        BlockStyle::Glossy if cell >= 10.0 => {
+            quads.extend([Quad { colour: shade, ..face }, part(0.0, 0.0, 1.0, 0.9, colour).round(face.radius)]);
+            quads.extend((!look.patterns).then(|| part(0.14, 0.11, 0.72, 0.07, shine).round(side)));
+        }
+        BlockStyle::Pixel if cell >= 10.0 => {
+            quads.extend([Quad { colour: shade, ..face }, part(0.0, 0.0, 0.86, 0.86, colour)]);
+            quads.extend((!look.patterns).then(|| [part(0.14, 0.14, 0.3, 0.14, Color::WHITE), part(0.14, 0.14, 0.14, 0.3, Color::WHITE)]).into_iter().flatten());
+        }
+        _ => quads.push(face),
+    }
+    if let Some(pattern) = pattern.filter(|_| look.patterns) {
+        let ink = blend(colour, if colour.luminance() > 0.12 { Color::BLACK } else { Color::WHITE }, 0.65);
+        // Beyond the eighth piece the same marks come again, in a frame.
+        quads.extend((pattern >= PATTERNS.len()).then(|| Quad { colour: ink, ..face }.outlined(side * 0.08)));
+        let marks = PATTERNS[pattern % PATTERNS.len()].iter().map(|mark| mark.map(|tenths| f32::from(tenths) / 10.0));
+        quads.extend(marks.map(|[x, y, width, height]| part(x, y, width, height, ink)));
+    }
+}
+
+/// An empty block, for where a piece would land. `strength` goes from 0 to 1.
+pub(super) fn ghost(quads: &mut Vec<Quad>, look: &Look, corner: Vec2, cell: f32, colour: Color, strength: f32) {
+    let face = face(look, corner, cell, blend(look.well, colour, 0.2 * strength));
+    quads.extend([face, Quad { colour: blend(look.well, colour, strength), ..face }.outlined(cell / 18.0)]);
+}

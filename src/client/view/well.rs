@@ -1,0 +1,161 @@
+//! The well and what is in it.
+
+use bevy::prelude::*;
+
+use super::{
+    Effects,
+    blocks::{block, ghost},
+};
+use crate::{
+    client::{
+        look::blend,
+        ui::{Quad, Ui},
+    },
+    grid::{Cell, PieceId, Place, rows_of},
+    rules::{Ghost, Rules},
+    sim::{Board, Ending, FieldView, Phase},
+};
+
+/// How many rows above the well are drawn.
+const ROWS_ABOVE: i8 = 3;
+
+/// Where a well is on its canvas.
+#[derive(Clone, Copy)]
+pub(in crate::client) struct Well {
+    /// The top left of the top row.
+    pub origin: Vec2,
+    pub cell: f32,
+    pub columns: i8,
+    pub rows: i8,
+}
+
+pub(in crate::client) fn is_in_danger(field: &FieldView) -> bool {
+    let (rules, grid) = (field.law.set(), field.board.grid());
+    let height = i32::from(grid.stack_height()) + field.incoming.rows() as i32;
+    field.ending().is_none() && !rules.top_out.forgiven && height * 5 > i32::from(rules.well.height) * 4
+}
+
+impl Well {
+    /// The largest well that fits in `room` with its frame, centred there.
+    pub fn fitted(ui: &Ui, rules: &Rules, room: Rect) -> Self {
+        let cells = Vec2::new(rules.set().well.width.into(), rules.set().well.height.into());
+        let cell = ui.snap((room.size() / (cells + 0.34)).min_element());
+        let origin = ((room.center() - cells * cell / 2.0) * ui.scale).round() / ui.scale;
+        Self { origin, cell, columns: cells.x as i8, rows: cells.y as i8 }
+    }
+
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.columns.into(), self.rows.into()) * self.cell
+    }
+
+    /// With its frame.
+    pub fn outer(&self) -> Rect {
+        Rect { min: self.origin, max: self.origin + self.size() }.inflate((self.cell / 6.0).clamp(2.0, 5.0))
+    }
+
+    pub fn corner(&self, (x, y): Cell) -> Vec2 {
+        self.origin + Vec2::new(x.into(), f32::from(self.rows) - 1.0 - f32::from(y)) * self.cell
+    }
+
+    pub fn cell_at(&self, point: Vec2) -> Option<Cell> {
+        let cell = ((point - self.origin) / self.cell).floor();
+        let inside = cell.cmpge(Vec2::ZERO).all() && cell.x < self.columns.into() && cell.y < self.rows.into();
+        inside.then(|| (cell.x as i8, self.rows - 1 - cell.y as i8))
+    }
+
+    pub fn draw_empty(&self, ui: &Ui, frame: Color) -> Vec<Quad> {
+        let (outer, radius) = (self.outer(), (self.cell * 0.27).min(8.0) * ui.look.roundness);
+        let back = Quad::new(outer.min, outer.size(), ui.look.well).round(radius);
+        let (faint, hair) = (blend(ui.look.well, ui.look.line, 0.33), 1.0 / ui.scale);
+        let columns = (1..self.columns).map(|x| Quad::new(self.origin + Vec2::X * f32::from(x) * self.cell, Vec2::new(hair, self.size().y), faint));
+        let rows = (1..self.rows).map(|y| Quad::new(self.origin + Vec2::Y * f32::from(y) * self.cell, Vec2::new(self.size().x, hair), faint));
+        let edge = Quad::new(outer.min, outer.size(), frame).round(radius);
+        let inner = Quad { rect: back.rect.inflate(-2.0_f32.min(self.cell / 8.0)), radius: (radius - 2.0).max(0.0), ..back };
+        [edge, inner].into_iter().chain(columns).chain(rows).collect()
+    }
+
+    /// A board by itself, with no piece.
+    pub fn draw_board(&self, ui: &Ui, rules: &Rules, board: &Board) -> Vec<Quad> {
+        let mut quads = self.draw_empty(ui, ui.look.line);
+        for (cell, paint) in board.cells().filter(|((_, y), _)| *y < self.rows) {
+            block(&mut quads, &ui.look, self.corner(cell), self.cell, ui.look.paint(rules, paint));
+        }
+        quads
+    }
+
+    /// Marks a placement with outlines.
+    pub fn mark(&self, quads: &mut Vec<Quad>, ui: &Ui, rules: &Rules, kind: PieceId, at: Place, colour: Color) {
+        for cell in rules.piece(kind).cells(at) {
+            ghost(quads, &ui.look, self.corner(cell), self.cell, colour, 1.0);
+            quads.push(Quad::dot(self.corner(cell) + self.cell / 2.0, self.cell * 0.12, colour));
+        }
+    }
+
+    pub fn draw(&self, ui: &mut Ui, field: &FieldView, effects: Option<&Effects>, hint: Option<(PieceId, Place)>) -> Vec<Quad> {
+        let well = Self { origin: self.origin + Vec2::Y * self.cell * effects.map_or(0.0, |effects| effects.give(ui)), ..*self };
+        let mut quads = well.draw_empty(ui, if is_in_danger(field) { ui.look.danger } else { ui.look.line });
+        if let Some(line) = field.law.set().top_out.line {
+            let span = line.span(field.board.grid());
+            let size = Vec2::new(f32::from(span.end() - span.start() + 1) * well.cell, 2.0);
+            quads.push(Quad::new(well.corner((*span.start(), line.row as i8 - 1)), size, blend(ui.look.well, ui.look.danger, 0.6)));
+        }
+        effects.into_iter().for_each(|effects| effects.draw_trail(&mut quads, ui, &well, field));
+        well.draw_stack(&mut quads, ui, field, effects);
+        effects.into_iter().for_each(|effects| effects.draw_over_stack(&mut quads, ui, &well, field));
+        if let Some((kind, at)) = hint {
+            well.mark(&mut quads, ui, field.rules(), kind, at, ui.look.accent);
+        }
+        well.draw_piece(&mut quads, ui, field);
+        well.draw_meter(&mut quads, ui, field);
+        quads
+    }
+
+    fn draw_stack(&self, quads: &mut Vec<Quad>, ui: &mut Ui, field: &FieldView, effects: Option<&Effects>) {
+        // The rules have collapsed the rows already; during a clear delay they are drawn still apart.
+        let gaps = match *field.phase {
+            Phase::Waiting { collapse, rows, .. } if field.clock.tick < collapse => rows,
+            _ => 0,
+        };
+        let has_lost = field.ending().is_some_and(|ending| ending != Ending::Goal);
+        let grey_below = if has_lost { effects.map_or(1.0, |effects| effects.greyed(ui)) * f32::from(self.rows + ROWS_ABOVE) } else { 0.0 };
+        for ((x, y), paint) in field.board.cells() {
+            let y = rows_of(gaps).fold(y, |y, gap| y + i8::from(gap <= y));
+            let (colour, pattern) = ui.look.paint(field.rules(), paint);
+            let colour = if f32::from(y) < grey_below { blend(colour, ui.look.garbage, 0.8) } else { blend(colour, ui.look.well, 0.08) };
+            if y < self.rows + ROWS_ABOVE {
+                block(quads, &ui.look, self.corner((x, y)), self.cell, (colour, pattern));
+            }
+        }
+    }
+
+    fn draw_piece(&self, quads: &mut Vec<Quad>, ui: &Ui, field: &FieldView) {
+        let Some(falling) = &field.active.falling else { return };
+        let (piece, (colour, pattern)) = (field.law.piece(falling), ui.look.paint(field.rules(), falling.dealt.paint));
+        let has_ghost = match field.law.set().ghost {
+            Ghost::Never => false,
+            Ghost::Always => true,
+            Ghost::BelowLevel(level) => field.score.level < level,
+        };
+        if has_ghost && ui.look.ghost_opacity > 0.0 {
+            for cell in piece.cells(piece.landing(field.board.grid(), falling.place)) {
+                ghost(quads, &ui.look, self.corner(cell), self.cell, colour, ui.look.ghost_opacity);
+            }
+        }
+        // The piece dims as its lock delay runs out.
+        let spent = field.timers.lock.0 as f32 / field.law.speed.lock.0.max(1) as f32;
+        for cell in piece.cells(falling.place) {
+            block(quads, &ui.look, self.corner(cell), self.cell, (blend(colour, ui.look.well, 0.35 * spent.min(1.0)), pattern));
+        }
+    }
+
+    /// Incoming garbage, oldest at the bottom; red once it can enter.
+    fn draw_meter(&self, quads: &mut Vec<Quad>, ui: &Ui, field: &FieldView) {
+        let (mut foot, width) = (self.origin.y + self.size().y, (self.cell * 0.24).max(3.0));
+        for attack in &field.incoming.attacks {
+            let height = (f32::from(attack.rows) * self.cell).min(foot - self.origin.y);
+            let colour = if attack.arrives <= field.clock.tick { ui.look.danger } else { ui.look.accent };
+            foot -= height;
+            quads.extend((height > 2.0).then(|| Quad::new(Vec2::new(self.outer().min.x - width - 2.0, foot + 1.0), Vec2::new(width, height - 2.0), colour).round(2.0)));
+        }
+    }
+}
