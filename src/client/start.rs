@@ -93,7 +93,7 @@ fn build(home: Home, launch: Launch) -> App {
     };
     let log = LogPlugin {
         level: Level::WARN,
-        filter: "chagok=info,wgpu=error,naga=error,bevy_render=error,winit=error,gilrs=error,icu_provider=error".into(),
+        filter: "chagok=info,wgpu=error,naga=error,bevy_render=error,bevy_egui=error,winit=error,gilrs=error,icu_provider=error".into(),
         custom_layer: |app| {
             let file = append(&log_path(app.world().resource::<UserFolder>())).ok()?;
             Some(tracing_subscriber::fmt::layer().with_ansi(false).with_writer(Mutex::new(file)).boxed())

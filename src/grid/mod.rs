@@ -1,6 +1,7 @@
 //! The geometry of the game: filled cells, shapes, turns, and where a piece can go.
 
 mod bits;
+mod lanes;
 mod piece;
 mod reach;
 

@@ -111,6 +111,8 @@ pub(crate) struct Piece {
     /// The side of the square that it was drawn in, and its centre cell in that square.
     pub box_size: i8,
     pub centre: Cell,
+    /// The most rows by which a turn can move its tight box, up or down.
+    pub kick_height: i8,
     /// For each facing, the first facing that has the same cells.
     pub twins: [Facing; 4],
 }

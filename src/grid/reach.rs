@@ -1,205 +1,199 @@
-//! Every place where a piece can come to rest, tucks and spins included. A column of positions is
-//! one integer, so each shift, fall and kick is tried for all rows at once.
+//! Every place where a piece can come to rest, tucks and spins included. Each shift, fall and kick
+//! is tried for all positions of a facing at once.
 
-use super::{Facing, Grid, MAX_COLUMNS, Piece, Place, Turn, bits::lowest, rows_of};
+use super::{
+    Facing, Grid, MAX_COLUMNS, Piece, Place, Turn,
+    bits::lowest,
+    lanes::{Lanes, Padded, Rows},
+    rows_of,
+};
 
-/// One mask of rows for each facing and column.
-type Map = [[u64; MAX_COLUMNS]; 4];
-
-/// Scratch space and result; reuse one to search without allocating.
+/// The result of a search; reuse one to search without allocating.
 #[derive(Default)]
 pub(crate) struct Reach {
-    free: Map,
-    reached: Map,
-    unexplored: Map,
-    /// Resting places, with twins folded into their canonical facing.
-    resting: Map,
-    /// How many columns the piece's left edge can be in, by facing.
+    /// Resting rows by facing and column, with twins folded into their canonical facing.
+    resting: [[u64; MAX_COLUMNS]; 4],
+    /// How many columns of each facing are in use; 0 for a twin.
     spans: [usize; 4],
-    distinct: [bool; 4],
 }
 
 impl Reach {
     /// Finds where `piece` can rest, moving from `start` by shifts, turns and single rows down.
     pub fn search(&mut self, grid: &Grid, piece: &Piece, start: Place) -> &Self {
-        self.map_free_rows(grid, piece);
-        let in_open_air = self.fill_from_above(grid, piece, start);
-        if !in_open_air {
-            for facing in 0..4 {
-                self.reached[facing][..self.spans[facing]].fill(0);
-            }
-            if piece.fits(grid, start) {
-                self.reached[start.facing as usize][start.x as usize] = 1 << start.y;
-            }
-        }
-        if !self.collect_resting(piece) {
-            self.flood(grid, piece);
-            self.collect_resting(piece);
+        // From this high above the stack no turn can touch it. If the piece gets there in every
+        // facing, all that lies higher can be left out, and narrower integers will do.
+        let sky = grid.stack_height() + piece.kick_height;
+        let from_sky = turns_freely(grid, piece, start, sky);
+        let rows = if from_sky { sky + piece.kick_height } else { grid.rows() };
+        let start = (!from_sky).then_some(start);
+        match (grid.width(), rows) {
+            (..=16, ..=16) => self.keep(grid, piece, Flood::<u16, 16>::run(grid, piece, start)),
+            (..=12, ..=32) => self.keep(grid, piece, Flood::<u32, 12>::run(grid, piece, start)),
+            (..=12, _) => self.keep(grid, piece, Flood::<u64, 12>::run(grid, piece, start)),
+            _ => self.keep(grid, piece, Flood::<u64, MAX_COLUMNS>::run(grid, piece, start)),
         }
         self
     }
 
     pub fn count(&self) -> u64 {
-        let count = |facing: usize| {
-            self.resting[facing][..self.spans[facing]].iter().map(|rows| u64::from(rows.count_ones())).sum::<u64>()
-        };
-        (0..4).filter(|&facing| self.distinct[facing]).map(count).sum()
+        let columns = self.resting.iter().zip(self.spans).map(|(columns, span)| &columns[..span]);
+        columns.map(|columns| columns.iter().map(|rows| u64::from(rows.count_ones())).sum::<u64>()).sum()
     }
 
     /// Places that cover the same cells come once.
     pub fn for_each(&self, mut visit: impl FnMut(Place)) {
-        for facing in Facing::ALL.into_iter().filter(|&facing| self.distinct[facing as usize]) {
+        for facing in Facing::ALL {
             for (x, &rows) in self.resting[facing as usize][..self.spans[facing as usize]].iter().enumerate() {
                 rows_of(rows).for_each(|y| visit(Place { facing, x: x as i8, y }));
             }
         }
     }
 
-    fn map_free_rows(&mut self, grid: &Grid, piece: &Piece) {
-        for (facing, shape) in piece.shapes.iter().enumerate() {
-            let span = (grid.width() - shape.width + 1).max(0) as usize;
-            let twin = piece.twins[facing] as usize;
-            self.spans[facing] = span;
-            self.distinct[facing] = twin == facing;
-            if twin != facing {
-                self.free[facing] = self.free[twin];
-                continue;
-            }
-            let free = &mut self.free[facing][..span];
-            free.fill(lowest((grid.rows() - shape.height + 1).max(0) as u32));
-            for &(dx, dy) in &shape.cells {
-                for (rows, filled) in free.iter_mut().zip(&grid.columns()[dx as usize..]) {
-                    *rows &= !(filled >> dy);
-                }
-            }
+    fn keep<R: Rows, const N: usize>(&mut self, grid: &Grid, piece: &Piece, resting: [Lanes<R, N>; 4]) {
+        self.spans = [0; 4];
+        for facing in (0..4).filter(|&facing| piece.twins[facing] as usize == facing) {
+            self.spans[facing] = (grid.width() - piece.shapes[facing].width + 1).max(0) as usize;
+            self.resting[facing].iter_mut().zip(resting[facing].0).for_each(|(wide, rows)| *wide = rows.into());
         }
-    }
-
-    /// With room to spare above the stack, every facing and column can be reached up there, and
-    /// dropped from. Returns whether there was that room.
-    fn fill_from_above(&mut self, grid: &Grid, piece: &Piece, start: Place) -> bool {
-        let stack = grid.stack_height();
-        let mut at = start;
-        let mut tops = [0; 4];
-        for _ in 0..4 {
-            tops[at.facing as usize] = at.y;
-            match piece.turn(grid, at, Turn::Clockwise) {
-                Some((to, _)) if at.y >= stack + 2 * piece.box_size && piece.fits(grid, at) => at = to,
-                _ => return false,
-            }
-        }
-        for (facing, top) in tops.into_iter().enumerate() {
-            let below_top = lowest(top as u32 + 1);
-            let span = self.spans[facing];
-            for (reached, free) in self.reached[facing][..span].iter_mut().zip(&self.free[facing]) {
-                *reached = below_top & !lowest(u64::BITS - (!free & below_top).leading_zeros());
-            }
-        }
-        true
-    }
-
-    /// Returns whether every resting place that exists has been reached.
-    fn collect_resting(&mut self, piece: &Piece) -> bool {
-        let mut missed = 0;
-        for facing in (0..4).rev() {
-            if self.distinct[facing] {
-                self.resting[facing][..self.spans[facing]].fill(0);
-            }
-        }
-        for facing in 0..4 {
-            let resting = &mut self.resting[piece.twins[facing] as usize][..self.spans[facing]];
-            for ((resting, reached), free) in resting.iter_mut().zip(&self.reached[facing]).zip(&self.free[facing]) {
-                *resting |= reached & !(free << 1);
-            }
-        }
-        for facing in (0..4).filter(|&facing| self.distinct[facing]) {
-            for (resting, free) in self.resting[facing][..self.spans[facing]].iter().zip(&self.free[facing]) {
-                missed |= free & !(free << 1) & !resting;
-            }
-        }
-        missed == 0
-    }
-
-    fn flood(&mut self, grid: &Grid, piece: &Piece) {
-        for facing in 0..4 {
-            let span = self.spans[facing];
-            self.unexplored[facing][..span].copy_from_slice(&self.reached[facing][..span]);
-        }
-        let mut waiting = 0b1111_u8;
-        // Slides are cheap and usually find all that is left, so kicks wait for them.
-        (0..4).for_each(|facing| self.slide(facing));
-        if self.collect_resting(piece) {
-            return;
-        }
-        while waiting != 0 {
-            let facing = waiting.trailing_zeros() as usize;
-            waiting &= waiting - 1;
-            self.slide(facing);
-            for turn in Turn::ALL {
-                if self.kick(grid, piece, Facing::ALL[facing], turn) {
-                    waiting |= 1 << Facing::ALL[facing].turned(turn) as usize;
-                }
-            }
-            self.unexplored[facing][..self.spans[facing]].fill(0);
-        }
-    }
-
-    /// Spreads one facing sideways and down as far as it goes.
-    fn slide(&mut self, facing: usize) {
-        let span = self.spans[facing];
-        let (free, reached, unexplored) =
-            (&self.free[facing][..span], &mut self.reached[facing][..span], &mut self.unexplored[facing][..span]);
-        let mut x = 0;
-        while x < span {
-            let left = if x > 0 { reached[x - 1] } else { 0 };
-            let mut rows = (left | reached[x] | reached.get(x + 1).unwrap_or(&0)) & free[x];
-            while rows >> 1 & free[x] & !rows != 0 {
-                rows |= rows >> 1 & free[x];
-            }
-            let new = rows & !reached[x];
-            reached[x] = rows;
-            unexplored[x] |= new;
-            x = if new != 0 && x > 0 { x - 1 } else { x + 1 };
-        }
-    }
-
-    /// Turns from every unexplored position of one facing. Returns whether that led anywhere new.
-    fn kick(&mut self, grid: &Grid, piece: &Piece, from: Facing, turn: Turn) -> bool {
-        let kicks = piece.kicks(from, turn);
-        if kicks.tests.is_empty() {
-            return false;
-        }
-        let (source, target) = (from as usize, from.turned(turn) as usize);
-        let mut found = 0;
-        for x in 0..self.spans[source] {
-            let mut rows = self.unexplored[source][x];
-            if kicks.refusing_column.is_some() {
-                let refused =
-                    rows_of(rows).filter(|&y| piece.turn(grid, Place { facing: from, x: x as i8, y }, turn).is_none());
-                rows &= !refused.fold(0, |mask, y| mask | 1 << y);
-            }
-            for &(dx, dy) in &kicks.tests {
-                if rows == 0 {
-                    break;
-                }
-                let (to_x, dy) = (x.wrapping_add_signed((dx + kicks.pivot.0).into()), dy + kicks.pivot.1);
-                if to_x >= self.spans[target] {
-                    continue;
-                }
-                let fitting = lifted(rows, dy) & self.free[target][to_x];
-                let new = fitting & !self.reached[target][to_x];
-                self.reached[target][to_x] |= new;
-                self.unexplored[target][to_x] |= new;
-                found |= new;
-                rows &= !lifted(fitting, -dy);
-            }
-        }
-        found != 0
     }
 }
 
-fn lifted(rows: u64, by: i8) -> u64 {
-    if by >= 0 { rows << by } else { rows >> -by }
+/// Whether unkicked turns from `start` reach every facing, none of them below row `sky`.
+fn turns_freely(grid: &Grid, piece: &Piece, start: Place, sky: i8) -> bool {
+    let mut at = start;
+    (0..4).all(|_| {
+        let (shape, kicks) = (piece.shape(at.facing), piece.kicks(at.facing, Turn::Clockwise));
+        let is_free = at.x >= 0 && at.x <= grid.width() - shape.width && at.y >= sky && at.y <= grid.rows() - shape.height;
+        at = Place { facing: at.facing.turned(Turn::Clockwise), ..at.moved(kicks.pivot.0, kicks.pivot.1) };
+        is_free && kicks.tests.first() == Some(&(0, 0))
+    })
+}
+
+/// Positions by facing: where the piece fits, and where it has got to.
+struct Flood<'a, R, const N: usize> {
+    grid: &'a Grid,
+    piece: &'a Piece,
+    free: [Padded<R, N>; 4],
+    reached: [Padded<R, N>; 4],
+}
+
+impl<'a, R: Rows, const N: usize> Flood<'a, R, N> {
+    /// With no `start`, the piece drops from the sky in every facing and column.
+    #[inline(always)]
+    fn run(grid: &'a Grid, piece: &'a Piece, start: Option<Place>) -> [Lanes<R, N>; 4] {
+        let empty = Padded::new(Lanes::all(R::default()));
+        let mut flood = Self { grid, piece, free: [empty; 4], reached: [empty; 4] };
+        flood.seed(start);
+        let (mut explored, mut waiting) = ([empty.get(); 4], 0b1111_u8);
+        let (mut resting, mut is_complete) = flood.resting();
+        while !is_complete && waiting != 0 {
+            for facing in rows_of(std::mem::take(&mut waiting).into()).map(|facing| Facing::ALL[facing as usize]) {
+                let new = flood.reached[facing as usize].get().without(explored[facing as usize]);
+                explored[facing as usize] = flood.reached[facing as usize].get();
+                for turn in Turn::ALL {
+                    waiting |= u8::from(flood.kick(facing, turn, new)) << facing.turned(turn) as u8;
+                }
+            }
+            if waiting != 0 {
+                (resting, is_complete) = flood.resting();
+            }
+        }
+        resting
+    }
+
+    #[inline(always)]
+    fn seed(&mut self, start: Option<Place>) {
+        let (mut filled, mut inside) = (Lanes::all(R::default()), Lanes::all(R::default()));
+        for ((filled, inside), &column) in filled.0.iter_mut().zip(&mut inside.0).zip(self.grid.columns()) {
+            (*filled, *inside) = (R::cut(column), !R::default());
+        }
+        let (filled, inside) = (Padded::new(filled), Padded::new(inside));
+        for (facing, shape) in self.piece.shapes.iter().enumerate() {
+            let twin = self.piece.twins[facing] as usize;
+            if twin != facing && start.is_none() {
+                (self.free[facing], self.reached[facing]) = (self.free[twin], self.reached[twin]);
+                continue;
+            }
+            let below_ceiling = Lanes::all(R::cut(lowest((self.grid.rows() - shape.height + 1).max(0) as u32)));
+            let room = inside.beside(shape.width - 1).and(below_ceiling);
+            let hits = shape.cells.iter().fold(Lanes::all(R::default()), |hits, &(dx, dy)| hits.or(filled.beside(dx).lifted(-dy)));
+            self.free[facing].set(room.without(hits));
+            let mut seeds = Lanes::all(R::default());
+            match start {
+                None => seeds = room.without(hits.shadow()),
+                Some(at) if at.facing as usize == facing && self.piece.fits(self.grid, at) => seeds.0[at.x as usize] = R::cut(1 << at.y),
+                Some(_) => {}
+            }
+            self.spread(facing, seeds);
+        }
+    }
+
+    /// Adds positions to a facing, and all that they lead to sideways and down.
+    #[inline(always)]
+    fn spread(&mut self, facing: usize, added: Lanes<R, N>) {
+        let (free, reached) = (self.free[facing].get(), &mut self.reached[facing]);
+        let mut all = reached.get().or(added);
+        loop {
+            reached.set(all);
+            let open = free.without(all);
+            if !open.any() {
+                return;
+            }
+            let new = reached.beside(-1).or(reached.beside(1)).or(all.lifted(-1)).and(open);
+            if !new.any() {
+                return;
+            }
+            all = all.or(new).or(new.lifted(-1).and(free));
+        }
+    }
+
+    /// The resting places reached so far, and whether they are all that exist.
+    #[inline(always)]
+    fn resting(&self) -> ([Lanes<R, N>; 4], bool) {
+        let floors = |facing: usize| self.free[facing].get().without(self.free[facing].get().lifted(1));
+        let (mut resting, mut missed) = ([Lanes::all(R::default()); 4], Lanes::all(R::default()));
+        for facing in (0..4).rev() {
+            let twin = self.piece.twins[facing] as usize;
+            resting[twin] = resting[twin].or(self.reached[facing].get().and(floors(facing)));
+            if twin == facing {
+                missed = missed.or(floors(facing).without(resting[facing]));
+            }
+        }
+        (resting, !missed.any())
+    }
+
+    /// Turns from these positions of one facing. Returns whether that led anywhere new.
+    #[inline(always)]
+    fn kick(&mut self, from: Facing, turn: Turn, mut positions: Lanes<R, N>) -> bool {
+        let (kicks, target) = (self.piece.kicks(from, turn), from.turned(turn) as usize);
+        if kicks.tests.is_empty() || !self.free[target].get().without(self.reached[target].get()).any() {
+            return false;
+        }
+        if kicks.refusing_column.is_some() {
+            positions = self.unrefused(from, turn, positions);
+        }
+        let mut found = false;
+        for &(dx, dy) in &kicks.tests {
+            let (dx, dy) = (dx + kicks.pivot.0, dy + kicks.pivot.1);
+            let fitting = self.free[target].beside(dx).lifted(-dy);
+            let new = positions.and(fitting).without(self.reached[target].beside(dx).lifted(-dy));
+            if new.any() {
+                self.spread(target, Padded::new(new).beside(-dx).lifted(dy));
+                found = true;
+            }
+            positions = positions.without(fitting);
+        }
+        found
+    }
+
+    /// The centre-column rule depends on the order of cells, so it is asked one position at a time.
+    fn unrefused(&self, facing: Facing, turn: Turn, mut positions: Lanes<R, N>) -> Lanes<R, N> {
+        for (x, rows) in positions.0.iter_mut().enumerate() {
+            let turns = |&y: &i8| self.piece.turn(self.grid, Place { facing, x: x as i8, y }, turn).is_some();
+            *rows = R::cut(rows_of((*rows).into()).filter(turns).fold(0, |mask, y| mask | 1 << y));
+        }
+        positions
+    }
 }
 
 /// Counts the sequences of placements of `queue`, each piece from its own start.

@@ -171,7 +171,7 @@ impl Preset {
             }
             Self::LeftHalf => "KeyA, KeyD, KeyS, KeyW, KeyG, KeyF, KeyT, ShiftLeft, , , Escape, , , , ",
             Self::RightHalf => {
-                "ArrowLeft, ArrowRight, ArrowDown, ArrowUp, Period, Comma, KeyL, Slash, , , Escape, , , , "
+                "ArrowLeft, ArrowRight, ArrowDown, ArrowUp, KeyL, KeyK, KeyO, ShiftRight, , , Escape, , , , "
             }
             Self::Gamepad => {
                 "DPadLeft StickLeft, DPadRight StickRight, DPadDown StickDown, DPadUp, East, South, North, \

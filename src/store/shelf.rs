@@ -20,7 +20,7 @@ use crate::{
 
 /// A replay's file name without its extension. Ids sort by age.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "String", into = "String")]
 pub(crate) struct ReplayId(String);
 
 impl TryFrom<String> for ReplayId {
@@ -28,6 +28,12 @@ impl TryFrom<String> for ReplayId {
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
         if name.contains(['/', '\\', ':']) { Err("a replay's name cannot hold a path") } else { Ok(Self(name)) }
+    }
+}
+
+impl From<ReplayId> for String {
+    fn from(id: ReplayId) -> Self {
+        id.0
     }
 }
 

@@ -16,8 +16,8 @@ use crate::{
     },
     data::{Folder, Library},
     lab::Trial,
-    rules::{Axis, Level, Ranking, RuleSource, Rules, TrackKind},
-    sim::{Field, Setup, bare_world},
+    rules::{Axis, Fall, Level, Ranking, RuleSource, Rules, Speed, Ticks, TrackKind},
+    sim::{Button, Field, Input, Setup, bare_world},
     store::Table,
 };
 
@@ -43,15 +43,16 @@ pub(super) struct Shelf<'w> {
 
 fn sample_board(rules: &Rules) -> Field {
     let setup = Setup::new(rules, 12);
-    let Ok(player) = Library::default().load::<Player>(Folder::Players, "beginner") else { return Field::new(&setup) };
-    let player = Player { reaction_ms: 0, thinking_ms: 0, taps_per_second: 20.0, ..player };
-    let mut world = bare_world();
-    let game = Trial { max_seconds: 120, ..Trial::new(setup, &player, 17) }.play(&mut world, 12);
-    let field = game.view(&world);
-    let four_rows = field.law.speed.entry + field.law.speed.clear + crate::rules::Fall::ZERO.ticks_to_spare(crate::rules::Fall(field.law.speed.gravity.0 / 4));
+    let Ok(player) = Library::default().load::<Player>(Folder::Players, "bot-5") else { return Field::new(&setup) };
+    let player = Player { nodes: 1, uses_hold: false, tucks: false, ..player };
+    let (mut world, pieces) = (bare_world(), u32::from(rules.set().well.width) * 8 / 5);
+    let game = Trial { max_seconds: 120, ..Trial::new(setup, &player, pieces) }.play(&mut world, 12);
+    // Then the next piece falls a few rows by itself.
     game.cut(&mut world);
-    game.push(&mut world, crate::rules::Ticks::ZERO, crate::sim::Input::Release(crate::Button::SoftDrop));
-    let until = game.now(&world) + four_rows.min(rules.rate().tick_at(60));
+    game.push(&mut world, Ticks::ZERO, Input::Release(Button::SoftDrop));
+    let Speed { gravity, entry, clear, .. } = game.view(&world).law.speed;
+    let wait = entry + clear + Fall::ZERO.ticks_to_spare(Fall(gravity.0 / 4)).min(rules.rate().tick_at(60));
+    let until = game.now(&world) + wait;
     game.advance(&mut world, until);
     game.view(&world).snapshot()
 }
@@ -101,12 +102,12 @@ impl Shelf<'_> {
         let about = rules.set().about.get(&ui.words.code).unwrap_or_default().to_owned();
         Some(self.panel(ui, &rules, size, |ui, room| {
             let has_history = table.history.len() > 1 && room.y > 400.0;
-            let plot_size = Vec2::new(room.x, ((room.y - if table.games > 0 { 190.0 } else { 130.0 }) / if has_history { 2.0 } else { 1.0 } - 34.0).clamp(60.0, 190.0));
+            let plot_size = Vec2::new(room.x, ((room.y - 190.0) / if has_history { 2.0 } else { 1.0 } - 34.0).clamp(60.0, 190.0));
             El::column(8.0)
                 .child(ui.text(ui.title_of(&rules), 30.0).bold().within(room.x))
                 .child(ui.paragraph(about, 15.0))
                 .child(El::column(0.0).grow())
-                .children((table.games > 0).then(|| standing(ui, &table, &rules).padding(0.0, 6.0)))
+                .children((rules.set().ranking != Ranking::Unranked).then(|| standing(ui, &table, &rules).padding(0.0, 6.0)))
                 .children(has_history.then(|| history_plot(ui, &table, &rules, RUNS_PLOTTED, plot_size)))
                 .child(curve_plot(ui, &rules, level, plot_size))
         }))

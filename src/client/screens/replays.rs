@@ -10,6 +10,7 @@ use crate::{
         Stage,
         background::Background,
         catalog::refresh_resume,
+        look::blend,
         notices::Notices,
         state::MenuPage,
         ui::{El, Ui},
@@ -58,7 +59,7 @@ pub(super) fn tabs(ui: &mut Ui, current: MenuPage, commands: &mut Commands) -> E
     if ui.back("hint.back") {
         open(commands, MenuPage::Main);
     }
-    El::row(28.0).children(tabs.map(|(key, page)| if page == current { ui.heading(key) } else { ui.heading(key).colour(ui.look.line).control(key) }))
+    El::row(28.0).children(tabs.map(|(key, page)| if page == current { ui.heading(key) } else { ui.heading(key).colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key) }))
 }
 
 fn show(mut ui: ResMut<Ui>, browser: ResMut<Browser>, background: Res<Background>, mut notices: ResMut<Notices>, mut commands: Commands) {
@@ -115,7 +116,7 @@ fn show(mut ui: ResMut<Ui>, browser: ResMut<Browser>, background: Res<Background
 
 fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, width: f32) -> El {
     let (ink, lesser) = ui.inks(id);
-    let cell = |text: String, share: f32, colour: Color| El::row(0.0).width((width - 100.0) * share).child(El::text(text, 16.0, colour).within((width - 100.0) * share));
+    let cell = |text: String, share: f32, colour: Color| El::row(0.0).width((width - 100.0) * share).child(ui.inked(id, text, 16.0, colour).within((width - 100.0) * share));
     let star = El::text(if shelved.kept { "★" } else { "" }, 16.0, if ui.focus.has(id) { ink } else { ui.look.accent }).width(16.0);
     let Some(replay) = replay else { return ui.bar(id, ROW).child(star).child(cell(id.into(), 1.0, lesser)) };
     let info = crate::ReplayInfo::of(replay);

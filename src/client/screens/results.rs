@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{play::Arena, quit_to_menu, seat_name, viewer};
 use crate::{
     client::{
+        controls::{Control, Device},
         session::{self, Mode, Session, Verdict},
         state::{ResultsPage, go},
         ui::{El, Plot, Ui},
@@ -33,10 +34,16 @@ pub(super) fn show(mut ui: ResMut<Ui>, arena: Arena, mut was_settled: Local<bool
     let keys: Vec<&str> = [again, "results.watch", "results.review", "results.menu"].into_iter().filter(|&key| key != "results.review" || solo).collect();
     let buttons = ui.buttons(&keys);
     ui.confirm_hint("hint.select");
-    if ui.shortcut("KeyR", "West", again) || ui.focus.pressed(again) {
+    // A key that plays the game may still be hit, so it is no shortcut here.
+    let plays = |key: &str| {
+        let control = Control { device: Device::Keyboard, name: key.into() };
+        arena.session.plan.seats.iter().filter_map(|(who, _)| who.listener(&ui.settings)?.action(&control)?.button()).next().is_some()
+    };
+    let [retry_key, watch_key] = [("KeyR", "F5"), ("KeyW", "F6")].map(|(letter, instead)| if plays(letter) { instead } else { letter });
+    if ui.shortcut(retry_key, "West", again) || ui.focus.pressed(again) {
         commands.queue(if decided { session::restart } else { session::next_round });
     }
-    if ui.shortcut("KeyW", "North", "results.watch") || ui.focus.pressed("results.watch") {
+    if ui.shortcut(watch_key, "North", "results.watch") || ui.focus.pressed("results.watch") {
         let replay = verdict.replay.clone();
         commands.queue(move |world: &mut World| viewer::watch(world, replay));
     }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) const GAMES: u32 = 400;
-const MAX_PIECES: u32 = 1000;
+const MAX_PIECES: u32 = 800;
 /// How often the plot is drawn again while games come in.
 const REDRAW: Duration = Duration::from_millis(250);
 

@@ -80,19 +80,24 @@ impl Ui {
     }
 
     pub fn item(&self, id: &str, name: &str, detail: El, size: Vec2) -> El {
-        let name = El::text(name, (size.y * 0.46).clamp(15.0, 20.0), self.inks(id).0).within(size.x * 0.6);
-        self.bar(id, size.y).child(if self.focus.has(id) { name.bold() } else { name }).child(detail)
+        self.bar(id, size.y).child(self.inked(id, name, (size.y * 0.46).clamp(15.0, 20.0), self.inks(id).0).within(size.x * 0.6)).child(detail)
+    }
+
+    /// Text on a control. Dark letters on the accent colour look thin, so they are bold.
+    pub fn inked(&self, id: &str, text: impl Into<String>, size: f32, colour: Color) -> El {
+        let text = El::text(text, size, colour);
+        if self.focus.has(id) { text.bold() } else { text }
     }
 
     pub fn detail(&self, id: &str, text: impl Into<String>) -> El {
-        El::text(text, 15.0, self.inks(id).1)
+        self.inked(id, text, 15.0, self.inks(id).1)
     }
 
     /// A value between two arrows; `Focus::adjusted` says when to change it.
     pub fn stepper(&self, id: &str, value: impl Into<String>, width: f32) -> El {
         let (ink, lesser) = self.inks(id);
-        let arrow = |sign: &str, glyph: &str| El::row(0.0).centred().width(26.0).height(30.0).control(format!("{id}{sign}")).child(El::text(glyph, 22.0, lesser));
-        let value = El::row(0.0).centred().width(width).child(El::text(value, 16.0, ink).within(width));
+        let arrow = |sign: &str, glyph: &str| El::row(0.0).centred().width(26.0).height(30.0).control(format!("{id}{sign}")).child(self.inked(id, glyph, 22.0, lesser));
+        let value = El::row(0.0).centred().width(width).child(self.inked(id, value, 16.0, ink).within(width));
         El::row(0.0).child(arrow("<", "‹")).child(value).child(arrow(">", "›"))
     }
 
