@@ -1,1 +1,238 @@
+use std::collections::BTreeSet;
 
+use bevy::ecs::world::World;
+use proptest::{
+    prelude::{ProptestConfig, any},
+    proptest,
+    test_runner::RngSeed,
+};
+use serde_json::{Value, json};
+
+use super::{Coach, FinesseFault, Move, Opponent, Player, Situation, legal_moves, review};
+use crate::{
+    data::{Folder, Library},
+    grid::{Cell, Facing, PieceId, Place, Reach, perft},
+    lab::Trial,
+    replay::{Game, Replay},
+    rules::{Controls, Rules, Ruleset, Ticks, Turns},
+    sim::{
+        ActivePiece, Button, Falling, Input, Inputs, Logged, Nudge, Position, Random, Setup, Stream, bare_world,
+        run_timeless, spawn_field, tests::rules, view,
+    },
+};
+
+fn shipped_rules() -> Vec<Rules> {
+    Library::default().list(Folder::Rules).keys().map(|name| rules(name)).collect()
+}
+
+fn without_half_turns() -> Rules {
+    let set = rules("modern").set().clone();
+    Rules::compile("modern", Ruleset { controls: Controls { turns: Turns::BothWays, ..set.controls }, ..set }).unwrap()
+}
+
+/// A game that starts with `queue` on `board`, after a tap of each of `keys`.
+fn tapped(rules: &Rules, board: &[&str], queue: &str, keys: &[Button]) -> (World, Game) {
+    let position = Position {
+        board: Some(board.iter().map(|&row| row.into()).collect()),
+        queue: rules.pieces_named(queue).unwrap(),
+        ..Position::default()
+    };
+    let mut world = bare_world();
+    let game = Game::start(&mut world, &Setup { position, ..Setup::new(rules, 1) });
+    for &button in keys {
+        let now = game.now(&world);
+        game.push(&mut world, now + Ticks(10), Input::Press(button));
+        game.push(&mut world, now + Ticks(20), Input::Release(button));
+        game.advance(&mut world, now + Ticks(30));
+    }
+    (world, game)
+}
+
+#[test]
+fn perft_gives_the_counts_of_other_move_generators() {
+    let rules = without_half_turns();
+    let counts = [("I", 17), ("IO", 153), ("IOL", 5266), ("IOLJ", 188_374)];
+    for (queue, count) in counts.into_iter().chain([("T", 34), ("TT", 1182), ("TTT", 42_348), ("TTTT", 1_559_914)]) {
+        let start = |kind: PieceId| (rules.piece(kind), rules.piece(kind).spawns[0].moved(0, -1));
+        let pieces: Vec<_> = rules.pieces_named(queue).unwrap().into_iter().map(start).collect();
+        assert_eq!(perft(&rules.set().empty_grid(), &pieces), count, "{queue}");
+    }
+}
+
+/// Scattered cells, which make overhangs and caves, up to five rows short of the top.
+fn random_board(rules: &Rules, random: &mut Random) -> Vec<String> {
+    let well = rules.set().well;
+    let (rows, percent) = (1 + random.below(well.height.saturating_sub(5).into()), 10 + random.below(45));
+    (0..rows).map(|_| (0..well.width).map(|_| if random.below(100) < percent { 'X' } else { '.' }).collect()).collect()
+}
+
+/// Where the piece in hand first is, and the cells of every place where the real rules let it rest.
+fn plain_search(setup: &Setup) -> (Situation, BTreeSet<Vec<Cell>>) {
+    let mut world = bare_world();
+    let field = spawn_field(&mut world, setup);
+    let situation = Situation::of(&view(&world, field)).unwrap();
+    let dealt = view(&world, field).in_hand().unwrap().dealt;
+    let mut nudged = |from: Place, nudge: Nudge| {
+        world.get_mut::<ActivePiece>(field).unwrap().falling = Some(Falling::new(dealt, from));
+        world.get_mut::<Inputs>(field).unwrap().0.push_back(Logged { tick: Ticks::ZERO, input: Input::Nudge(nudge) });
+        run_timeless(&mut world, field);
+        world.get::<ActivePiece>(field).unwrap().falling.unwrap().place
+    };
+    let taps = [Button::Left, Button::Right, Button::Clockwise, Button::Anticlockwise, Button::HalfTurn];
+    let (mut open, mut seen, mut resting) = (vec![situation.place], BTreeSet::new(), BTreeSet::new());
+    while let Some(at) = open.pop() {
+        if seen.insert((at.facing as u8, at.x, at.y)) {
+            let lower = nudged(at, Nudge::Lower(1));
+            if lower == at {
+                resting.insert(setup.rules.piece(dealt.kind).cells(at).collect::<Vec<Cell>>());
+            }
+            open.push(lower);
+            open.extend(taps.map(|button| nudged(at, Nudge::Tap(button))));
+        }
+    }
+    (situation, resting)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 8,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn reach_finds_what_a_plain_search_of_the_real_rules_finds(seed in any::<u64>()) {
+        // One `Reach` serves every search, so that leftovers from the last would show.
+        let (mut random, mut reach) = (Random::new(seed, Stream::Games), Reach::default());
+        for rules in shipped_rules() {
+            let kind = PieceId(random.index(rules.pieces().len()) as u8);
+            let board = Some(random_board(&rules, &mut random));
+            let position = Position { board, queue: vec![kind], ..Position::default() };
+            let setup = Setup { position, ..Setup::new(&rules, seed) };
+            let (start, expected) = plain_search(&setup);
+            let (piece, mut found) = (rules.piece(kind), Vec::<Vec<Cell>>::new());
+            reach.search(&start.grid, piece, start.place).for_each(|at| found.push(piece.cells(at).collect()));
+            found.sort();
+            assert_eq!(reach.count(), found.len() as u64);
+            assert_eq!(found, Vec::from_iter(expected), "{} in {:#?}", rules.name(), setup.position);
+        }
+    }
+}
+
+#[test]
+fn the_coach_finds_the_known_finesse_table() {
+    use Facing::*;
+    // The fewest presses for each column of the piece's leftmost cell.
+    let table = [
+        ("O", vec![North, East, South, West], "122101221"),
+        ("I", vec![North, South], "1210121"),
+        ("I", vec![East, West], "2222112222"),
+        ("SZ", vec![North, South], "12101221"),
+        ("SZ", vec![East, West], "222112322"),
+        ("JLT", vec![North], "12101221"),
+        ("JLT", vec![East], "223212332"),
+        ("JLT", vec![South], "34323443"),
+        ("JLT", vec![West], "232123322"),
+    ];
+    let (rules, mut coach) = (without_half_turns(), Coach::default());
+    for (letters, facings, expected) in table {
+        for letter in letters.chars() {
+            let (world, game) = tapped(&rules, &[], &letter.to_string(), &[]);
+            let field = game.view(&world);
+            let falling = field.in_hand().unwrap();
+            let (piece, grid) = (field.law.piece(falling), field.board.grid());
+            for &facing in &facings {
+                let presses = (0..=grid.width() - piece.shape(facing).width).map(|x| {
+                    let target = Place { facing, x, y: 0 };
+                    let keys = coach.fewest_keys(field.law, field.timing, grid, piece, falling.place, target);
+                    keys.unwrap().len().to_string()
+                });
+                assert_eq!(presses.collect::<String>(), expected, "{letter} facing {facing:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_coach_faults_wasted_keys_and_no_others() {
+    use Button::{Clockwise, HardDrop, Left, Right};
+    let modern = rules("modern");
+    let judged = |keys: &[Button]| {
+        let (world, game) = tapped(&modern, &[], "T", keys);
+        let field = game.view(&world);
+        Coach::default().judge(field.law, field.timing, &field.outbox.locks[0])
+    };
+    assert_eq!(judged(&[Left, Left, Left, HardDrop]), Some(FinesseFault { pressed: 3, better: vec![Move::Slide(-1)] }));
+    assert_eq!(judged(&[Left, Right, HardDrop]), Some(FinesseFault { pressed: 2, better: Vec::new() }));
+    assert_eq!(judged(&[Left, Clockwise, HardDrop]), None);
+    assert_eq!(judged(&[HardDrop]), None);
+}
+
+#[test]
+fn a_review_finds_a_covered_well_and_passes_a_filled_one() {
+    let modern = rules("modern");
+    let reviewed = |keys: &[Button]| {
+        let (world, game) = tapped(&modern, &["XXXXX.XXXX"; 4], "IO", keys);
+        review(&game.track(&world, ""))
+    };
+    let blunder = reviewed(&[Button::Left, Button::Right, Button::HardDrop]);
+    assert_eq!((blunder.finesse_faults, blunder.mistakes.len()), (1, 1));
+    let mistake = &blunder.mistakes[0];
+    assert_eq!((mistake.tick, mistake.played.place.y), (Ticks::ZERO, 4));
+    assert_eq!((mistake.better.hold, mistake.better.place.x, mistake.better.place.y), (false, 5, 0));
+    assert_eq!(mistake.board.drawn(), ["XXXXX.XXXX"; 4]);
+
+    let clean = reviewed(&[Button::Clockwise, Button::HardDrop]);
+    assert_eq!((clean.finesse_faults, clean.mistakes.len()), (0, 0));
+}
+
+#[test]
+fn every_shipped_player_plays_every_shipped_ruleset() {
+    let (library, rulesets, mut world) = (Library::default(), shipped_rules(), bare_world());
+    for name in library.list(Folder::Players).keys() {
+        let player: Player = library.load(Folder::Players, name).unwrap();
+        for rules in &rulesets {
+            let game = Trial::new(Setup::new(rules, 1), &player, 4).play(&mut world, 1);
+            let track = game.track(&world, name);
+            game.despawn(&mut world);
+            assert!(track.summary.pieces == 4 && !track.inputs.is_empty(), "{name} in {}", rules.name());
+            let replay = Replay::decode(&Replay::solo(track).encode()).unwrap();
+            assert_eq!(replay.verify(), Ok(()), "{name} in {}", rules.name());
+        }
+    }
+}
+
+#[test]
+fn an_outside_bots_moves_are_legal_only_where_the_piece_can_come_to_rest() {
+    let (world, game) = tapped(&rules("versus"), &["XXXXX.....", "X...X....."], "TIO", &[]);
+    let situation = Situation::of(&game.view(&world)).unwrap();
+    let judged = |kind: &str, orientation: &str, x: i32, y: i32| {
+        let location = json!({"type": kind, "orientation": orientation, "x": x, "y": y});
+        let legal = legal_moves(&json!({"moves": [{"location": location}]}), &situation);
+        legal.first().map(|(choice, _)| (choice.hold, choice.place.x, choice.place.y))
+    };
+    assert_eq!(judged("T", "north", 7, 0), Some((false, 6, 0)));
+    assert_eq!(judged("T", "west", 9, 1), Some((false, 8, 0)));
+    assert_eq!(judged("I", "east", 9, 2), Some((true, 9, 0)), "the next piece means a hold");
+    assert_eq!(judged("O", "north", 7, 0), None, "a piece that is not at hand");
+    assert_eq!(judged("T", "north", 7, 5), None, "in the air");
+    assert_eq!(judged("T", "north", 2, 0), None, "inside the stack");
+    assert_eq!(judged("T", "north", 9, 0), None, "through the wall");
+    assert_eq!(judged("T", "north", 255, -1), None);
+    assert_eq!(judged("T", "up", 7, 0), None);
+    assert!(legal_moves(&Value::Null, &situation).is_empty());
+}
+
+#[test]
+fn opponents_are_found_by_level_name_or_command() {
+    let find = |name: &str| Opponent::find(&Library::default(), name);
+    assert_eq!(find("3").unwrap().name, "bot-3");
+    assert!(!find("casual").unwrap().is_outside());
+    for wrong in ["0", "6", "tbp: ", "nobody"] {
+        assert!(find(wrong).is_err(), "{wrong}");
+    }
+    let refusal = find("tbp:never-started").unwrap().pilot(&rules("pentomino"), 1, false).err().unwrap();
+    assert!(refusal.contains("cannot play pentomino"), "{refusal}");
+}

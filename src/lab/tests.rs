@@ -1,1 +1,135 @@
+use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::{Fitted, Outcome, Row, Survival, Trial, csv, fit, html, in_parallel, median};
+use crate::{
+    bot::Player,
+    data::{Folder, Library, Schema},
+    rules::{Level, Rules},
+    sim::{Ending, Setup, bare_world, tests::rules},
+};
+
+fn player(name: &str) -> Player {
+    Library::default().load(Folder::Players, name).unwrap()
+}
+
+fn trial(name: &str, max_pieces: u32) -> Trial {
+    Trial::new(Setup::new(&rules("modern"), 1), &player(name), max_pieces)
+}
+
+fn outcomes(trial: &Trial, games: u32, threads: usize) -> Vec<Outcome> {
+    in_parallel(0..games, threads, |world, game| trial.outcome(world, game))
+}
+
+fn ended(level: Level, ending: Option<Ending>) -> Outcome {
+    Outcome { level, position: level, lines: 10 * level, pieces: 30, score: 100, seconds: 60.0, ending }
+}
+
+fn five_games() -> [Outcome; 5] {
+    let died = Some(Ending::BlockOut);
+    [ended(1, died), ended(2, None), ended(2, died), ended(3, died), ended(3, Some(Ending::Goal))]
+}
+
+#[test]
+fn results_do_not_depend_on_the_number_of_threads() {
+    let trial = trial("casual", 60);
+    let alone = outcomes(&trial, 7, 1);
+    assert_eq!(alone.len(), 7);
+    assert_eq!(outcomes(&trial, 7, 3), alone);
+    assert_ne!(alone[0], alone[1], "each game has a seed of its own");
+}
+
+#[test]
+fn a_game_is_stopped_at_its_limit_of_pieces_or_of_time() {
+    let mut world = bare_world();
+    let by_pieces = trial("expert", 25).outcome(&mut world, 0);
+    assert_eq!((by_pieces.pieces, by_pieces.ending), (25, None));
+    let by_time = Trial { max_seconds: 13, ..trial("expert", u32::MAX) }.outcome(&mut world, 0);
+    assert_eq!((by_time.seconds, by_time.ending), (13.0, None));
+}
+
+#[test]
+fn survival_counts_stopped_and_won_games_as_alive_for_as_far_as_they_went() {
+    // One of five dies in level 1, one of four in level 2, and one of the two that are left in level 3.
+    let survival = Survival::of(1, &five_games());
+    assert_eq!(survival.0.len(), 4);
+    for (point, (level, alive)) in survival.0.iter().zip([(1, 1.0), (2, 0.8), (3, 0.6), (4, 0.3)]) {
+        assert!(point.level == level && (point.alive - alive).abs() < 1e-12, "{point:?}");
+        assert!(0.0 <= point.low && point.low < point.alive && point.alive <= point.high && point.high <= 1.0);
+    }
+    assert_eq!(survival.wall(), Some(3));
+
+    // Before any game is stopped, the band is Wilson's interval: here that of four in five.
+    let second = survival.0[1];
+    assert!((second.low - 0.3755).abs() < 1e-3 && (second.high - 0.9638).abs() < 1e-3, "{second:?}");
+}
+
+#[test]
+fn with_no_deaths_there_is_no_wall() {
+    let survival = Survival::of(0, &[ended(2, None), ended(5, None)]);
+    assert_eq!(survival.0.iter().map(|point| point.alive).collect::<Vec<_>>(), [1.0; 6]);
+    assert_eq!(survival.wall(), None);
+    assert_eq!(Survival::of(1, &[]), Survival::default());
+}
+
+#[test]
+fn a_row_tells_stopped_games_from_finished_ones() {
+    let row = Row::of(&trial("casual", 30), "casual", &five_games());
+    assert_eq!((row.games, row.stopped, row.finished, row.pieces), (5, 1, 1, 150));
+    assert_eq!(row.cells(), ["modern", "casual", "5", "1", "2", "20", "1:00", "100", "0.50", "3"]);
+    assert_eq!([median([9.0, 1.0, 2.0]), median([9.0, 1.0, 2.0, 4.0])], [2.0, 3.0]);
+}
+
+#[test]
+fn names_stay_plain_text_in_the_page() {
+    let rules = Rules::compile("<b>&\"rules'", rules("modern").set().clone()).unwrap();
+    let trial = Trial::new(Setup::new(&rules, 1), &player("casual"), 30);
+    let page = html(&[Row::of(&trial, "<script>", &five_games())], &[rules]);
+    assert!(page.contains("&lt;b&gt;&amp;&quot;rules&#39;") && page.contains("&lt;script&gt;"));
+    for unwanted in ["<b>", "<script", "NaN", "src=", "href="] {
+        assert!(!page.contains(unwanted), "{unwanted}");
+    }
+}
+
+#[test]
+fn names_stay_one_plain_cell_in_csv() {
+    let trial = trial("casual", 30);
+    for (name, cell) in [
+        ("보통", "보통"),
+        ("=1+1", "'=1+1"),
+        ("-a", "'-a"),
+        ("a,b", "\"a,b\""),
+        ("a\nb", "\"a\nb\""),
+        ("@say \"hi\"", "\"'@say \"\"hi\"\"\""),
+    ] {
+        let text = csv(&[Row::of(&trial, name, &five_games())]);
+        assert_eq!(text.matches(&format!("\nmodern,{cell},5,1,")).count(), 4, "{text}");
+    }
+}
+
+#[test]
+fn better_players_clear_more_lines() {
+    let lines = ["beginner", "casual", "expert"]
+        .map(|name| median(outcomes(&trial(name, 700), 3, 2).iter().map(|game| f64::from(game.lines))));
+    assert!(lines[0] < lines[1] && lines[1] < lines[2], "{lines:?}");
+}
+
+#[test]
+fn fit_lands_on_a_short_target() {
+    let (modern, beginner, games) = (rules("modern"), player("beginner"), AtomicU32::new(0));
+    let fitted = fit(&modern, &beginner, 6.0, 1, 2, || {
+        games.fetch_add(1, Ordering::Relaxed);
+    });
+    assert!(fitted.on_target, "{} s", fitted.seconds);
+    assert_eq!((fitted.curve.validate(), games.into_inner()), (Ok(()), Fitted::GAMES));
+
+    let fresh = Trial::new(Setup::new(&modern.with_curve(fitted.curve).unwrap(), 99), &beginner, 500);
+    let seconds = median(outcomes(&fresh, 100, 2).iter().map(|game| game.seconds));
+    assert!((5.4..=6.6).contains(&seconds), "{seconds} s");
+}
+
+#[test]
+fn fit_says_when_no_curve_reaches_the_target() {
+    // Nobody dies in zen.
+    let fitted = fit(&rules("zen"), &player("beginner"), 0.5, 1, 2, || {});
+    assert_eq!((fitted.on_target, fitted.seconds), (false, 1.0));
+}

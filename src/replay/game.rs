@@ -5,7 +5,7 @@ use bevy::ecs::prelude::*;
 use super::{Summary, Track};
 use crate::{
     rules::Ticks,
-    sim::{self, Field, FieldView, Input, Inputs, Logged, Outbox, Setup},
+    sim::{self, Edit, Field, FieldView, Input, Inputs, Logged, Outbox, Setup},
 };
 
 /// Seeking costs at most this much simulated play.
@@ -93,9 +93,12 @@ impl Game {
     /// Logs an input for `tick`, or for the next tick if that has passed.
     pub fn push(self, world: &mut World, tick: Ticks, input: Input) {
         let tick = tick.max(self.now(world) + Ticks::ONE);
+        // Garbage goes before the keys of its tick: which is pushed first depends on how time was sliced.
+        let order = |logged: &Logged| (logged.tick, !matches!(logged.input, Input::Edit(Edit::Garbage { .. })));
+        let new = Logged { tick, input };
         self.with_tape(world, |tape| {
-            let index = tape.inputs.iter().rposition(|earlier| earlier.tick <= tick).map_or(0, |index| index + 1);
-            tape.inputs.insert(index, Logged { tick, input });
+            let before = tape.inputs.iter().rposition(|earlier| order(earlier) <= order(&new));
+            tape.inputs.insert(before.map_or(0, |index| index + 1), new);
         });
     }
 

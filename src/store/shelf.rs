@@ -168,8 +168,9 @@ impl Home {
 
     /// Drops the oldest replays beyond `cap` bytes, but no record, kept replay or game to continue.
     pub fn prune_replays(&self, cap: u64) {
-        let Some(mut spared) = self.record_replays() else { return };
-        spared.extend(self.resume().0.replay);
+        // A file that cannot be read may name any replay.
+        let (Some(mut spared), (resume, None)) = (self.record_replays(), self.resume()) else { return };
+        spared.extend(resume.replay);
         let mut total = 0;
         for Shelved { id, .. } in
             self.replays().into_iter().filter(|shelved| !shelved.kept && !spared.contains(&shelved.id))

@@ -1,1 +1,321 @@
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
+use tempfile::TempDir;
+
+use super::{
+    Home, Notice, ReplayId, Resume, Run, Settings, Shelved, Table,
+    file::{Stage, write_in_stages},
+    write_atomically,
+};
+use crate::{
+    replay::{Game, Mark, Replay},
+    rules::{Ranking, Rules, Ruleset, Ticks},
+    sim::{Button, Input, Setup, bare_world, tests::rules},
+};
+
+fn new_home() -> (TempDir, Home) {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home(folder.path().into());
+    (folder, home)
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn table_file(home: &Home, rules: &Rules) -> PathBuf {
+    home.0.join(format!("records/{:016x}.ron", rules.fingerprint()))
+}
+
+/// Higher numbers are newer.
+fn id(number: u64) -> ReplayId {
+    ReplayId::new(&format!("{number:04}"), "modern", number)
+}
+
+fn run(number: u64, score: u64) -> Run {
+    Run { replay: id(number), date: number, score, lines: 0, level: 1, ms: 1000, reached_goal: false, grade: None }
+}
+
+/// A game of nothing but hard drops. Thirty of them top out.
+fn dropped(pieces: u32) -> Replay {
+    let mut world = bare_world();
+    let game = Game::start(&mut world, &Setup::new(&rules("modern"), 1));
+    for piece in 1..=pieces {
+        game.push(&mut world, Ticks(10 * piece), Input::Press(Button::HardDrop));
+        game.push(&mut world, Ticks(10 * piece + 1), Input::Release(Button::HardDrop));
+    }
+    game.advance(&mut world, Ticks(10 * pieces + 5));
+    Replay::solo(game.track(&world, ""))
+}
+
+fn quiet() -> Settings {
+    Settings { music_volume: 0, language: Some("ko".into()), ..Settings::default() }
+}
+
+#[test]
+fn a_write_that_fails_at_any_stage_leaves_the_old_file_whole_and_no_litter() {
+    for failing in [Stage::MakeFolder, Stage::Open, Stage::WriteFirstHalf, Stage::WriteSecondHalf, Stage::Commit] {
+        let (_folder, home) = new_home();
+        let path = home.0.join("file");
+        write_atomically(&path, b"what was there").unwrap();
+        let written = write_in_stages(&path, b"something else, and longer", |stage| {
+            // A crash at this moment would find the old file too.
+            assert_eq!(fs::read_to_string(&path)?, "what was there");
+            if stage == failing { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+        });
+        assert_eq!(written.unwrap_err().kind(), io::ErrorKind::StorageFull, "{failing:?}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "what was there", "{failing:?}");
+        assert_eq!(files_in(&home.0), [path], "{failing:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_goes_through_a_link() {
+    let (_folder, home) = new_home();
+    let (real, link) = (home.0.join("real"), home.0.join("link"));
+    fs::write(&real, "old").unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    write_atomically(&link, b"new").unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_to_string(real).unwrap(), "new");
+}
+
+#[test]
+fn settings_come_back_and_missing_ones_are_the_defaults() {
+    let (_folder, home) = new_home();
+    assert_eq!(home.settings(), (Settings::default(), None));
+    home.save_settings(&quiet()).unwrap();
+    assert_eq!(home.settings(), (quiet(), None));
+    fs::write(home.0.join("settings.ron"), "(version: 1, ui_scale: 80)").unwrap();
+    assert_eq!(home.settings(), (Settings { ui_scale: 80, ..Settings::default() }, None));
+}
+
+#[test]
+fn damaged_settings_are_set_aside_each_time_and_the_rest_loads() {
+    let ((_folder, home), modern) = (new_home(), rules("modern"));
+    home.add_record(&modern, &run(1, 100), &[]).unwrap();
+    let damages: [&[u8]; 4] = [b"(version: 1, music_vol", b"", b"\x80\x81\x82", b"(music_volume: 101)"];
+    for (number, damaged) in (1..).zip(damages) {
+        fs::write(home.0.join("settings.ron"), damaged).unwrap();
+        let (settings, Some(Notice::SetAside { file, .. })) = home.settings() else { panic!("{damaged:?} passed") };
+        assert_eq!(settings, Settings::default());
+        assert_eq!(file, home.0.join(format!("settings.ron.damaged-{number}")));
+        assert_eq!(fs::read(file).unwrap(), damaged);
+        assert_eq!(home.settings().1, None);
+    }
+    assert_eq!(home.table(modern.fingerprint()).0.best, [run(1, 100)]);
+}
+
+#[test]
+fn a_damaged_table_is_set_aside_and_the_new_record_stands() {
+    let ((_folder, home), modern, ultra) = (new_home(), rules("modern"), rules("ultra"));
+    home.add_record(&ultra, &run(1, 100), &[]).unwrap();
+    fs::write(table_file(&home, &modern), "(best: [(").unwrap();
+    assert!(matches!(home.add_record(&modern, &run(2, 200), &[]), Err(Notice::SetAside { .. })));
+    assert_eq!(home.table(modern.fingerprint()).0.best, [run(2, 200)]);
+    assert_eq!(home.table(ultra.fingerprint()).0.best, [run(1, 100)]);
+}
+
+#[test]
+fn a_damaged_replay_is_set_aside_and_no_longer_offered() {
+    let (_folder, home) = new_home();
+    home.save_replay(&id(1), &dropped(30)).unwrap();
+    home.save_replay(&id(2), &dropped(2)).unwrap();
+    fs::write(home.replay_path(&id(2)), &dropped(2).encode()[..50]).unwrap();
+    assert!(matches!(home.open_replay(&id(2)), Err(Notice::SetAside { file, .. }) if file.exists()));
+    assert_eq!(home.replays(), [Shelved { id: id(1), kept: false }]);
+    assert_eq!(home.resume(), (Resume::default(), None));
+    assert!(home.open_replay(&id(1)).unwrap() == dropped(30));
+}
+
+#[test]
+fn files_of_a_newer_version_are_never_overwritten_or_moved() {
+    const NEWER: &str = "(version: 2, unheard_of: true)";
+    let ((_folder, home), modern) = (new_home(), rules("modern"));
+    let files = [home.0.join("settings.ron"), table_file(&home, &modern), home.0.join("continue.ron")];
+    for file in &files {
+        write_atomically(file, NEWER.as_bytes()).unwrap();
+    }
+    let notice = |file: &Path| Notice::FromNewerVersion { file: file.into() };
+    assert_eq!(home.settings(), (Settings::default(), Some(notice(&files[0]))));
+    assert_eq!(home.save_settings(&quiet()), Err(notice(&files[0])));
+    assert_eq!(home.add_record(&modern, &run(1, 100), &[]), Err(notice(&files[1])));
+    assert_eq!(home.save_replay(&id(1), &dropped(2)), Err(notice(&files[2])));
+    for file in &files {
+        assert_eq!(fs::read_to_string(file).unwrap(), NEWER);
+    }
+
+    let replay = home.replay_path(&id(2));
+    fs::write(&replay, b"CHAGOK\x02\x00and so on").unwrap();
+    assert_eq!(home.open_replay(&id(2)).err(), Some(notice(&replay)));
+    assert!(replay.exists());
+}
+
+#[test]
+fn an_unwritable_folder_gives_notices_and_reads_as_empty() {
+    // Permissions would not stop root, but a file in the folder's place does.
+    let (file, modern) = (tempfile::NamedTempFile::new().unwrap(), rules("modern"));
+    let home = Home(file.path().into());
+    let writes = [
+        home.save_settings(&quiet()),
+        home.add_record(&modern, &run(1, 100), &[]),
+        home.save_replay(&id(1), &dropped(2)),
+        home.keep_replay(&id(1), true),
+    ];
+    for write in writes {
+        assert!(matches!(write, Err(Notice::CannotWrite { .. })), "{write:?}");
+    }
+    home.prune_replays(0);
+    assert_eq!(home.settings(), (Settings::default(), None));
+    assert_eq!(home.table(modern.fingerprint()), (Table::default(), None));
+    assert!(home.replays().is_empty());
+}
+
+#[test]
+fn records_added_from_many_threads_at_once_are_all_kept() {
+    let ((_folder, home), modern) = (new_home(), rules("modern"));
+    std::thread::scope(|scope| {
+        for thread in 0..8 {
+            let (home, modern) = (&home, &modern);
+            scope.spawn(move || {
+                for number in thread * 4..(thread + 1) * 4 {
+                    home.add_record(modern, &run(number, number), &[]).unwrap();
+                }
+            });
+        }
+    });
+    let (table, notice) = home.table(modern.fingerprint());
+    assert_eq!((table.games, table.history.len(), notice), (32, 32, None));
+    assert_eq!(table.best, (22..32).rev().map(|number| run(number, number)).collect::<Vec<_>>());
+}
+
+#[test]
+fn each_ruleset_ranks_by_its_own_goal() {
+    let runs = [
+        Run { lines: 5, ms: 900, grade: Some(1), ..run(0, 300) },
+        Run { lines: 9, ms: 3000, grade: Some(1), reached_goal: true, ..run(1, 100) },
+        Run { lines: 9, ms: 2000, grade: Some(2), reached_goal: true, ..run(2, 200) },
+        // A tie goes to the earlier game.
+        Run { lines: 5, ms: 900, grade: Some(1), ..run(3, 300) },
+    ];
+    let modern = rules("modern");
+    for (ranking, expected) in [
+        (Ranking::Score, vec![0_u64, 3, 2, 1]),
+        (Ranking::Lines, vec![2, 1, 0, 3]),
+        (Ranking::Grade, vec![2, 0, 3, 1]),
+        (Ranking::Time, vec![2, 1]),
+        (Ranking::Unranked, vec![]),
+    ] {
+        let rules = Rules::compile("ranked", Ruleset { ranking, ..modern.set().clone() }).unwrap();
+        let mut table = Table::default();
+        for run in &runs {
+            let place = table.add(&rules, run, &[]);
+            assert_eq!(place, table.best.iter().position(|best| best.date == run.date));
+        }
+        assert_eq!(table.best.iter().map(|run| run.date).collect::<Vec<_>>(), expected, "{ranking:?}");
+        assert_eq!(table.history, runs);
+    }
+}
+
+#[test]
+fn the_pace_is_that_of_the_best_game() {
+    let (modern, mut table) = (rules("modern"), Table::default());
+    let mark = |ms: u32, lines: u32, points: u64| Mark { tick: Ticks(ms), lines, points };
+    table.add(&modern, &run(1, 500), &[mark(1000, 0, 30), mark(2000, 2, 330), mark(3000, 3, 500)]);
+    table.add(&modern, &run(2, 400), &[mark(10, 4, 400)]);
+    assert_eq!([1, 3, 4].map(|lines| table.best_ms_at(lines)), [Some(2000), Some(3000), None]);
+    assert_eq!([999, 2500, 9000].map(|ms| table.best_score_at(ms)), [0, 330, 500]);
+}
+
+#[test]
+fn an_unfinished_game_is_offered_until_it_ends() {
+    let (_folder, home) = new_home();
+    home.save_replay(&id(1), &dropped(2)).unwrap();
+    home.save_replay(&id(2), &dropped(30)).unwrap();
+    assert_eq!(home.resume(), (Resume::of(&id(1), &rules("modern")), None));
+    home.save_replay(&id(1), &dropped(30)).unwrap();
+    assert_eq!(home.resume(), (Resume::default(), None));
+}
+
+#[test]
+fn replays_can_be_kept_exported_and_deleted() {
+    let (_folder, home) = new_home();
+    home.save_replay(&id(1), &dropped(30)).unwrap();
+    home.keep_replay(&id(1), true).unwrap();
+    assert_eq!(home.replays(), [Shelved { id: id(1), kept: true }]);
+    let copy = home.export_replay(&id(1), &home.0.join("exports")).unwrap();
+    home.delete_replay(&id(1)).unwrap();
+    assert!(home.replays().is_empty());
+    assert!(Replay::read_verified(&copy).unwrap() == dropped(30));
+}
+
+#[test]
+fn pruning_drops_the_oldest_but_spares_records_kept_replays_and_the_game_to_continue() {
+    let ((_folder, home), finished) = (new_home(), dropped(30));
+    home.save_replay(&id(0), &dropped(2)).unwrap();
+    for number in 1..8 {
+        home.save_replay(&id(number), &finished).unwrap();
+    }
+    home.add_record(&rules("modern"), &run(1, 100), &[]).unwrap();
+    home.keep_replay(&id(2), true).unwrap();
+    let left = || home.replays().into_iter().map(|shelved| shelved.id).collect::<Vec<_>>();
+    home.prune_replays(2 * finished.encode().len() as u64);
+    assert_eq!(left(), [7, 6, 2, 1, 0].map(id));
+    home.prune_replays(0);
+    assert_eq!(left(), [2, 1, 0].map(id));
+}
+
+#[test]
+fn nothing_is_pruned_while_a_file_that_names_replays_cannot_be_read() {
+    for file in ["records/0000000000000001.ron", "continue.ron"] {
+        let (_folder, home) = new_home();
+        home.save_replay(&id(1), &dropped(30)).unwrap();
+        write_atomically(&home.0.join(file), b"(version: 2, unheard_of: true)").unwrap();
+        home.prune_replays(0);
+        assert_eq!(home.replays().len(), 1, "{file}");
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for path in files_in(from) {
+        let copy = to.join(path.file_name().unwrap());
+        if path.is_dir() {
+            copy_folder(&path, &copy);
+        } else {
+            fs::copy(&path, copy).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_folder_written_by_version_one_opens_with_no_notice() {
+    // A copy, since reading sets aside what it cannot read.
+    let (_folder, home) = new_home();
+    copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/home-v1"), &home.0);
+    assert!(home.0.join("settings.ron").exists());
+    assert_eq!(home.settings().1, None);
+    let (resume, notice) = home.resume();
+    assert_eq!(notice, None);
+    assert!(!home.open_replay(&resume.replay.unwrap()).unwrap().finished);
+    for shelved in home.replays() {
+        assert_eq!(home.open_replay(&shelved.id).err(), None);
+    }
+
+    let mut tables = files_in(&home.0.join("records"));
+    tables.retain(|path| path.extension().is_some_and(|extension| extension == "ron"));
+    assert!(!tables.is_empty());
+    for path in tables {
+        let fingerprint = u64::from_str_radix(path.file_stem().unwrap().to_str().unwrap(), 16).unwrap();
+        let (table, notice) = home.table(fingerprint);
+        assert!(notice.is_none() && table.games > 0, "{notice:?}");
+        // If the same rules came to have another fingerprint, players would lose their records.
+        for run in &table.best {
+            assert_eq!(home.open_replay(&run.replay).unwrap().rules().fingerprint(), fingerprint);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The speeds that the docs state. Run with `cargo bench --no-default-features`.
+
+use std::{fs, path::Path, process::Command, sync::LazyLock};
+
+use chagok::internals::{self, Viewer};
+use divan::{Bencher, counter::ItemsCount};
+
+/// In ticks of the modern rules.
+const HOUR: u32 = 3_600_000;
+
+static TWO_MINUTES: LazyLock<Vec<u8>> = LazyLock::new(|| internals::simulated_replay("ultra", "expert", 120));
+// No game of zen ends early.
+static ONE_HOUR: LazyLock<Vec<u8>> = LazyLock::new(|| internals::simulated_replay("zen", "expert", 3600));
+
+fn main() {
+    divan::main();
+}
+
+/// Runs the real binary, and returns what it printed.
+fn run_chagok(home: &Path, arguments: &[&str]) -> String {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_chagok"));
+    let output = command.args(arguments).current_dir(home).env("CHAGOK_HOME", home).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The items are seconds of play, so their rate is the multiple of real time. The launch is included.
+#[divan::bench(sample_count = 30)]
+fn verify_two_minutes(bencher: Bencher) {
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("game.chagok");
+    fs::write(&file, &*TWO_MINUTES).unwrap();
+    let seconds = chagok::read_replay(&file).unwrap().seconds.round() as u64;
+    bencher
+        .counter(ItemsCount::new(seconds))
+        .bench_local(|| run_chagok(home.path(), &["replay", "verify", "game.chagok"]));
+}
+
+#[divan::bench(sample_count = 5)]
+fn open_one_hour(bencher: Bencher) {
+    let file: &[u8] = &ONE_HOUR;
+    bencher.bench_local(|| Viewer::open(file));
+}
+
+/// One seek to a sample, so that the slowest is shown as it is.
+#[divan::bench(sample_count = 500, sample_size = 1)]
+fn seek_in_one_hour(bencher: Bencher) {
+    let (mut viewer, mut tick) = (Viewer::open(&ONE_HOUR), 0);
+    bencher.bench_local(|| {
+        // A stride near the golden section spreads the seeks evenly, backwards and forwards.
+        tick = (tick + 2_224_921) % HOUR;
+        viewer.seek(tick);
+    });
+}
+
+#[divan::bench(args = [10, 10_000], sample_count = 20)]
+fn menu_with_replays(bencher: Bencher, replays: u64) {
+    let home = tempfile::tempdir().unwrap();
+    internals::shelve(home.path(), &TWO_MINUTES, replays);
+    bencher.bench_local(|| internals::read_for_menu(home.path()));
+}
+
+/// The items are pieces, on all cores. Their rate should not depend on the number of games.
+#[divan::bench(args = [20, 200], sample_count = 3, sample_size = 1)]
+fn lab_games(bencher: Bencher, games: u32) {
+    let play = || internals::lab("modern", "casual", games);
+    bencher.counter(ItemsCount::new(play())).bench_local(play);
+}
+
+/// The items are placements, on one thread.
+#[divan::bench(sample_count = 3, sample_size = 1)]
+fn perft_six_pieces(bencher: Bencher) {
+    const PLACEMENTS: u64 = 67_002_200;
+    let home = tempfile::tempdir().unwrap();
+    bencher.counter(ItemsCount::new(PLACEMENTS)).bench_local(|| {
+        let printed = run_chagok(home.path(), &["perft", "IOLJSZ"]);
+        assert_eq!(printed.lines().next(), Some(PLACEMENTS.to_string().as_str()));
+    });
+}
