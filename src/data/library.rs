@@ -8,6 +8,7 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
+use strsim::osa_distance;
 
 use super::{FileError, Node, Schema, Source, Value, error::choices};
 
@@ -169,6 +170,13 @@ impl Library {
                 *link = self.resolve(linked, target)?;
             }
         }
+        // The schemas never see `extends`, so they could not suggest it.
+        let is_slip =
+            |key: &str| key != "extends" && key.len() < 16 && osa_distance(&key.to_lowercase(), "extends") <= 2;
+        if let Some(field) = node.fields().iter().find(|field| is_slip(&field.key)) {
+            let error = FileError::at(&field.key_span, format!("unknown field `{}`", field.key));
+            return Err(error.with_help(Some("did you mean `extends`?".into())));
+        }
         let Some(extends) = node.remove("extends") else { return Ok(node) };
         let source = self.follow(folder, &extends, true)?;
         if chain.contains(&identity(&source)) {
@@ -248,7 +256,7 @@ fn ron_name(path: &Path) -> Option<String> {
 
 fn ron_files(dir: &Path) -> Vec<(String, PathBuf)> {
     let entries = fs::read_dir(dir).into_iter().flatten().flatten();
-    
+
     let mut files: Vec<_> = entries.filter_map(|entry| Some((ron_name(&entry.path())?, entry.path()))).collect();
     files.sort();
     files

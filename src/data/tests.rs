@@ -1,1 +1,192 @@
+use std::fs;
 
+use tempfile::TempDir;
+
+use super::*;
+use crate::rules::{Curve, Rules, Ruleset};
+
+const CURVE: &str =
+    "// 느린 곡선\n(\n    gravity: (unit: MsPerRow, form: Linear(start: 4000, step: -200)),\n    until: 20,\n)\n";
+
+/// A user's folder that holds these files.
+fn home(files: &[(&str, &[u8])]) -> (TempDir, Library) {
+    let folder = TempDir::new().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    let library = Library { user: Some(folder.path().into()), checkout: None };
+    (folder, library)
+}
+
+fn read_curve(bytes: &[u8]) -> Result<Curve, FileError> {
+    let (_folder, library) = home(&[("curves/mine.ron", bytes)]);
+    library.load(Folder::Curves, "mine")
+}
+
+fn tree(text: &str) -> Node {
+    Node::parse(&Source::from_text("mine.ron", text)).unwrap()
+}
+
+fn read_rules(text: &str) -> Result<Ruleset, FileError> {
+    Library::default().resolve(Folder::Rules, Node::parse(&Source::from_text("mine.ron", text))?)?.read()
+}
+
+#[test]
+fn a_file_reads_the_same_however_an_editor_saved_it() {
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let marked = format!("\u{feff}{CURVE}");
+    for (name, bytes) in [
+        ("byte-order mark", marked.clone().into_bytes()),
+        ("CRLF", CURVE.replace('\n', "\r\n").into_bytes()),
+        ("CR", CURVE.replace('\n', "\r").into_bytes()),
+        ("UTF-16 LE", utf16(&marked, u16::to_le_bytes)),
+        ("UTF-16 BE", utf16(&marked, u16::to_be_bytes)),
+        ("UTF-16 with no mark", utf16(CURVE, u16::to_le_bytes)),
+        ("tabs", CURVE.replace(' ', "\t").into_bytes()),
+        ("no-break spaces", CURVE.replace(' ', "\u{a0}").into_bytes()),
+        ("ideographic spaces", CURVE.replace(' ', "\u{3000}").into_bytes()),
+        ("a quote in a comment", format!("/* 5\" // */{}", CURVE.replace(' ', "\u{a0}")).into_bytes()),
+        ("decimal points", CURVE.replace("4000", "4000.0").replace("20,", "20.0,").into_bytes()),
+        ("Some", CURVE.replace("20,", "Some(20),").into_bytes()),
+        ("a type's name", CURVE.replacen('(', "Curve(", 1).into_bytes()),
+    ] {
+        let read = read_curve(&bytes).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(read, parse::<Curve>("plain", CURVE).unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn text_in_quotes_is_kept_as_written() {
+    let rules = read_rules("(title: \"느린\u{a0}\\\"판\\\" /*\\\\\",\u{a0}extends: \"modern\")").unwrap();
+    assert_eq!(rules.title.get("ko"), Some("느린\u{a0}\"판\" /*\\"));
+}
+
+#[test]
+fn an_error_gives_its_place_its_cause_and_a_way_out() {
+    for (line, column, cause, help) in [
+        ("prevews: 2", 1, "unknown field `prevews`", "did you mean `previews`?"),
+        ("Extend: \"zen\"", 1, "unknown field `Extend`", "did you mean `extends`?"),
+        ("ghost: Allways", 8, "unknown choice `Allways`", "did you mean `Always`?"),
+        ("curve: \"moderm\"", 8, "no curve of this name", "did you mean `modern`?"),
+        ("spins: ThreeCorner(pieces: [\"Q\"])", 29, "no piece `Q`", "I, O, T"),
+        ("previews: 9", 11, "allowed is 0 to 6", ""),
+        ("previews: -1", 11, "0 or more", ""),
+        ("previews: 1.5", 11, "expected a whole number", ""),
+        ("title: \"한글\", hold: 1", 20, "`true` or `false`", ""),
+        ("well: (width: 33)", 15, "allowed is 4 to 32", ""),
+        ("well: (headroom: 0)", 7, "cannot spawn", "make the well larger"),
+        ("ticks_per_second: NaN", 19, "not a finite number", ""),
+        ("ticks_per_second: 1e999", 19, "not a finite number", ""),
+        ("hold: true, hold: false", 13, "given twice", ""),
+        ("hold: true previews: 2", 12, "comma", ""),
+        ("title: “Mine”", 8, "“", "straight double quotes"),
+        ("hold = true", 6, "", "`name: value`"),
+        ("curve: \"C:\\Users\"", 11, "escape", "`/` in a path"),
+    ] {
+        let error = read_rules(&format!("(extends: \"modern\",\n{line},\n)")).unwrap_err();
+        let (summary, shown) = (error.summary(), error.to_string());
+        assert!(summary.starts_with(&format!("mine.ron:2:{column}: ")) && summary.contains(cause), "{summary}");
+        assert!(shown.contains(line) && shown.contains(help), "{shown}");
+    }
+}
+
+#[test]
+fn an_error_in_a_linked_file_points_into_that_file() {
+    let (_folder, library) = home(&[
+        ("rules/mine.ron", br#"(extends: "modern", curve: "steep")"#),
+        ("curves/steep.ron", b"(\ngravity: (unit: MsPerRow, form: Table([9, -5])))"),
+    ]);
+    let summary = Rules::from_library(&library, "mine").unwrap_err().summary();
+    assert!(summary.contains("steep.ron:2:43: ") && summary.contains("-5 is negative"), "{summary}");
+}
+
+#[test]
+fn what_is_not_a_rule_file_gets_a_short_message_with_its_name() {
+    for (bytes, cause) in [
+        (Vec::new(), "empty"),
+        (b"// only a comment\n".to_vec(), "empty"),
+        (vec![0x89, b'P', b'N', b'G', 0, 0xff], "not a text file"),
+        (vec![0xff, 0xfe, b'('], "not a text file"),
+        (vec![b' '; MAX_FILE_BYTES as usize + 1], "limit of 256 KB"),
+        (vec![b'['; 200_000], "limit of 32"),
+        (format!("{}{}", "[".repeat(40), "]".repeat(40)).into_bytes(), "limit of 32"),
+        (format!("({}: 1)", "a".repeat(100_000)).into_bytes(), "unknown field"),
+    ] {
+        let shown = read_curve(&bytes).unwrap_err().to_string();
+        assert!(shown.contains("mine.ron") && shown.contains(cause) && shown.len() < 1500, "{shown}");
+    }
+}
+
+#[test]
+fn a_file_cut_off_anywhere_is_refused() {
+    for (end, _) in CURVE.trim_end().char_indices() {
+        let error = parse::<Curve>("cut.ron", &CURVE[..end]).unwrap_err();
+        assert!(error.to_string().contains("cut.ron"), "{error}");
+    }
+}
+
+#[test]
+fn the_users_folder_wins_over_a_checkout_which_wins_over_the_binary() {
+    let (checkout, _) = home(&[("curves/hex.ron", CURVE.as_bytes()), ("curves/zen.ron", CURVE.as_bytes())]);
+    let (user, library) =
+        home(&[("curves/Zen.RON", CURVE.as_bytes()), ("curves/.#zen.ron", b""), ("curves/a.txt", b"")]);
+    let library = Library { checkout: Some(checkout.path().into()), ..library };
+    let list = library.list(Folder::Curves);
+    assert_eq!(list["zen"].path(), Some(user.path().join("curves/Zen.RON").as_path()));
+    assert_eq!(list["hex"].path(), Some(checkout.path().join("curves/hex.ron").as_path()));
+    assert_eq!(list["dial"].path(), None);
+    assert!(list.keys().eq(Library::default().list(Folder::Curves).keys()));
+    // The built-in ruleset takes the user's curve of the name that it asks for.
+    assert_eq!(Rules::from_library(&library, "ZEN").unwrap().set().curve.until, Some(20));
+}
+
+#[test]
+fn a_file_may_have_a_korean_name_or_extend_the_default_that_it_hides() {
+    let (_folder, library) = home(&[
+        ("rules/modern.ron", br#"(extends: "modern", previews: 2)"#),
+        ("rules/느림.ron", br#"(extends: "Sprint")"#),
+    ]);
+    let rules = Rules::from_library(&library, "느림").unwrap();
+    assert_eq!((rules.name(), rules.set().previews), ("느림", 2));
+}
+
+#[test]
+fn a_ruleset_given_by_path_finds_the_curve_beside_it() {
+    let (folder, _) = home(&[("a.ron", br#"(extends: "hex", curve: "b")"#), ("b.ron", CURVE.as_bytes())]);
+    let rules = Rules::from_library(&Library::default(), folder.path().join("a.ron").to_str().unwrap()).unwrap();
+    assert_eq!(rules.set().curve.until, Some(20));
+}
+
+#[test]
+fn a_patch_changes_one_value_and_keeps_comments_and_layout() {
+    let written = "// 머리말\r\n(\r\n\ta:  4000.0, // slow\r\n\tb: Linear(start: 1, /* why */ step: 2),\r\n)\r\n";
+    let old = tree("(a: 4000, b: Linear(start: 1, step: 2))");
+    assert_eq!(patch(&tree(written), &old, &old), written);
+    let new = tree("(a: 4000, b: Linear(start: 1, step: 3.5))");
+    assert_eq!(patch(&tree(written), &old, &new), written.replace("step: 2", "step: 3.5"));
+}
+
+#[test]
+fn a_patch_adds_and_removes_items_in_place() {
+    let (written, old) = (tree("[1, /* two */ 2, 3] // end"), tree("[1, 2, 3]"));
+    for (new, expected) in [
+        ("[0, 1, 2, 3]", "[0, 1, /* two */ 2, 3] // end"),
+        ("[1, 2, 9, 3]", "[1, /* two */ 2, 9, 3] // end"),
+        ("[1, 2, 3, 4, 5]", "[1, /* two */ 2, 3, 4, 5] // end"),
+        ("[2, 3]", "[/* two */ 2, 3] // end"),
+        ("[1, 3]", "[1, /* two */ 3] // end"),
+        ("[1, 2]", "[1, /* two */ 2, ] // end"),
+    ] {
+        assert_eq!(patch(&written, &old, &tree(new)), expected);
+    }
+}
+
+#[test]
+fn a_patch_writes_an_inherited_field_only_if_it_changed() {
+    let (old, new) = (tree("(a: 1, b: 2, c: 3)"), tree("(a: 1, b: 5)"));
+    let tall = tree("(\n    extends: \"x\", // parent\n)\n");
+    assert_eq!(patch(&tall, &old, &new), "(\n    extends: \"x\", // parent\n    b: 5,\n    c: None,\n)\n");
+    assert_eq!(patch(&tree("(extends: \"x\")"), &old, &new), "(extends: \"x\", b: 5, c: None)");
+}

@@ -36,8 +36,7 @@ pub(crate) struct Field {
 impl Node {
     pub fn parse(source: &Arc<Source>) -> Result<Self, FileError> {
         let text = source.with_plain_spaces();
-        let document =
-            ast::parse_document(&text).map_err(|error| FileError::at(&span(source, error.span()), error.kind()))?;
+        let document = ast::parse_document(&text).map_err(|error| syntax_error(source, &error))?;
         let root = document.value.ok_or_else(|| FileError::new(&source.name, "the file is empty"))?;
         convert(source, &root, 0)
     }
@@ -129,10 +128,34 @@ fn span(source: &Arc<Source>, of: &ron2::error::Span) -> Span {
     Span { source: source.clone(), bytes: start..boundary(of.end_offset).max(start) }
 }
 
+/// Adds a hint for the habits that come from other formats and from word processors.
+fn syntax_error(source: &Arc<Source>, error: &ron2::error::Error) -> FileError {
+    let (here, message) = (span(source, error.span()), error.kind().to_string());
+    if message.contains("recursion limit") {
+        return too_deep(&here);
+    }
+    let rest = &source.text[here.bytes.start..];
+    let after_name = rest.trim_start_matches(|c: char| c.is_alphanumeric() || matches!(c, '_' | ' '));
+    let help = match rest.chars().next() {
+        _ if after_name.starts_with('=') => Some("a field is written `name: value`"),
+        Some('“' | '”' | '‘' | '’') => Some("use straight double quotes, as in \"modern\""),
+        Some(':') => Some("fields go inside round brackets, as in `(name: value)`"),
+        Some('#') => Some("a comment begins with `//`"),
+        Some('.') => Some("a number begins with a digit, as in `0.5`"),
+        Some('\\') => Some("write `/` in a path, or `\\\\` for a backslash"),
+        _ => None,
+    };
+    FileError::at(&here, message).with_help(help.map(String::from))
+}
+
+fn too_deep(here: &Span) -> FileError {
+    FileError::at(here, format!("nested deeper than the limit of {MAX_DEPTH}"))
+}
+
 fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, FileError> {
     let here = span(source, expr.span());
     if depth > MAX_DEPTH {
-        return Err(FileError::at(&here, format!("nested deeper than the limit of {MAX_DEPTH}")));
+        return Err(too_deep(&here));
     }
     let child = |expr: &Expr<'_>| convert(source, expr, depth + 1);
     let items = |items: &[ast::TupleElement<'_>]| -> Result<Vec<Node>, FileError> {

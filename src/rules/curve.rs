@@ -216,6 +216,9 @@ impl Track {
             (_, false) => return Err(Fault::new("unit", "allowed for a delay: Ms, Frames")),
         }
         self.form.validate(self.unit).map_err(|fault| fault.under("form"))?;
+        if self.unit.is_rate() && self.cap == Some(0.0) {
+            return Err(Fault::new("cap", "at 0 the piece never falls: allowed is more than 0"));
+        }
         let floor = self.floor.unwrap_or(0.0);
         within("floor", floor, 0.0..=MAX_MS)?;
         within("cap", self.cap.unwrap_or(MAX_MS), floor..=MAX_MS)

@@ -1,0 +1,246 @@
+//! The real binary, with no window: its output, its JSON keys and its exit statuses.
+
+use std::{
+    fs,
+    process::{Command, Stdio},
+};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// An empty folder that is both the working directory and the user's folder.
+struct Home(TempDir);
+
+impl Home {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_chagok"));
+        command.args(line.split_whitespace()).current_dir(self.0.path()).env("CHAGOK_HOME", self.0.path());
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "CHAGOK_ASSETS"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    /// Checks the exit status, and returns standard output and standard error.
+    #[track_caller]
+    fn run(&self, line: &str, status: i32) -> (String, String) {
+        let output = self.command(line).output().unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "chagok {line}\n{out}{errors}");
+        (out, errors)
+    }
+
+    #[track_caller]
+    fn text(&self, line: &str) -> String {
+        self.run(line, 0).0
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    fn refuses(&self, line: &str, cause: &str) {
+        let (out, errors) = self.run(line, 1);
+        assert!(out.is_empty() && errors.contains(cause) && errors.len() < 1500, "chagok {line}\n{out}{errors}");
+    }
+}
+
+#[test]
+fn rules_lists_ours_and_the_users_even_a_broken_one() {
+    let home = Home::new();
+    home.text("new mine");
+    home.write("rules/torn.ron", "(extends:");
+    let list = home.text("rules");
+    let row = |name: &str| list.lines().find(|row| row.starts_with(&format!("{name} "))).expect(name);
+    for name in "modern marathon sprint ultra dig zen versus classic master slowburn confetti creep dial hex".split(' ')
+    {
+        assert!(!row(name).contains("broken"), "{list}");
+    }
+    assert!(row("mine").contains("mine.ron") && row("torn").contains("broken"), "{list}");
+    assert_eq!(home.json("rules")[0]["name"], "classic");
+}
+
+#[test]
+fn new_writes_a_ruleset_whose_curve_can_be_edited_and_never_overwrites() {
+    let home = Home::new();
+    let paths = home.text("new 느림 --from Slowburn");
+    assert_eq!(paths.lines().filter(|path| fs::exists(path).unwrap()).count(), 2);
+    assert_eq!(home.run("check rules/느림.ron curves/느림.ron", 0).1, "");
+    assert_eq!(home.json("curve 느림"), home.json("curve slowburn"));
+    home.write("curves/느림.ron", home.read("curves/느림.ron").replace("4000", "5000"));
+    home.refuses("new 느림", "exists already");
+    assert_eq!(home.json("curve 느림")[0]["ms_per_row"], 5000.0);
+    home.refuses("new ../outside", "cannot be a name");
+}
+
+#[test]
+fn check_tells_kinds_apart_warns_of_slips_and_goes_on_after_a_bad_file() {
+    let home = Home::new();
+    home.write("bad.ron", "(\n    extends: \"modern\",\n    prevews: 2,\n)");
+    home.write("slip.ron", "(gravity: (unit: MsPerRow, form: Table([500, 900])))");
+    let (out, errors) = home.run("check slip.ron", 0);
+    assert!(out.contains("a valid curve") && errors.contains("suddenly slows"), "{out}{errors}");
+    home.refuses("check bad.ron", "bad.ron:3:5");
+    let reports: Value = serde_json::from_str(&home.run("check bad.ron slip.ron --json", 1).0).unwrap();
+    assert_eq!([&reports[0]["valid"], &reports[1]["valid"]], [false, true]);
+}
+
+#[test]
+fn every_command_that_reads_a_file_names_a_bad_one() {
+    let home = Home::new();
+    home.write("empty.ron", "");
+    home.write("cut.ron", "(extends: \"mod");
+    home.write("binary.ron", [0x89_u8, 0, 0xff, 1]);
+    home.write("deep.ron", "[".repeat(200_000));
+    fs::File::create(home.0.path().join("huge.ron")).unwrap().set_len(100_000_000).unwrap();
+    fs::create_dir(home.0.path().join("folder.ron")).unwrap();
+    for file in ["empty.ron", "cut.ron", "binary.ron", "deep.ron", "huge.ron", "folder.ron", "absent.ron"] {
+        for command in ["check", "play", "curve hex --curve", "autoplay hex --player", "replay verify"] {
+            home.refuses(&format!("{command} {file}"), file);
+        }
+    }
+}
+
+#[test]
+fn curve_gives_json_csv_or_a_table_with_a_plot() {
+    let home = Home::new();
+    let second = json!([{"level": 2, "ms_per_row": 793.0, "lock_ms": 500.0, "entry_ms": 0.0, "clear_ms": 0.0}]);
+    assert_eq!(home.json("curve MODERN --levels 2-2"), second);
+    assert_eq!(home.json("curve master --levels 500")[0]["ms_per_row"], 0.0);
+    let csv = "level,ms_per_row,lock_ms,entry_ms,clear_ms\n1,4000,0,0,0\n2,3800,0,0,0\n";
+    assert_eq!(home.text("curve slowburn --levels 1-2 --csv"), csv);
+    let table = home.text("curve slowburn");
+    assert!(table.contains("3800") && table.contains('•'), "{table}");
+    home.write("flat.ron", "(gravity: (unit: MsPerRow, form: Constant(77)))");
+    assert_eq!(home.json("curve modern --curve flat.ron")[0]["ms_per_row"], 77.0);
+}
+
+#[test]
+fn script_answers_every_line_and_fails_if_one_was_bad() {
+    let home = Home::new();
+    let good =
+        r#"{"id": "a", "rules": "modern", "board": ["XXX....XXX"], "queue": "IOT", "inputs": "drop hold", "note": 1}"#;
+    let answer = json!({
+        "id": "a", "board": [], "hold": "O", "score": 938, "lines": 1, "level": 1, "over": false,
+        "piece": {"kind": "T", "facing": "north", "cells": [[3, 19], [4, 19], [4, 20], [5, 19]]},
+        "clears": [{"lines": 1, "spin": "none", "all_clear": true}],
+    });
+    let bad = r#"{"id": 7, "rules": "modern", "inputs": "lefft"}"#;
+    home.write("cases.jsonl", format!("\u{feff}{bad}\r\nnonsense\r\n\r\n{good}"));
+    let (out, errors) = home.run("script cases.jsonl", 1);
+    let answers: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(answers[0], json!({"id": 7, "error": "unknown token `lefft`; did you mean `left`?"}));
+    assert!(answers[1]["error"].is_string() && errors.contains("cases.jsonl:2"), "{errors}");
+    assert_eq!(answers[2], answer);
+
+    home.write("good.jsonl", good);
+    let piped =
+        home.command("script").stdin(fs::File::open(home.0.path().join("good.jsonl")).unwrap()).output().unwrap();
+    assert!(piped.status.success());
+    assert_eq!(serde_json::from_slice::<Value>(&piped.stdout).unwrap(), answer);
+}
+
+#[test]
+fn an_autoplayed_game_follows_its_seed_and_verifies_until_it_is_damaged() {
+    let home = Home::new();
+    let played = home.json("autoplay sprint --player expert --seed 3 --pieces 20 --save game.replay");
+    assert_eq!(played["pieces"], 20);
+    assert!(["score", "lines", "seconds"].iter().all(|&key| played[key].as_f64().unwrap() > 0.0), "{played}");
+    assert_eq!(home.json("replay verify game.replay"), played);
+    assert_eq!(home.json("autoplay sprint --player expert --seed 3 --pieces 20"), played);
+    assert_ne!(home.json("autoplay sprint --player expert --seed 4 --pieces 20"), played);
+    let bytes = fs::read(home.0.path().join("game.replay")).unwrap();
+    home.write("game.replay", &bytes[..bytes.len() - 3]);
+    home.refuses("replay verify game.replay", "game.replay");
+}
+
+#[test]
+fn lab_rows_follow_the_arguments_whatever_the_threads() {
+    let home = Home::new();
+    let line = "lab sprint classic --player expert --player casual --games 2 --max-pieces 10";
+    let rows = home.json(&format!("{line} --threads 1 --csv out.csv --html out.html"));
+    let order = [["sprint", "expert"], ["sprint", "casual"], ["classic", "expert"], ["classic", "casual"]];
+    for (index, names) in order.into_iter().enumerate() {
+        let row = &rows[index];
+        assert_eq!([&row["rules"], &row["player"]], names);
+        assert_eq!([&row["games"], &row["pieces"]], [2, 20]);
+        assert!(["median_level", "median_lines", "median_seconds"].iter().all(|&key| row[key].is_number()), "{row}");
+        assert!(row["survival"][0]["level"].is_u64(), "{row}");
+        assert_eq!(row["survival"][0]["alive"], 1.0);
+    }
+    assert_eq!(home.json(&format!("{line} --threads 2")), rows);
+    assert!(home.read("out.csv").contains("classic") && home.read("out.html").contains("<svg"));
+}
+
+#[test]
+fn a_duel_accounts_for_every_round() {
+    let result = Home::new().json("duel 1 4 --games 2 --threads 1");
+    let counts = [&result["wins"][0], &result["wins"][1], &result["draws"]].map(|count| count.as_u64().unwrap());
+    assert_eq!(counts.iter().sum::<u64>(), 2);
+}
+
+#[test]
+fn perft_prints_its_count_first() {
+    let home = Home::new();
+    for (queue, count) in [("I", "17"), ("tt", "1182"), ("IOLJ", "188374")] {
+        assert_eq!(home.text(&format!("perft {queue}")).lines().next(), Some(count));
+    }
+}
+
+#[test]
+fn bad_input_is_status_1_and_names_the_cause() {
+    let home = Home::new();
+    home.refuses("curve modren", "did you mean `modern`?");
+    home.refuses("play dial --level 11", "1 to 10");
+    home.refuses("autoplay modern --player exprt", "did you mean `expert`?");
+    home.refuses("new mine --from nothing", "no ruleset");
+    home.refuses("script absent.jsonl", "absent.jsonl");
+    home.refuses("duel 1 9", "1 to 5");
+    home.refuses("perft IQ", "no piece `Q`");
+}
+
+#[test]
+fn bad_usage_is_status_2() {
+    let home = Home::new();
+    for line in ["fly", "check", "curve modern --levels 9-1", "lab modern --games 0", "play modern --seed x", "replay"]
+    {
+        let (out, errors) = home.run(line, 2);
+        assert!(out.is_empty() && !errors.is_empty(), "chagok {line}");
+    }
+    assert!(home.text("--help").contains("CHAGOK_HOME"));
+    assert!(home.text("completions bash").contains("autoplay"));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_output_quietly() {
+    let home = Home::new();
+    for line in ["curve creep --levels 0-10000 --json", "rules", "completions bash"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = home.command(line).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "chagok {line}: {output:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_window_commands_say_so() {
+    let home = Home::new();
+    for line in ["", "play modern", "studio"] {
+        home.refuses(line, "no display");
+    }
+}
