@@ -81,8 +81,8 @@ pub fn read_for_menu(home: &Path) -> usize {
         .list(Folder::Rules)
         .keys()
         .filter_map(|name| Rules::from_library(&library, name).ok())
-        .map(|rules| home.table(rules.fingerprint()))
-        .count()
+        .map(|rules| 1 + home.table(rules.fingerprint()).0.best.len())
+        .sum()
 }
 
 /// Reads a rule, curve or other RON file, and plays it if it is a ruleset.

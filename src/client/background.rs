@@ -48,7 +48,11 @@ impl Background {
     }
 
     /// Runs `job` on a thread of its own.
-    pub fn think<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static, apply: impl FnOnce(&mut World, T) + Send + 'static) {
+    pub fn think<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+        apply: impl FnOnce(&mut World, T) + Send + 'static,
+    ) {
         let this = self.clone();
         std::thread::spawn(move || {
             let value = job();

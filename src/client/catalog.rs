@@ -43,13 +43,16 @@ impl Catalog {
     pub fn load(library: Library) -> Self {
         let entry = |(name, origin): (String, Origin)| {
             let rules = Rules::from_library(&library, &name);
-            let is_shipped = !matches!(origin, Origin::User(_)) || crate::data::embedded(&format!("rules/{name}.ron")).is_some();
+            let is_shipped =
+                !matches!(origin, Origin::User(_)) || crate::data::embedded(&format!("rules/{name}.ron")).is_some();
             let group = rules.as_ref().ok().filter(|_| is_shipped).map_or(Group::Custom, |rules| rules.set().group);
             Entry { fingerprint: rules.as_ref().map_or(0, Rules::fingerprint), name, rules, group }
         };
         let mut entries: Vec<Entry> = library.list(Folder::Rules).into_iter().map(entry).collect();
         // Within a group, games with a goal come before endless ones.
-        entries.sort_by_key(|entry| (entry.group, entry.rules.as_ref().is_ok_and(|rules| rules.set().goal == crate::rules::Goal::Endless)));
+        entries.sort_by_key(|entry| {
+            (entry.group, entry.rules.as_ref().is_ok_and(|rules| rules.set().goal == crate::rules::Goal::Endless))
+        });
         Self { library, entries }
     }
 

@@ -25,7 +25,13 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default()).add_systems(Update, (fit_camera, style).chain().in_set(Stage::Chrome));
 }
 
-fn fit_camera(cameras: Query<(Entity, Has<PrimaryEguiContext>), With<Camera>>, overlay: Res<Overlay>, whereabouts: Whereabouts, mut frame: ResMut<Frame>, mut commands: Commands) {
+fn fit_camera(
+    cameras: Query<(Entity, Has<PrimaryEguiContext>), With<Camera>>,
+    overlay: Res<Overlay>,
+    whereabouts: Whereabouts,
+    mut frame: ResMut<Frame>,
+    mut commands: Commands,
+) {
     let wanted = overlay.is_open || whereabouts.is_page(MenuPage::Studio);
     if cameras.iter().any(|(_, has_egui)| has_egui == wanted) {
         return;
@@ -51,15 +57,28 @@ pub(super) fn bold(size: f32) -> FontId {
 /// Draws a canvas with egui, from `origin`.
 pub(super) fn paint(painter: &egui::Painter, origin: egui::Pos2, quads: &[Quad]) {
     for quad in quads {
-        let rect = egui::Rect::from_min_size(origin + egui::vec2(quad.rect.min.x, quad.rect.min.y), egui::vec2(quad.rect.width(), quad.rect.height()));
+        let rect = egui::Rect::from_min_size(
+            origin + egui::vec2(quad.rect.min.x, quad.rect.min.y),
+            egui::vec2(quad.rect.width(), quad.rect.height()),
+        );
         match quad.outline {
             0.0 => painter.rect_filled(rect, quad.radius, colour(quad.colour)),
-            width => painter.rect_stroke(rect, quad.radius, Stroke::new(width, colour(quad.colour)), egui::StrokeKind::Inside),
+            width => painter.rect_stroke(
+                rect,
+                quad.radius,
+                Stroke::new(width, colour(quad.colour)),
+                egui::StrokeKind::Inside,
+            ),
         };
     }
 }
 
-fn style(mut contexts: Query<&mut EguiContext>, ui: Res<Ui>, window: Single<&Window>, mut styled: Local<Option<Arc<Look>>>) {
+fn style(
+    mut contexts: Query<&mut EguiContext>,
+    ui: Res<Ui>,
+    window: Single<&Window>,
+    mut styled: Local<Option<Arc<Look>>>,
+) {
     for mut context in &mut contexts {
         let is_new = context.is_added();
         let context = context.get_mut();
@@ -85,21 +104,27 @@ fn fonts() -> FontDefinitions {
 }
 
 fn dress(style: &mut egui::Style, look: &Look) {
-    for (kind, size) in [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0), (TextStyle::Heading, 17.0)] {
+    for (kind, size) in
+        [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 12.0), (TextStyle::Heading, 17.0)]
+    {
         style.text_styles.insert(kind, FontId::proportional(size));
     }
-    (style.spacing.button_padding, style.spacing.item_spacing, style.spacing.interact_size.y) = (egui::vec2(10.0, 4.0), egui::vec2(8.0, 6.0), 24.0);
+    (style.spacing.button_padding, style.spacing.item_spacing, style.spacing.interact_size.y) =
+        (egui::vec2(10.0, 4.0), egui::vec2(8.0, 6.0), 24.0);
     (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
     let visuals = &mut style.visuals;
     *visuals = if look.background.luminance() < 0.3 { egui::Visuals::dark() } else { egui::Visuals::light() };
-    (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) = (colour(look.panel), colour(look.panel), colour(look.well));
+    (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) =
+        (colour(look.panel), colour(look.panel), colour(look.well));
     (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, colour(look.line)), Some(colour(look.dim)));
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (colour(look.accent), Stroke::new(1.0, colour(look.on_accent)));
+    (visuals.selection.bg_fill, visuals.selection.stroke) =
+        (colour(look.accent), Stroke::new(1.0, colour(look.on_accent)));
     visuals.text_cursor.blink = false;
     let egui::style::Widgets { noninteractive, inactive, hovered, active, open } = &mut visuals.widgets;
     for (widget, lift) in [(noninteractive, 0.0), (inactive, 0.0), (hovered, 0.2), (active, 0.35), (open, 0.2)] {
         let fill = colour(blend(look.line, look.dim, lift));
         (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke.color) = (fill, fill, fill);
-        (widget.fg_stroke.color, widget.corner_radius, widget.expansion) = (colour(look.text), CornerRadius::same((7.0 * look.roundness) as u8), 0.0);
+        (widget.fg_stroke.color, widget.corner_radius, widget.expansion) =
+            (colour(look.text), CornerRadius::same((7.0 * look.roundness) as u8), 0.0);
     }
 }

@@ -50,7 +50,13 @@ impl Waker {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Frame { began: Instant::now(), now: Duration::ZERO, delta: Duration::ZERO, fixed_delta: None, wake: None });
+    app.insert_resource(Frame {
+        began: Instant::now(),
+        now: Duration::ZERO,
+        delta: Duration::ZERO,
+        fixed_delta: None,
+        wake: None,
+    });
     app.init_resource::<Waker>().add_systems(First, read_clock);
 }
 

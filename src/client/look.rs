@@ -47,7 +47,9 @@ impl Look {
     pub fn new(theme: Theme, settings: &Settings) -> Self {
         let is_dark = colour(theme.background).luminance() < 0.3;
         let (paper, ink) = if is_dark { (Color::BLACK, Color::WHITE) } else { (Color::WHITE, Color::BLACK) };
-        let towards = |own: Colour, end: Color, amount: f32| blend(colour(own), end, if settings.high_contrast { amount } else { 0.0 });
+        let towards = |own: Colour, end: Color, amount: f32| {
+            blend(colour(own), end, if settings.high_contrast { amount } else { 0.0 })
+        };
         Self {
             background: towards(theme.background, paper, 1.0),
             well: towards(theme.well, paper, 1.0),
@@ -80,12 +82,16 @@ impl Look {
     pub fn paint(&self, rules: &Rules, paint: Paint) -> (Color, Option<usize>) {
         let index = usize::from(paint.0);
         match (&rules.set().colours, rules.pieces().get(index)) {
-            (Colours::Random(colours), _) if index < colours.len() => (self.choose("", index, Some(colours[index])), Some(index)),
+            (Colours::Random(colours), _) if index < colours.len() => {
+                (self.choose("", index, Some(colours[index])), Some(index))
+            }
             (colours, Some(piece)) => {
                 let familiar = |name: &str| FAMILIAR.iter().position(|familiar| *familiar == name);
-                let strangers_before = rules.pieces()[..index].iter().filter(|other| familiar(&other.name).is_none()).count();
+                let strangers_before =
+                    rules.pieces()[..index].iter().filter(|other| familiar(&other.name).is_none()).count();
                 let number = familiar(&piece.name).unwrap_or(FAMILIAR.len() + strangers_before);
-                let own = if let Colours::ByPiece(colours) = colours { colours.get(&piece.name).copied() } else { None };
+                let own =
+                    if let Colours::ByPiece(colours) = colours { colours.get(&piece.name).copied() } else { None };
                 (self.choose(&piece.name, number, own), Some(number))
             }
             (_, None) => (self.garbage, None),

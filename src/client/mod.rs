@@ -66,8 +66,18 @@ fn logic(app: &mut App) {
         app.insert_resource(UserFolder(Home::find()));
     }
     crate::sim::install(app.world_mut());
-    app.configure_sets(Update, (Stage::Listen, Stage::Play, Stage::React, Stage::Screen, Stage::Chrome, Stage::Present).chain());
-    app.add_plugins((frame::plugin, state::plugin, notices::plugin, background::plugin, prefs::plugin, catalog::plugin));
+    app.configure_sets(
+        Update,
+        (Stage::Listen, Stage::Play, Stage::React, Stage::Screen, Stage::Chrome, Stage::Present).chain(),
+    );
+    app.add_plugins((
+        frame::plugin,
+        state::plugin,
+        notices::plugin,
+        background::plugin,
+        prefs::plugin,
+        catalog::plugin,
+    ));
     app.add_plugins((controls::plugin, ui::plugin, session::plugin, view::plugin, screens::plugin));
 }
 

@@ -75,7 +75,12 @@ fn show_notices(mut notices: ResMut<Notices>, mut ui: ResMut<Ui>) {
         ui.wake_in(until - now);
         let values: Vec<&str> = toast.values.iter().map(String::as_str).collect();
         let text = ui.paragraph(ui.say_with(toast.key, &values), 14.0).colour(ui.look.text);
-        stack = stack.child(ui.panel().padding(14.0, 10.0).outline(if toast.is_bad { ui.look.danger } else { ui.look.accent }).child(text));
+        stack = stack.child(
+            ui.panel()
+                .padding(14.0, 10.0)
+                .outline(if toast.is_bad { ui.look.danger } else { ui.look.accent })
+                .child(text),
+        );
     }
     ui.overlay(stack);
 }

@@ -40,7 +40,8 @@ fn save_when_settled(prefs: Res<Prefs>, mut saved: ResMut<Saved>, mut frame: Res
 
 pub(super) fn save_now(world: &mut World) {
     let settings = world.resource::<Prefs>().0.clone();
-    let before = std::mem::replace(&mut *world.resource_mut::<Saved>(), Saved { settings: settings.clone(), due: None });
+    let before =
+        std::mem::replace(&mut *world.resource_mut::<Saved>(), Saved { settings: settings.clone(), due: None });
     if before.settings != settings {
         world.resource::<Background>().write(move |home| home.save_settings(&settings));
     }

@@ -6,14 +6,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use serde_json::{Value, json};
 
-use super::{
-    notices::Notices,
-    session::Session,
-    state::Whereabouts,
-    studio::Studio,
-    ui::Ui,
-    view::Fields,
-};
+use super::{notices::Notices, session::Session, state::Whereabouts, studio::Studio, ui::Ui, view::Fields};
 use crate::sim::{FieldView, ScriptCase};
 
 #[derive(Resource)]
@@ -44,9 +37,14 @@ fn write_probe(
             "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.law.speeds, position),
         })
     };
-    let seats: Vec<Value> = session.iter().flat_map(|session| &session.seats).filter_map(|seat| fields.get(seat.game)).map(describe).collect();
+    let seats: Vec<Value> = session
+        .iter()
+        .flat_map(|session| &session.seats)
+        .filter_map(|seat| fields.get(seat.game))
+        .map(describe)
+        .collect();
     let state = json!({
-        "screen": whereabouts.name(), "focus": ui.focus.current(), "guarded": ui.focus.is_guarded(ui.now),
+        "screen": whereabouts.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
         "seats": seats, "problem": session.as_ref().and_then(|session| session.problem.as_ref()).map(|error| error.summary()),
         "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
         "entities": entities.count(), "frame": frames.0, "update_ms": overlay.last_update_ms(),

@@ -11,7 +11,10 @@ use std::{
 
 use bevy::{
     ecs::schedule::ScheduleLabel,
-    log::{Level, LogPlugin, tracing_subscriber::{self, Layer}},
+    log::{
+        Level, LogPlugin,
+        tracing_subscriber::{self, Layer},
+    },
     prelude::*,
     window::WindowResolution,
 };
@@ -23,15 +26,20 @@ use crate::{Launch, store::Home};
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct GuardedMain;
 
+const MAX_LOG_BYTES: u64 = 1 << 20;
+
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 
 pub(crate) fn run(home: Home, launch: Launch) -> Result<(), String> {
     check_system()?;
     let log = log_path(&home);
-    let _ = std::fs::create_dir_all(&home.0).and_then(|()| File::create(&log));
+    // Earlier runs stay in the log, for the sake of a crash that is reported later.
+    let is_long = log.metadata().is_ok_and(|file| file.len() > MAX_LOG_BYTES);
+    let _ = std::fs::create_dir_all(&home.0).and_then(|()| if is_long { File::create(&log) } else { append(&log) });
     let panic_log = log.clone();
     panic::set_hook(Box::new(move |info| {
-        let _ = append(&panic_log).map(|mut file| writeln!(file, "{info}\n{}", std::backtrace::Backtrace::force_capture()));
+        let _ =
+            append(&panic_log).map(|mut file| writeln!(file, "{info}\n{}", std::backtrace::Backtrace::force_capture()));
         if let Some(mut last) = LAST_PANIC.lock().ok().filter(|last| last.is_empty()) {
             *last = info.payload_as_str().unwrap_or_default().into();
         }
@@ -42,13 +50,19 @@ pub(crate) fn run(home: Home, launch: Launch) -> Result<(), String> {
         Ok(AppExit::Success) => Ok(()),
         Ok(AppExit::Error(code)) if code.get() == 130 => Ok(()),
         _ if cause.contains("Unable to find a GPU") || cause.contains("create wgpu surface") => Err(NO_GPU.into()),
-        _ if cause.contains("event loop") => Err(format!("no display: the window system cannot be reached. {DISPLAY_HELP}")),
-        _ => Err(format!("Chagok had to stop: {cause:.200}\nYour game is saved; choose Continue in the menu. The log is {}", log.display())),
+        _ if cause.contains("event loop") => {
+            Err(format!("no display: the window system cannot be reached. {DISPLAY_HELP}"))
+        }
+        _ => Err(format!(
+            "Chagok had to stop: {cause:.200}\nYour game is saved; choose Continue in the menu. The log is {}",
+            log.display()
+        )),
     }
 }
 
 const NO_GPU: &str = "no graphics driver: Chagok needs Vulkan, Metal or DirectX 12. On Debian or Ubuntu, install libvulkan1 and mesa-vulkan-drivers.";
-const DISPLAY_HELP: &str = "Start Chagok from a desktop, or under xvfb-run. `chagok --help` lists the commands that need no window.";
+const DISPLAY_HELP: &str =
+    "Start Chagok from a desktop, or under xvfb-run. `chagok --help` lists the commands that need no window.";
 
 fn log_path(home: &Home) -> PathBuf {
     home.0.join("chagok.log")
@@ -67,14 +81,23 @@ fn check_system() -> Result<(), String> {
     let needed: &[(&str, &str)] = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
         &[("libwayland-client.so.0", "libwayland-client0"), ("libxkbcommon.so.0", "libxkbcommon0")]
     } else if is_set("DISPLAY") {
-        &[("libX11.so.6", "libx11-6"), ("libX11-xcb.so.1", "libx11-xcb1"), ("libXcursor.so.1", "libxcursor1"), ("libXi.so.6", "libxi6"), ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0")]
+        &[
+            ("libX11.so.6", "libx11-6"),
+            ("libX11-xcb.so.1", "libx11-xcb1"),
+            ("libXcursor.so.1", "libxcursor1"),
+            ("libXi.so.6", "libxi6"),
+            ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+        ]
     } else {
         return Err(format!("no display: neither DISPLAY nor WAYLAND_DISPLAY is set. {DISPLAY_HELP}"));
     };
     #[expect(unsafe_code, reason = "these are the system libraries that the engine is about to load itself")]
-    let is_missing = |(library, _): &&(&str, &str)| unsafe { libloading::Library::new(library) }.map(std::mem::forget).is_err();
+    let is_missing =
+        |(library, _): &&(&str, &str)| unsafe { libloading::Library::new(library) }.map(std::mem::forget).is_err();
     match needed.iter().chain(&[("libvulkan.so.1", "libvulkan1")]).find(is_missing) {
-        Some((library, package)) => Err(format!("a system library is missing: {library}. On Debian or Ubuntu, install {package}.")),
+        Some((library, package)) => {
+            Err(format!("a system library is missing: {library}. On Debian or Ubuntu, install {package}."))
+        }
         None => Ok(()),
     }
 }
@@ -102,7 +125,10 @@ fn build(home: Home, launch: Launch) -> App {
     };
     let mut app = App::new();
     app.insert_resource(UserFolder(home));
-    app.add_plugins((DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log), ChagokPlugin));
+    app.add_plugins((
+        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log),
+        ChagokPlugin,
+    ));
     app.add_systems(GuardedMain, run_frame).main_mut().update_schedule = Some(GuardedMain.intern());
     let world = app.world_mut();
     match launch {

@@ -46,7 +46,10 @@ pub(super) enum ResultsPage {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_state::<AppState>().add_sub_state::<MenuPage>().add_sub_state::<PlayPhase>().add_sub_state::<ResultsPage>();
+    app.init_state::<AppState>()
+        .add_sub_state::<MenuPage>()
+        .add_sub_state::<PlayPhase>()
+        .add_sub_state::<ResultsPage>();
     app.add_systems(PostUpdate, (hurry::<AppState>, hurry::<MenuPage>, hurry::<PlayPhase>, hurry::<ResultsPage>));
 }
 

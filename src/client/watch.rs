@@ -49,7 +49,12 @@ pub(super) fn plugin(app: &mut App) {
 
 fn digest(library: &Library, watched: &Watched) -> u64 {
     let mut files = watched.0.lock().map(|files| files.clone()).unwrap_or_default();
-    files.extend(Folder::ALL.into_iter().flat_map(|folder| library.list(folder).into_values()).filter_map(|origin| origin.path().map(PathBuf::from)));
+    files.extend(
+        Folder::ALL
+            .into_iter()
+            .flat_map(|folder| library.list(folder).into_values())
+            .filter_map(|origin| origin.path().map(PathBuf::from)),
+    );
     let mut hasher = DefaultHasher::new();
     files.iter().for_each(|file| (file, read_at_most(file, MAX_FILE_BYTES).ok()).hash(&mut hasher));
     hasher.finish()

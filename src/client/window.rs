@@ -73,11 +73,18 @@ fn set_alarm(mut frame: ResMut<Frame>, alarm: Res<Alarm>, prefs: Res<Prefs>) {
 }
 
 fn apply_settings(mut prefs: ResMut<Prefs>, mut window: Single<&mut Window>) {
-    let mode = if prefs.full_screen { WindowMode::BorderlessFullscreen(MonitorSelection::Current) } else { WindowMode::Windowed };
+    let mode = if prefs.full_screen {
+        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+    } else {
+        WindowMode::Windowed
+    };
     let size = (window.width().round() as u32, window.height().round() as u32);
     if (window.mode, window.present_mode) != (mode, present_mode(&prefs)) {
         (window.mode, window.present_mode) = (mode, present_mode(&prefs));
-    } else if !prefs.full_screen && size != prefs.window && [size.0, size.1].iter().all(|side| (240..=16_384).contains(side)) {
+    } else if !prefs.full_screen
+        && size != prefs.window
+        && [size.0, size.1].iter().all(|side| (240..=16_384).contains(side))
+    {
         prefs.window = size;
     }
 }

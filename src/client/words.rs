@@ -17,9 +17,19 @@ impl Words {
     /// With no language chosen it is the system's, if we have it.
     pub fn load(library: &Library, chosen: Option<&str>) -> Result<Self, FileError> {
         let known = library.list(Folder::Lang);
-        let system = sys_locale::get_locales().filter_map(|locale| locale.split(['-', '_']).next().map(str::to_lowercase));
-        let code = chosen.map(String::from).into_iter().chain(system).find(|code| known.contains_key(code)).unwrap_or("en".into());
-        Ok(Self { own: library.load(Folder::Lang, &code)?, english: Library::default().load(Folder::Lang, "en")?, code })
+        let system =
+            sys_locale::get_locales().filter_map(|locale| locale.split(['-', '_']).next().map(str::to_lowercase));
+        let code = chosen
+            .map(String::from)
+            .into_iter()
+            .chain(system)
+            .find(|code| known.contains_key(code))
+            .unwrap_or("en".into());
+        Ok(Self {
+            own: library.load(Folder::Lang, &code)?,
+            english: Library::default().load(Folder::Lang, "en")?,
+            code,
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -47,7 +57,8 @@ pub(super) fn grouped(number: u64) -> String {
 /// `2:41.38`, with `decimals` from 0 to 3.
 pub(super) fn clock(ms: u64, decimals: usize) -> String {
     let (hours, minutes, seconds) = (ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60);
-    let whole = if hours > 0 { format!("{hours}:{minutes:02}:{seconds:02}") } else { format!("{minutes}:{seconds:02}") };
+    let whole =
+        if hours > 0 { format!("{hours}:{minutes:02}:{seconds:02}") } else { format!("{minutes}:{seconds:02}") };
     if decimals == 0 { whole } else { format!("{whole}.{}", &format!("{:03}", ms % 1000)[..decimals]) }
 }
 
@@ -61,6 +72,11 @@ pub(super) fn short_time(ms: f64) -> String {
 
 /// Seconds since 1970 as a local date and time.
 pub(super) fn date(seconds: u64) -> String {
-    let stamp = i64::try_from(seconds).ok().filter(|&seconds| seconds > 0).and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-    stamp.map(|stamp| stamp.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()).unwrap_or_default()
+    let stamp = i64::try_from(seconds)
+        .ok()
+        .filter(|&seconds| seconds > 0)
+        .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
+    stamp
+        .map(|stamp| stamp.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
+        .unwrap_or_default()
 }

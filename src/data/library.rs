@@ -10,7 +10,7 @@ use std::{
 use include_dir::{Dir, include_dir};
 use strsim::osa_distance;
 
-use super::{FileError, Node, Schema, Source, Value, error::choices};
+use super::{FileError, Node, Schema, Source, Value, error::choices, source::BUILT_IN};
 
 static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
@@ -243,7 +243,7 @@ fn open(origin: &Origin) -> Result<Arc<Source>, FileError> {
         Origin::User(path) | Origin::Checkout(path) => Source::read(path),
         Origin::Embedded(path) => {
             let text = EMBEDDED.get_file(path).and_then(|file| file.contents_utf8()).unwrap_or("");
-            Ok(Source::from_text(&format!("(built in) {}", path.display()), text))
+            Ok(Source::from_text(&format!("{BUILT_IN}{}", path.display()), text))
         }
     }
 }

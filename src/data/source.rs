@@ -10,6 +10,8 @@ use std::{
 use super::FileError;
 
 pub(crate) const MAX_FILE_BYTES: u64 = 256 * 1024;
+/// Stands before the name of an embedded file.
+pub(super) const BUILT_IN: &str = "(built in) ";
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -23,6 +25,12 @@ pub(crate) struct Source {
 impl Source {
     pub fn from_text(name: &str, text: &str) -> Arc<Self> {
         Arc::new(Self { name: name.into(), path: None, text: text.into() })
+    }
+
+    /// The file's folder and name, such as `curves/modern.ron`.
+    pub fn short_path(&self) -> String {
+        let parts: Vec<&str> = self.name.trim_start_matches(BUILT_IN).rsplit(['/', '\\']).take(2).collect();
+        parts.into_iter().rev().collect::<Vec<_>>().join("/")
     }
 
     pub fn read(path: &Path) -> Result<Arc<Self>, FileError> {

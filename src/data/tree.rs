@@ -71,10 +71,6 @@ impl Node {
         }
     }
 
-    pub fn find(&self, path: &str) -> Option<&Self> {
-        path.split('.').try_fold(self, Self::child)
-    }
-
     pub fn fields(&self) -> &[Field] {
         match &self.value {
             Value::Fields(_, fields) => fields,

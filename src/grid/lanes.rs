@@ -7,7 +7,15 @@ use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 const MARGIN: usize = 12;
 
 pub(super) trait Rows:
-    Copy + Default + Eq + Into<u64> + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+    Copy
+    + Default
+    + Eq
+    + Into<u64>
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
 {
     /// The lowest rows of a column.
     fn cut(column: u64) -> Self;

@@ -63,7 +63,8 @@ fn turns_freely(grid: &Grid, piece: &Piece, start: Place, sky: i8) -> bool {
     let mut at = start;
     (0..4).all(|_| {
         let (shape, kicks) = (piece.shape(at.facing), piece.kicks(at.facing, Turn::Clockwise));
-        let is_free = at.x >= 0 && at.x <= grid.width() - shape.width && at.y >= sky && at.y <= grid.rows() - shape.height;
+        let is_free =
+            at.x >= 0 && at.x <= grid.width() - shape.width && at.y >= sky && at.y <= grid.rows() - shape.height;
         at = Place { facing: at.facing.turned(Turn::Clockwise), ..at.moved(kicks.pivot.0, kicks.pivot.1) };
         is_free && kicks.tests.first() == Some(&(0, 0))
     })
@@ -116,12 +117,17 @@ impl<'a, R: Rows, const N: usize> Flood<'a, R, N> {
             }
             let below_ceiling = Lanes::all(R::cut(lowest((self.grid.rows() - shape.height + 1).max(0) as u32)));
             let room = inside.beside(shape.width - 1).and(below_ceiling);
-            let hits = shape.cells.iter().fold(Lanes::all(R::default()), |hits, &(dx, dy)| hits.or(filled.beside(dx).lifted(-dy)));
+            let hits = shape
+                .cells
+                .iter()
+                .fold(Lanes::all(R::default()), |hits, &(dx, dy)| hits.or(filled.beside(dx).lifted(-dy)));
             self.free[facing].set(room.without(hits));
             let mut seeds = Lanes::all(R::default());
             match start {
                 None => seeds = room.without(hits.shadow()),
-                Some(at) if at.facing as usize == facing && self.piece.fits(self.grid, at) => seeds.0[at.x as usize] = R::cut(1 << at.y),
+                Some(at) if at.facing as usize == facing && self.piece.fits(self.grid, at) => {
+                    seeds.0[at.x as usize] = R::cut(1 << at.y)
+                }
                 Some(_) => {}
             }
             self.spread(facing, seeds);

@@ -10,7 +10,9 @@ use crate::{
 const TOLERANCE: f64 = 0.1;
 /// Games in each round of the search: a rough answer is enough while the range is wide.
 const ROUNDS: [u32; 13] = [24, 24, 24, 32, 48, 64, 96, 128, 160, 240, 320, 320, 320];
-const CHECK_GAMES: u32 = 400;
+const CHECK_GAMES: u32 = 240;
+/// The search ends early once this many games put the median this close.
+const CLOSE_ENOUGH: (u32, f64) = (96, 0.02);
 
 pub(crate) struct Fitted {
     pub curve: Curve,
@@ -43,9 +45,9 @@ fn curve_of(rules: &Rules, harshness: f64) -> Curve {
         cap: None,
     };
     let rises = set.curve.by == Axis::Seconds || !matches!(set.levels.advance, Advance::Never | Advance::Manual);
-    let (steeper, quicker) = (stage(0.0).powi(3), stage(1.0).powi(2));
+    let (steeper, quicker) = (stage(0.0) * stage(0.0) * stage(0.0), stage(1.0) * stage(1.0));
     let (ratio, lock_ratio, faster) = match rises {
-        true => (1.0 - 0.7 * steeper, 1.0 - 0.6 * quicker, stage(2.0)),
+        true => (1.0 - 0.4 * steeper, 1.0 - 0.6 * quicker, stage(2.0)),
         false => (1.0, 1.0, (harshness / 3.0).max(0.0)),
     };
     let start = first_ms * libm::pow(8.0, 1.0 - stage(-1.0)) * libm::pow(1.0 / first_ms, faster);
@@ -81,10 +83,13 @@ pub(crate) fn fit(
         let middle = f64::midpoint(gentle, harsh);
         // A small sample can point the wrong way, so each round keeps a little of the other half.
         let margin = (harsh - gentle) * 0.06;
-        match median_seconds(&curve_of(rules, middle), seed.wrapping_add(round as u64), games, 1.02) > target_seconds {
-            true => gentle = middle - margin,
-            false => harsh = middle + margin,
+        let miss = median_seconds(&curve_of(rules, middle), seed.wrapping_add(round as u64), games, 1.05)
+            / target_seconds
+            - 1.0;
+        if games >= CLOSE_ENOUGH.0 && miss.abs() <= CLOSE_ENOUGH.1 {
+            break;
         }
+        (gentle, harsh) = if miss > 0.0 { (middle - margin, harsh) } else { (gentle, middle + margin) };
     }
     let curve = curve_of(rules, f64::midpoint(gentle, harsh));
     let seconds = median_seconds(&curve, !seed, CHECK_GAMES, 2.0);

@@ -21,7 +21,7 @@ const MAX_BYTES: usize = 16 << 20;
 const MAX_HEADER_BYTES: usize = 512 << 10;
 const MAX_INPUTS: usize = 3_000_000;
 const MAX_EDIT_BYTES: usize = 1 << 20;
-const MAX_RETUNES: usize = 500;
+pub(crate) const MAX_RETUNES: usize = 500;
 const MAX_SECONDS: u32 = 24 * 60 * 60;
 
 /// The top two bits of an input's tag; the rest name the button.

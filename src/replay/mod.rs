@@ -6,7 +6,7 @@ mod undo;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use format::EXTENSION;
+pub(crate) use format::{EXTENSION, MAX_RETUNES};
 pub(crate) use game::{Game, Mark, Tape};
 pub(crate) use undo::Undo;
 

@@ -235,7 +235,8 @@ impl Rotation {
             Facing::ALL.into_iter().find(|&other| shapes[other as usize].cells == shapes[facing as usize].cells)
         };
         let twins = Facing::ALL.map(|facing| twin(facing).unwrap_or(facing));
-        let heights = kicks.iter().flatten().flat_map(|turn| turn.tests.iter().map(|test| (test.1 + turn.pivot.1).abs()));
+        let heights =
+            kicks.iter().flatten().flat_map(|turn| turn.tests.iter().map(|test| (test.1 + turn.pivot.1).abs()));
         let kick_height = heights.max().unwrap_or(0).max(1);
         Ok(Piece { name: spec.name.clone(), shapes, kicks, spawns, box_size, centre, kick_height, twins })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Axis, Curve, Level, TickRate, Ticks, TrackKind};
+use super::{Axis, Curve, Level, Span, TickRate, Ticks, TrackKind};
 
 /// Rows, or rows a tick, in fixed point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,9 +14,15 @@ impl Fall {
     /// More than the height of any well.
     pub const INSTANT: Self = Self(64 << 40);
 
-    /// One row every `ticks`. Rounding up makes the row come on the tick, never after it.
-    pub fn every(ticks: Ticks) -> Self {
-        if ticks == Ticks::ZERO { Self::INSTANT } else { Self(Self::ROW.0.div_ceil(ticks.0.into())) }
+    /// One row in each `span`. Rounding up makes the row come on the tick, never after it.
+    pub fn every(span: Span, rate: TickRate) -> Self {
+        match span.in_ticks(rate) {
+            (0, _) => Self::INSTANT,
+            (ticks, over) => {
+                Self((u128::from(Self::ROW.0) * u128::from(over)).div_ceil(ticks.into()).min(Self::INSTANT.0.into())
+                    as u64)
+            }
+        }
     }
 
     pub fn times(self, factor: u32) -> Self {

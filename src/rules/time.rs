@@ -77,7 +77,9 @@ impl TickRate {
 
     /// The real time at which `tick` is due.
     pub fn time_of(self, tick: Ticks) -> std::time::Duration {
-        std::time::Duration::from_micros((u128::from(tick.0) * 1_000_000_000_000).div_ceil(self.microhertz.into()) as u64)
+        std::time::Duration::from_micros(
+            (u128::from(tick.0) * 1_000_000_000_000).div_ceil(self.microhertz.into()) as u64
+        )
     }
 
     pub fn ms(self, ticks: Ticks) -> u64 {
@@ -108,10 +110,16 @@ pub(crate) enum Span {
 
 impl Span {
     pub fn ticks(self, rate: TickRate) -> Ticks {
+        let (ticks, over) = self.in_ticks(rate);
+        Ticks(((ticks + over / 2) / over) as u32)
+    }
+
+    /// Exactly, as a fraction.
+    pub(super) fn in_ticks(self, rate: TickRate) -> (u64, u64) {
         match self {
-            Self::Ms(ms) => rate.ticks(ms.into()),
-            Self::Frames(frames) if rate.is_frames() => Ticks(frames.into()),
-            Self::Frames(frames) => Ticks(((u64::from(frames) * rate.microhertz + 30_000_000) / 60_000_000) as u32),
+            Self::Ms(ms) => (u64::from(ms) * rate.microhertz, TickRate::ONE_PER_MS),
+            Self::Frames(frames) if rate.is_frames() => (frames.into(), 1),
+            Self::Frames(frames) => (u64::from(frames) * rate.microhertz, 60_000_000),
         }
     }
 }

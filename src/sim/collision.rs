@@ -102,9 +102,7 @@ impl Mover<'_> {
             self.contact.steered = true;
             self.cues.push(Cue::Turned);
         }
-        TurnTried { kind: self.falling.dealt.kind, from, turn,
-            fitted: turned.map(|(_, kick)| kick),
-        }
+        TurnTried { kind: self.falling.dealt.kind, from, turn, fitted: turned.map(|(_, kick)| kick) }
     }
 
     /// Returns how many of the rows it fell.

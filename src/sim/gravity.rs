@@ -26,7 +26,7 @@ pub(super) fn owe_rows(
             Soft::Pressed => start_soft_drop(&mut timers, law, timing),
             Soft::Held => timers.soft.accrue(law.soft_pull(timing)),
         };
-        if soft_rows > 0 && law.set().controls.soft_drop != (SoftDrop::Player { restarts_gravity: false }) {
+        if soft_rows > 0 && law.soft_drop_restarts_gravity() {
             timers.fall = Fall::ZERO;
         }
         intent.fall = gravity_rows.max(soft_rows);
@@ -61,6 +61,10 @@ impl Law {
         self.set().locking != Locking::BlockedFall
     }
 
+    pub(super) fn soft_drop_restarts_gravity(&self) -> bool {
+        self.set().controls.soft_drop != SoftDrop::Player { restarts_gravity: false }
+    }
+
     /// Gravity, or the speed of a hard drop that takes time.
     pub(super) fn pull(&self, phase: Phase) -> Fall {
         match self.set().controls.hard_drop {
@@ -88,6 +92,6 @@ impl Law {
     }
 
     fn a_row_every(&self, span: Span) -> Fall {
-        Fall::every(span.ticks(self.rules.rate()))
+        Fall::every(span, self.rules.rate())
     }
 }

@@ -45,7 +45,7 @@ pub(super) fn skip_idle_ticks(
                 }
                 let soft = buttons.soft_drops(law).then(|| law.soft_pull(timing));
                 idle = match law.waits_when_resting() && law.rests(board, &falling) {
-                    true => rest(idle, &mut timers, &falling, law, soft.is_some()),
+                    true => rest(idle, &mut timers, &falling, law, soft, now),
                     false => drift(idle, &mut timers, law.speed.gravity, soft.unwrap_or_default(), now),
                 };
             }
@@ -57,11 +57,22 @@ pub(super) fn skip_idle_ticks(
 }
 
 /// Runs the lock delay for up to `most` ticks, and returns how many.
-fn rest(most: Ticks, timers: &mut Timers, falling: &Falling, law: &Law, soft_drops: bool) -> Ticks {
+fn rest(most: Ticks, timers: &mut Timers, falling: &Falling, law: &Law, soft: Option<Fall>, now: Ticks) -> Ticks {
     let out_of_moves = matches!(law.set().locking, Locking::MoveReset { limit } if falling.resets >= limit.max(1));
-    let pushed = soft_drops && matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
-    let idle = if out_of_moves || pushed { Ticks::ZERO } else { most.min(law.speed.lock - timers.lock - Ticks::ONE) };
-    timers.lock += idle;
+    let pushed = soft.is_some() && matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
+    let idle = if out_of_moves || pushed || now < timers.weightless_until {
+        Ticks::ZERO
+    } else {
+        most.min(law.speed.lock - timers.lock - Ticks::ONE)
+    };
+    if idle > Ticks::ZERO {
+        // Gravity starts afresh on each tick of rest, so only the last one shows.
+        *timers = Timers { fall: Fall::ZERO, soft: Fall::ZERO, lock: timers.lock + idle, ..*timers };
+        timers.fall.accrue(law.speed.gravity);
+        if timers.soft.accrue(soft.unwrap_or_default()) > 0 && law.soft_drop_restarts_gravity() {
+            timers.fall = Fall::ZERO;
+        }
+    }
     idle
 }
 

@@ -203,6 +203,8 @@ pub(crate) fn run_tokens(world: &mut World, field: Entity, inputs: &str) -> Resu
     for (token, times) in tokens {
         match token {
             Token::Tick => drop(run_until(world, field, now(world) + Ticks(times))),
+            Token::Edge(_) if times == 0 => {}
+            // A button that is down cannot go down again, so once is all that counts.
             Token::Edge(input) => {
                 let logged = Logged { tick: now(world) + Ticks::ONE, input };
                 world.entity_mut(field).entry::<Inputs>().and_modify(|mut inputs| inputs.0.push_back(logged));

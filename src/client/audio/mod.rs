@@ -35,8 +35,17 @@ struct Audio {
 
 pub(super) fn plugin(app: &mut App) {
     let world = app.world_mut();
-    let (sounds, lively, calm) = (load(world, Folder::Sounds, "default"), load(world, Folder::Music, "arirang"), load(world, Folder::Music, "calm"));
-    app.insert_resource(Audio { speaker: Speaker::open(sounds), lively: Arc::new(lively), calm: Arc::new(calm), in_danger: false });
+    let (sounds, lively, calm) = (
+        load(world, Folder::Sounds, "default"),
+        load(world, Folder::Music, "arirang"),
+        load(world, Folder::Music, "calm"),
+    );
+    app.insert_resource(Audio {
+        speaker: Speaker::open(sounds),
+        lively: Arc::new(lively),
+        calm: Arc::new(calm),
+        in_danger: false,
+    });
     app.add_systems(Update, (play_music, play_effects).chain().in_set(Stage::React));
 }
 
@@ -48,19 +57,29 @@ fn load<T: Schema>(world: &mut World, folder: Folder, name: &str) -> T {
     })
 }
 
-fn play_music(mut audio: ResMut<Audio>, prefs: Res<Prefs>, state: Res<State<AppState>>, session: Option<Res<Session>>, fields: Fields) {
+fn play_music(
+    mut audio: ResMut<Audio>,
+    prefs: Res<Prefs>,
+    state: Res<State<AppState>>,
+    session: Option<Res<Session>>,
+    fields: Fields,
+) {
     let field = session.as_ref().and_then(|session| fields.get(session.seats[0].game));
     let (tune, tempo, loudness) = match (state.get(), field) {
         (AppState::GameOver, _) => (None, 1.0, 1.0),
         (AppState::Playing | AppState::Paused, Some(field)) if !field.law.set().top_out.forgiven => {
-            let ms = field.rules().ms_per_row(&field.law.speeds, field.law.speeds.position(field.score.level, field.clock.tick));
+            let ms = field
+                .rules()
+                .ms_per_row(&field.law.speeds, field.law.speeds.position(field.score.level, field.clock.tick));
             // A fifth faster for each tenfold rise in gravity.
             let tempo = 1.0 + 0.2 * (1000.0 / ms.max(1.0)).log10().max(-0.5) as f32;
             (Some(&audio.lively), tempo, if *state.get() == AppState::Paused { 0.5 } else { 1.0 })
         }
         _ => (Some(&audio.calm), 1.0, 1.0),
     };
-    audio.speaker.set_volumes(f32::from(prefs.music_volume) / 100.0 * loudness, f32::from(prefs.effects_volume) / 100.0);
+    audio
+        .speaker
+        .set_volumes(f32::from(prefs.music_volume) / 100.0 * loudness, f32::from(prefs.effects_volume) / 100.0);
     audio.speaker.set_tempo(tempo);
     audio.speaker.set_tune(tune.cloned());
     let in_danger = field.is_some_and(|field| is_in_danger(&field));
@@ -70,13 +89,23 @@ fn play_music(mut audio: ResMut<Audio>, prefs: Res<Prefs>, state: Res<State<AppS
     audio.in_danger = in_danger;
 }
 
-fn play_effects(audio: Res<Audio>, mut happened: MessageReader<Happened>, mut feedback: MessageReader<Feedback>, mut beats: MessageReader<Beat>) {
+fn play_effects(
+    audio: Res<Audio>,
+    mut happened: MessageReader<Happened>,
+    mut feedback: MessageReader<Feedback>,
+    mut beats: MessageReader<Beat>,
+) {
     let mut effects: Vec<(Effect, i8)> = Vec::new();
     for Happened { cues, locks, is_person, .. } in happened.read() {
         let heard = |cue: &&Cue| *is_person || !matches!(cue, Cue::Shifted | Cue::Turned | Cue::Held);
-        effects.extend(cues.iter().filter(heard).map(|cue| (effect_of(cue), 0)).chain(locks.iter().flat_map(effects_of)));
+        effects
+            .extend(cues.iter().filter(heard).map(|cue| (effect_of(cue), 0)).chain(locks.iter().flat_map(effects_of)));
     }
-    effects.extend(feedback.read().map(|feedback| (if let Feedback::Moved = feedback { Effect::MenuMove } else { Effect::MenuPick }, 0)));
+    effects.extend(
+        feedback
+            .read()
+            .map(|feedback| (if let Feedback::Moved = feedback { Effect::MenuMove } else { Effect::MenuPick }, 0)),
+    );
     effects.extend(beats.read().map(|beat| match beat {
         Beat::Count => (Effect::Count, 0),
         Beat::Go => (Effect::Go, 0),
@@ -101,8 +130,13 @@ fn effect_of(cue: &Cue) -> Effect {
 }
 
 fn effects_of(lock: &Lock) -> impl Iterator<Item = (Effect, i8)> {
-    let size = [Effect::Lock, Effect::Single, Effect::Double, Effect::Triple, Effect::Quad][lock.lines().min(4) as usize];
+    let size =
+        [Effect::Lock, Effect::Single, Effect::Double, Effect::Triple, Effect::Quad][lock.lines().min(4) as usize];
     let combo = lock.outcome.combo.min(12) as i8;
-    let extras = [(lock.spin != Spin::None, Effect::Spin, 0), (lock.outcome.all_clear, Effect::AllClear, 0), (combo > 0, Effect::Combo, 2 * (combo - 1))];
+    let extras = [
+        (lock.spin != Spin::None, Effect::Spin, 0),
+        (lock.outcome.all_clear, Effect::AllClear, 0),
+        (combo > 0, Effect::Combo, 2 * (combo - 1)),
+    ];
     extras.into_iter().filter(|extra| extra.0).map(|(_, effect, semitones)| (effect, semitones)).chain([(size, 0)])
 }

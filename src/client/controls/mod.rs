@@ -143,7 +143,11 @@ fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Dev
             WindowEvent::KeyboardInput(key) if !key.repeat => {
                 let typed = if let Key::Character(text) = &key.logical_key { text.chars().next() } else { None };
                 let control = Control { device: Device::Keyboard, name: format!("{:?}", key.key_code) };
-                devices.change(control, key.state == ButtonState::Pressed, typed.filter(|&letter| ('!'..='ÿ').contains(&letter)));
+                devices.change(
+                    control,
+                    key.state == ButtonState::Pressed,
+                    typed.filter(|&letter| ('!'..='ÿ').contains(&letter)),
+                );
             }
             WindowEvent::WindowFocused(focus) => {
                 devices.lost_focus |= devices.has_focus && !focus.focused;

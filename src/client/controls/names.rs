@@ -3,16 +3,48 @@
 use crate::store::Settings;
 
 const NAMES: [(&str, &str); 42] = [
-    ("ArrowLeft", "←"), ("ArrowRight", "→"), ("ArrowUp", "↑"), ("ArrowDown", "↓"), ("Escape", "Esc"),
-    ("ControlLeft", "Ctrl"), ("ControlRight", "R Ctrl"), ("ShiftLeft", "Shift"), ("ShiftRight", "R Shift"),
-    ("AltLeft", "Alt"), ("AltRight", "R Alt"), ("PageUp", "PgUp"), ("PageDown", "PgDn"), ("Delete", "Del"),
-    ("Comma", ","), ("Period", "."), ("Slash", "/"), ("Semicolon", ";"), ("Quote", "'"), ("Backquote", "`"),
-    ("BracketLeft", "["), ("BracketRight", "]"), ("Backslash", "\\"), ("Minus", "-"), ("Equal", "="),
-    ("Lang1", "한/영"), ("Lang2", "한자"),
-    ("South", "A"), ("East", "B"), ("West", "X"), ("North", "Y"),
-    ("LeftTrigger", "LB"), ("RightTrigger", "RB"), ("LeftTrigger2", "LT"), ("RightTrigger2", "RT"),
-    ("LeftThumb", "L3"), ("RightThumb", "R3"),
-    ("DPadLeft", "←"), ("DPadRight", "→"), ("DPadUp", "↑"), ("DPadDown", "↓"), ("Mode", "Home"),
+    ("ArrowLeft", "←"),
+    ("ArrowRight", "→"),
+    ("ArrowUp", "↑"),
+    ("ArrowDown", "↓"),
+    ("Escape", "Esc"),
+    ("ControlLeft", "Ctrl"),
+    ("ControlRight", "R Ctrl"),
+    ("ShiftLeft", "Shift"),
+    ("ShiftRight", "R Shift"),
+    ("AltLeft", "Alt"),
+    ("AltRight", "R Alt"),
+    ("PageUp", "PgUp"),
+    ("PageDown", "PgDn"),
+    ("Delete", "Del"),
+    ("Comma", ","),
+    ("Period", "."),
+    ("Slash", "/"),
+    ("Semicolon", ";"),
+    ("Quote", "'"),
+    ("Backquote", "`"),
+    ("BracketLeft", "["),
+    ("BracketRight", "]"),
+    ("Backslash", "\\"),
+    ("Minus", "-"),
+    ("Equal", "="),
+    ("Lang1", "한/영"),
+    ("Lang2", "한자"),
+    ("South", "A"),
+    ("East", "B"),
+    ("West", "X"),
+    ("North", "Y"),
+    ("LeftTrigger", "LB"),
+    ("RightTrigger", "RB"),
+    ("LeftTrigger2", "LT"),
+    ("RightTrigger2", "RT"),
+    ("LeftThumb", "L3"),
+    ("RightThumb", "R3"),
+    ("DPadLeft", "←"),
+    ("DPadRight", "→"),
+    ("DPadUp", "↑"),
+    ("DPadDown", "↓"),
+    ("Mode", "Home"),
 ];
 
 pub(in crate::client) fn label(name: &str, settings: &Settings) -> String {
@@ -23,7 +55,11 @@ pub(in crate::client) fn label(name: &str, settings: &Settings) -> String {
         return (*label).into();
     }
     if let Some((side, direction)) = name.split_once("Stick") {
-        return format!("{}S {}", if side.is_empty() { "L" } else { "R" }, label(&format!("Arrow{direction}"), settings));
+        return format!(
+            "{}S {}",
+            if side.is_empty() { "L" } else { "R" },
+            label(&format!("Arrow{direction}"), settings)
+        );
     }
     let bare = name.strip_prefix("Key").or(name.strip_prefix("Digit")).unwrap_or(name);
     bare.replace("Numpad", "Num ").chars().take(12).collect()

@@ -38,7 +38,9 @@ pub(super) fn read_pads(
     };
     for event in events.read() {
         match event {
-            RawGamepadEvent::Button(change) => travel(&mut devices, change.gamepad, format!("{:?}", change.button), change.value, BUTTON_TRAVEL),
+            RawGamepadEvent::Button(change) => {
+                travel(&mut devices, change.gamepad, format!("{:?}", change.button), change.value, BUTTON_TRAVEL)
+            }
             RawGamepadEvent::Axis(change) => {
                 let names = match change.axis {
                     GamepadAxis::LeftStickX => ["StickLeft", "StickRight"],

@@ -17,13 +17,28 @@ pub(super) fn piece(ui: &mut egui::Ui, field: &FieldView, tape: &Tape) {
     if let Some(falling) = &field.active.falling {
         let (piece, at) = (law.piece(falling), falling.place);
         let inset = piece.shape(at.facing).inset;
-        lines.push(format!("{} {:?}, {}-box at ({}, {})", piece.name, at.facing, piece.box_size, at.x - inset.0, at.y - inset.1));
+        lines.push(format!(
+            "{} {:?}, {}-box at ({}, {})",
+            piece.name,
+            at.facing,
+            piece.box_size,
+            at.x - inset.0,
+            at.y - inset.1
+        ));
         lines.push(format!("lock {}/{}, resets {}", field.timers.lock.0, law.speed.lock.0, falling.resets));
     }
     let rows = |fall: Fall| fall.0 as f64 / Fall::ROW.0 as f64;
-    lines.push(format!("gravity {:.4} G, owed {:.2}", rows(law.speed.gravity) * rate.ticks_per_frame(), rows(field.timers.fall)));
+    lines.push(format!(
+        "gravity {:.4} G, owed {:.2}",
+        rows(law.speed.gravity) * rate.ticks_per_frame(),
+        rows(field.timers.fall)
+    ));
     lines.push(format!("repeat in {:?}, held {:?}", field.buttons.repeat_in.map(|wait| wait.0), field.buttons.held));
-    lines.push(format!("queue {}, hold {}", field.queue.next.iter().map(name).take(14).collect::<String>(), field.queue.held.as_ref().map_or("-", name)));
+    lines.push(format!(
+        "queue {}, hold {}",
+        field.queue.next.iter().map(name).take(14).collect::<String>(),
+        field.queue.held.as_ref().map_or("-", name)
+    ));
     if let Some(tried) = field.active.last_turn {
         let tests = &field.rules().piece(tried.kind).kicks(tried.from, tried.turn).tests;
         let tests = &tests[..tried.fitted.map_or(tests.len(), |kick| usize::from(kick) + 1)];

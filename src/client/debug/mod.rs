@@ -31,8 +31,12 @@ pub(super) struct Overlay {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Overlay>().add_systems(EguiPrimaryContextPass, show.run_if(|overlay: Res<Overlay>| overlay.is_open));
-    app.add_systems(Update, (start_watch.before(Stage::Listen), toggle.in_set(Stage::Play), stop_watch.after(Stage::Present)));
+    app.init_resource::<Overlay>()
+        .add_systems(EguiPrimaryContextPass, show.run_if(|overlay: Res<Overlay>| overlay.is_open));
+    app.add_systems(
+        Update,
+        (start_watch.before(Stage::Listen), toggle.in_set(Stage::Play), stop_watch.after(Stage::Present)),
+    );
 }
 
 impl Overlay {
@@ -62,29 +66,36 @@ fn stop_watch(mut overlay: ResMut<Overlay>, frame: Res<super::frame::Frame>) {
 }
 
 fn show(world: &mut World) {
-    let Ok(mut context) = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world) else { return };
+    let Ok(mut context) = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world) else {
+        return;
+    };
     let context = context.get_mut().clone();
     let state = *world.resource::<State<AppState>>().get();
     let height = context.content_rect().height() - 70.0;
     world.resource_scope(|world, mut overlay: Mut<Overlay>| {
-        egui::Window::new("Developer (F3)").default_pos([8.0, 8.0]).default_size([300.0, height]).vscroll(true).show(&context, |ui| {
-            ui.spacing_mut().item_spacing.y = 3.0;
-            ui.label(format!("State: {state:?}"));
-            frame_plot(ui, &overlay);
-            let Some(session) = world.get_resource::<Session>() else { return };
-            let (game, can_edit) = (session.game(), session.is_solo() && session.verdict.is_none());
-            let section = |title: &str, open: bool| egui::CollapsingHeader::new(title).default_open(open);
-            if can_edit {
-                section("Time", true).show(ui, |ui| travel::controls(ui, world, game));
-            }
-            section("Piece", true).show(ui, |ui| inspect::piece(ui, &game.view(world), game.tape(world)));
-            if can_edit {
-                section("Cheats (bar a record)", false).show(ui, |ui| travel::cheats(ui, world, game, &mut overlay.paints));
-            }
-            section("Time in each system", false).show(ui, |ui| profile::table(ui, world, game, &mut overlay.timings));
-            section("Components", false).show(ui, |ui| inspect::components(ui, &game.view(world)));
-            inspect::copy_button(ui, &game.view(world));
-        });
+        egui::Window::new("Developer (F3)").default_pos([8.0, 8.0]).default_size([300.0, height]).vscroll(true).show(
+            &context,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 3.0;
+                ui.label(format!("State: {state:?}"));
+                frame_plot(ui, &overlay);
+                let Some(session) = world.get_resource::<Session>() else { return };
+                let (game, can_edit) = (session.game(), session.is_solo() && session.verdict.is_none());
+                let section = |title: &str, open: bool| egui::CollapsingHeader::new(title).default_open(open);
+                if can_edit {
+                    section("Time", true).show(ui, |ui| travel::controls(ui, world, game));
+                }
+                section("Piece", true).show(ui, |ui| inspect::piece(ui, &game.view(world), game.tape(world)));
+                if can_edit {
+                    section("Cheats (bar a record)", false)
+                        .show(ui, |ui| travel::cheats(ui, world, game, &mut overlay.paints));
+                }
+                section("Time in each system", false)
+                    .show(ui, |ui| profile::table(ui, world, game, &mut overlay.timings));
+                section("Components", false).show(ui, |ui| inspect::components(ui, &game.view(world)));
+                inspect::copy_button(ui, &game.view(world));
+            },
+        );
         if state == AppState::Playing && world.contains_resource::<Session>() {
             travel::over_the_well(&context, world, overlay.paints);
         }
@@ -99,9 +110,21 @@ fn show(world: &mut World) {
 fn frame_plot(ui: &mut egui::Ui, overlay: &Overlay) {
     let (between, own) = overlay.frames.back().copied().unwrap_or_default();
     ui.label(format!("Frame {between:.1} ms, our systems {own:.2} ms"));
-    let line = |name: &str, pick: fn(&(f64, f64)) -> f64| Line::new(name, PlotPoints::from_ys_f64(&overlay.frames.iter().map(|frame| pick(frame).min(120.0)).collect::<Vec<_>>()));
-    Plot::new("frames").height(64.0).include_y(0.0).show_axes([false, true]).allow_drag(false).allow_scroll(false).allow_zoom(false).show(ui, |plot| {
-        plot.line(line("between frames", |frame| frame.0));
-        plot.line(line("our systems", |frame| frame.1));
-    });
+    let line = |name: &str, pick: fn(&(f64, f64)) -> f64| {
+        Line::new(
+            name,
+            PlotPoints::from_ys_f64(&overlay.frames.iter().map(|frame| pick(frame).min(120.0)).collect::<Vec<_>>()),
+        )
+    };
+    Plot::new("frames")
+        .height(64.0)
+        .include_y(0.0)
+        .show_axes([false, true])
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .show(ui, |plot| {
+            plot.line(line("between frames", |frame| frame.0));
+            plot.line(line("our systems", |frame| frame.1));
+        });
 }

@@ -44,6 +44,7 @@ pub(super) fn table(ui: &mut egui::Ui, world: &World, game: Game, timings: &mut 
     if ui.button(format!("Measure the last {SECONDS} s")).clicked() || timings.is_empty() {
         *timings = measure(&game.track(world, ""));
     }
-    let lines: Vec<String> = timings.iter().map(|(name, nanoseconds)| format!("{name:<11}{nanoseconds:>7.0} ns a pass")).collect();
+    let lines: Vec<String> =
+        timings.iter().map(|(name, nanoseconds)| format!("{name:<11}{nanoseconds:>7.0} ns a pass")).collect();
     ui.label(egui::RichText::new(lines.join("\n")).monospace().size(11.5));
 }

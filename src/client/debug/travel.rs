@@ -55,7 +55,12 @@ pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game) {
     let mut target = now;
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 6.0;
-        for (label, tick) in [("‹ piece", before), ("‹ tick", now - Ticks::ONE), ("tick ›", now + Ticks::ONE), ("piece ›", after.unwrap_or(Ticks::NEVER))] {
+        for (label, tick) in [
+            ("‹ piece", before),
+            ("‹ tick", now - Ticks::ONE),
+            ("tick ›", now + Ticks::ONE),
+            ("piece ›", after.unwrap_or(Ticks::NEVER)),
+        ] {
             if ui.button(label).clicked() {
                 target = tick;
             }
@@ -73,7 +78,8 @@ pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game) {
 
 /// Plays on until the piece in hand locks, for ten minutes of game time at most.
 fn next_lock(world: &mut World, game: Game) -> Ticks {
-    let (pieces, limit) = (game.view(world).score.pieces, game.now(world) + game.view(world).rules().rate().tick_at(600));
+    let (pieces, limit) =
+        (game.view(world).score.pieces, game.now(world) + game.view(world).rules().rate().tick_at(600));
     while game.view(world).score.pieces == pieces && game.now(world) < limit && game.view(world).ending().is_none() {
         game.seek(world, game.now(world) + Ticks(50));
     }
@@ -100,7 +106,10 @@ pub(super) fn cheats(ui: &mut egui::Ui, world: &mut World, game: Game, paints: &
             }
         }
     });
-    if ui.add(egui::Slider::new(&mut level, rules.plotted_levels()).clamping(egui::SliderClamping::Edits).text("level")).changed() {
+    if ui
+        .add(egui::Slider::new(&mut level, rules.plotted_levels()).clamping(egui::SliderClamping::Edits).text("level"))
+        .changed()
+    {
         cheat(world, game, Edit::Level(level));
     }
 }
@@ -116,12 +125,19 @@ pub(super) fn over_the_well(context: &egui::Context, world: &mut World, paints: 
         let inset = piece.shape(at.facing).inset;
         let corner = well.corner((at.x - inset.0, at.y - inset.1 + piece.box_size - 1));
         let painter = context.layer_painter(egui::LayerId::background());
-        paint(&painter, egui::Pos2::ZERO, &[Quad::new(corner, Vec2::splat(f32::from(piece.box_size) * well.cell), ui.look.accent).outlined(1.0)]);
+        paint(
+            &painter,
+            egui::Pos2::ZERO,
+            &[Quad::new(corner, Vec2::splat(f32::from(piece.box_size) * well.cell), ui.look.accent).outlined(1.0)],
+        );
         let centre = well.corner(piece.centre_at(at)) + well.cell / 2.0;
         painter.circle_filled(egui::pos2(centre.x, centre.y), 2.5, colour(ui.look.text));
     }
-    let (pointer, fills, erases) = context.input(|input| (input.pointer.hover_pos(), input.pointer.primary_down(), input.pointer.secondary_down()));
-    let cell = pointer.filter(|_| paints && session.is_solo() && fills != erases && !context.is_pointer_over_egui()).and_then(|at| well.cell_at(Vec2::new(at.x, at.y)));
+    let (pointer, fills, erases) = context
+        .input(|input| (input.pointer.hover_pos(), input.pointer.primary_down(), input.pointer.secondary_down()));
+    let cell = pointer
+        .filter(|_| paints && session.is_solo() && fills != erases && !context.is_pointer_over_egui())
+        .and_then(|at| well.cell_at(Vec2::new(at.x, at.y)));
     if let Some(cell) = cell.filter(|&cell| field.board.grid().blocked(cell) != fills) {
         cheat(world, game, Edit::Paint { cell, filled: fills });
     }

@@ -49,7 +49,11 @@ impl Editing {
     /// The stepper that chooses whose profile is edited.
     pub fn whose(&mut self, ui: &Ui) -> El {
         self.seat = cycle(self.seat.map_or(0, |seat| seat + 1), ui.focus.adjusted(WHOSE), 3).checked_sub(1);
-        ui.stepper(WHOSE, self.seat.map_or(ui.say("controls.alone"), |seat| ui.say_with("controls.seat", &[&(seat + 1).to_string()])), 170.0)
+        ui.stepper(
+            WHOSE,
+            self.seat.map_or(ui.say("controls.alone"), |seat| ui.say_with("controls.seat", &[&(seat + 1).to_string()])),
+            170.0,
+        )
     }
 }
 
@@ -61,7 +65,14 @@ fn key_of(action: Action) -> String {
     format!("action.{action:?}")
 }
 
-fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut editing: ResMut<Editing>, devices: Res<Devices>, mut notices: ResMut<Notices>, mut commands: Commands) {
+fn show(
+    mut ui: ResMut<Ui>,
+    mut prefs: ResMut<Prefs>,
+    mut editing: ResMut<Editing>,
+    devices: Res<Devices>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
     let mut settings = prefs.0.clone();
     let was_listening = editing.listening.is_some();
     if let Some((action, since)) = editing.listening {
@@ -74,7 +85,8 @@ fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut editing: ResMut<Editin
         let left = (since + PATIENCE).saturating_sub(ui.now);
         ui.wake_in(left);
     }
-    let ids: Vec<String> = [WHOSE, DEVICE, PRESET].map(String::from).into_iter().chain(Action::ALL.map(key_of)).collect();
+    let ids: Vec<String> =
+        [WHOSE, DEVICE, PRESET].map(String::from).into_iter().chain(Action::ALL.map(key_of)).collect();
     let (halves, list, panel) = ui.halves(600.0);
     let shown = ui.list(&ids, (list.y / ROW) as usize);
     editing.pad ^= ui.focus.adjusted(DEVICE) != 0 || ui.focus.pressed(DEVICE);
@@ -96,21 +108,38 @@ fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut editing: ResMut<Editin
         let id = &ids[index];
         let detail = match index.checked_sub(3).map(|index| Action::ALL[index]) {
             None if id == WHOSE => editing.whose(&ui),
-            None if id == DEVICE => ui.stepper(id, ui.say(if editing.pad { "controls.gamepad" } else { "controls.keyboard" }), 170.0),
-            None => ui.stepper(id, ui.say(&preset.map_or("preset.Own".into(), |index| format!("preset.{:?}", presets[index]))), 170.0),
-            Some(action) if editing.listening.is_some_and(|(own, _)| own == action) => ui.detail(id, ui.say("controls.press")).bold(),
+            None if id == DEVICE => {
+                ui.stepper(id, ui.say(if editing.pad { "controls.gamepad" } else { "controls.keyboard" }), 170.0)
+            }
+            None => ui.stepper(
+                id,
+                ui.say(&preset.map_or("preset.Own".into(), |index| format!("preset.{:?}", presets[index]))),
+                170.0,
+            ),
+            Some(action) if editing.listening.is_some_and(|(own, _)| own == action) => {
+                ui.detail(id, ui.say("controls.press")).bold()
+            }
             Some(action) => match editing.bindings(&mut settings).get(&action).cloned().unwrap_or_default() {
                 names if names.is_empty() => ui.detail(id, ui.say("controls.unbound")),
-                names => El::row(5.0).children(names.iter().take(MOST_KEYS).map(|name| ui.keycap(label(name, &settings)))),
+                names => {
+                    El::row(5.0).children(names.iter().take(MOST_KEYS).map(|name| ui.keycap(label(name, &settings))))
+                }
             },
         };
         ui.item(id, &ui.say(id), detail, Vec2::new(list.x * 0.8, ROW))
     };
     let rows = shown.clone().map(&mut row).collect();
     let rows = ui.scrolled(rows, &shown, ids.len(), list);
-    let clash = shared_between_seats(&settings).filter(|_| editing.seat.is_some()).map(|name| ui.say_with("controls.clash", &[&label(name, &settings)]));
+    let clash = shared_between_seats(&settings)
+        .filter(|_| editing.seat.is_some())
+        .map(|name| ui.say_with("controls.clash", &[&label(name, &settings)]));
     let notes = [ui.paragraph(ui.say("settings.controls-about"), 15.0), ui.paragraph(ui.say("controls.menus"), 15.0)];
-    let panel = ui.panel().padding(26.0, 24.0).width(panel.x).children(notes).children(clash.map(|text| ui.paragraph(text, 15.0).colour(ui.look.danger)));
+    let panel = ui
+        .panel()
+        .padding(26.0, 24.0)
+        .width(panel.x)
+        .children(notes)
+        .children(clash.map(|text| ui.paragraph(text, 15.0).colour(ui.look.danger)));
     if settings != prefs.0 {
         prefs.0 = settings;
     }
@@ -118,7 +147,9 @@ fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut editing: ResMut<Editin
     if focused.is_none() {
         ui.hint("← →", "hint.change");
     }
-    if ui.back(if editing.listening.is_some() { "hint.cancel" } else { "hint.back" }) && editing.listening.take().is_none() {
+    if ui.back(if editing.listening.is_some() { "hint.cancel" } else { "hint.back" })
+        && editing.listening.take().is_none()
+    {
         open(&mut commands, MenuPage::Settings);
     }
     let title = ui.heading("settings.controls");
@@ -129,7 +160,10 @@ fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut editing: ResMut<Editin
 fn bind(ui: &Ui, editing: &Editing, settings: &mut Settings, action: Action, edge: &Edge, notices: &mut Notices) {
     let name = &edge.control.name;
     settings.key_labels.remove(name);
-    let printed = edge.typed.map(|letter| letter.to_uppercase().to_string()).filter(|_| !name.starts_with("Numpad") && !name.starts_with("Digit"));
+    let printed = edge
+        .typed
+        .map(|letter| letter.to_uppercase().to_string())
+        .filter(|_| !name.starts_with("Numpad") && !name.starts_with("Digit"));
     if let Some(printed) = printed.filter(|printed| *printed != label(name, settings)) {
         settings.key_labels.insert(name.clone(), printed);
     }
@@ -148,6 +182,8 @@ fn bind(ui: &Ui, editing: &Editing, settings: &mut Settings, action: Action, edg
 
 /// A key that would move both players' pieces.
 pub(super) fn shared_between_seats(settings: &Settings) -> Option<&String> {
-    let keys = |seat: usize| settings.seats[seat].keys.iter().filter(|(action, _)| action.button().is_some()).flat_map(|(_, names)| names);
+    let keys = |seat: usize| {
+        settings.seats[seat].keys.iter().filter(|(action, _)| action.button().is_some()).flat_map(|(_, names)| names)
+    };
     keys(0).find(|&name| keys(1).any(|other| other == name))
 }

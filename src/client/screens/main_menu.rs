@@ -31,11 +31,18 @@ const ENTRIES: [(&str, &str); 6] = [
 ];
 const CONTINUE: (&str, &str) = ("menu.continue", "menu.continue-about");
 
-pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, mut prefs: ResMut<Prefs>, background: Res<Background>, mut commands: Commands) {
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    mut shelf: Shelf,
+    mut prefs: ResMut<Prefs>,
+    background: Res<Background>,
+    mut commands: Commands,
+) {
     let resume = shelf.records.resume.clone();
     let featured: Vec<_> = shelf.catalog.entries.iter().filter(|entry| entry.group == Group::Featured).collect();
     let first = resume.replay.iter().map(|_| CONTINUE.0.to_owned());
-    let ids: Vec<String> = first.chain(featured.iter().map(|entry| id_of(entry))).chain(ENTRIES.map(|entry| entry.0.into())).collect();
+    let ids: Vec<String> =
+        first.chain(featured.iter().map(|entry| id_of(entry))).chain(ENTRIES.map(|entry| entry.0.into())).collect();
     let (halves, list, panel) = ui.halves(400.0);
     let row = Vec2::new(list.x, (list.y / ids.len() as f32).clamp(36.0, 48.0).floor());
     let shown = ui.list(&ids, (list.y / row.y) as usize);
@@ -52,12 +59,21 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, mut prefs: ResMut<Prefs
     });
     let rows = ui.scrolled(rows.collect(), &shown, ids.len(), list);
     ui.hint("↑ ↓", "hint.choose");
-    let panel = shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, &resume.name, panel));
+    let panel =
+        shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, &resume.name, panel));
     if let Some(id) = resume.replay.filter(|_| ui.focus.pressed(CONTINUE.0)) {
-        background.read(move |home| Ok((home.open_replay(&id)?, id)), |world, (replay, id)| session::continue_game(world, id, &replay));
+        background.read(
+            move |home| Ok((home.open_replay(&id)?, id)),
+            |world, (replay, id)| session::continue_game(world, id, &replay),
+        );
         crate::client::catalog::refresh_resume(&background);
     }
-    let pages = [("menu.modes", MenuPage::Modes), ("menu.versus", MenuPage::Lobby), ("menu.replays", MenuPage::Replays), ("menu.settings", MenuPage::Settings)];
+    let pages = [
+        ("menu.modes", MenuPage::Modes),
+        ("menu.versus", MenuPage::Lobby),
+        ("menu.replays", MenuPage::Replays),
+        ("menu.settings", MenuPage::Settings),
+    ];
     pages.into_iter().filter(|(id, _)| ui.focus.pressed(id)).for_each(|(_, page)| open(&mut commands, page));
     if ui.focus.pressed("menu.studio") {
         commands.queue(|world: &mut World| studio::open(world, "modern"));
@@ -67,7 +83,12 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, mut prefs: ResMut<Prefs
     }
     if ui.shortcut("F1", "", "hint.other-language") {
         let codes: Vec<String> = shelf.catalog.library.list(Folder::Lang).into_keys().collect();
-        prefs.language = codes.iter().cycle().skip_while(|code| **code != ui.words.code && codes.contains(&ui.words.code)).nth(1).cloned();
+        prefs.language = codes
+            .iter()
+            .cycle()
+            .skip_while(|code| **code != ui.words.code && codes.contains(&ui.words.code))
+            .nth(1)
+            .cloned();
     }
     let title = logo(&ui);
     ui.show_page(title, halves.child(rows).children(panel));
@@ -84,7 +105,9 @@ fn describe(ui: &mut Ui, shelf: &mut Shelf, resumed: &str, size: Vec2) -> Option
         _ => "modern",
     };
     let rules = shelf.catalog.playable().max_by_key(|(entry, _)| entry.name == pictured)?.1.clone();
-    Some(shelf.panel(ui, &rules, size, |ui, room| El::column(8.0).child(ui.text(ui.say(key), 30.0).bold().within(room.x)).child(ui.paragraph(ui.say(about), 15.0))))
+    Some(shelf.panel(ui, &rules, size, |ui, room| {
+        El::column(8.0).child(ui.text(ui.say(key), 30.0).bold().within(room.x)).child(ui.paragraph(ui.say(about), 15.0))
+    }))
 }
 
 fn logo(ui: &Ui) -> El {
@@ -92,5 +115,8 @@ fn logo(ui: &Ui) -> El {
     for (name, x, y) in [("T", 0.0, 0.0), ("I", 1.0, 0.0), ("S", 0.0, 1.0), ("O", 1.0, 1.0)] {
         block(&mut quads, &ui.look, Vec2::new(x, y) * cell, cell, (ui.look.named(name), None));
     }
-    El::row(14.0).child(El::canvas(Vec2::splat(2.0 * cell), quads)).child(ui.text("Chagok", 50.0).bold()).child(El::row(0.0).height(44.0).align(AlignItems::End).child(ui.dim("차곡", 23.0)))
+    El::row(14.0)
+        .child(El::canvas(Vec2::splat(2.0 * cell), quads))
+        .child(ui.text("Chagok", 50.0).bold())
+        .child(El::row(0.0).height(44.0).align(AlignItems::End).child(ui.dim("차곡", 23.0)))
 }

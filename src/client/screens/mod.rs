@@ -33,7 +33,14 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((preview::plugin, lobby::plugin, viewer::plugin, replays::plugin, bindings::plugin, handling::plugin));
+    app.add_plugins((
+        preview::plugin,
+        lobby::plugin,
+        viewer::plugin,
+        replays::plugin,
+        bindings::plugin,
+        handling::plugin,
+    ));
     let menus = (
         main_menu::show.run_if(in_state(MenuPage::Main)),
         modes::show.run_if(in_state(MenuPage::Modes)),

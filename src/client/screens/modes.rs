@@ -37,7 +37,8 @@ enum Row<'a> {
 
 pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, background: Res<Background>, mut commands: Commands) {
     let group = |(groups, key): (&'static [Group], &'static str)| {
-        std::iter::once(Row::Heading(key)).chain(shelf.catalog.entries.iter().filter(|entry| groups.contains(&entry.group)).map(Row::Rules))
+        std::iter::once(Row::Heading(key))
+            .chain(shelf.catalog.entries.iter().filter(|entry| groups.contains(&entry.group)).map(Row::Rules))
     };
     let rows: Vec<Row> = GROUPS.into_iter().flat_map(group).chain([Row::Folder]).collect();
     let id = |row: &Row| match row {
@@ -56,8 +57,13 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, background: Res<Backgro
     ui.hint("↑ ↓", "hint.choose");
     let panel = shelf.focused(&mut ui, &mut commands, panel).unwrap_or_else(|| {
         ui.confirm_hint("hint.open");
-        let path = shelf.catalog.library.user.as_ref().map(|home| home.join(Folder::Rules.name()).display().to_string());
-        let lines = [ui.text(ui.say("group.custom"), 30.0).bold(), ui.paragraph(ui.say("modes.folder-about"), 15.0), ui.paragraph(path.unwrap_or_default(), 14.0).colour(ui.look.text)];
+        let path =
+            shelf.catalog.library.user.as_ref().map(|home| home.join(Folder::Rules.name()).display().to_string());
+        let lines = [
+            ui.text(ui.say("group.custom"), 30.0).bold(),
+            ui.paragraph(ui.say("modes.folder-about"), 15.0),
+            ui.paragraph(path.unwrap_or_default(), 14.0).colour(ui.look.text),
+        ];
         ui.panel().padding(32.0, 28.0).width(panel.x).height(panel.y).children(lines)
     });
     if let Some(name) = ui.focus.current().strip_prefix("rules:").map(String::from)

@@ -60,13 +60,22 @@ fn sample_board(rules: &Rules) -> Field {
 impl Shelf<'_> {
     fn start_level(&self, entry: &Entry) -> Option<Level> {
         let levels = entry.rules.as_ref().ok()?.set().levels;
-        Some(self.showroom.start_levels.get(&entry.name).copied().unwrap_or(0).clamp(levels.first, levels.highest_start?))
+        Some(
+            self.showroom
+                .start_levels
+                .get(&entry.name)
+                .copied()
+                .unwrap_or(0)
+                .clamp(levels.first, levels.highest_start?),
+        )
     }
 
     /// A ruleset's row: its best result, or its start level while it has the focus.
     pub fn row(&self, ui: &Ui, entry: &Entry, size: Vec2) -> El {
         let id = id_of(entry);
-        let Ok(rules) = &entry.rules else { return ui.item(&id, &entry.name, ui.detail(&id, ui.say("modes.broken")), size) };
+        let Ok(rules) = &entry.rules else {
+            return ui.item(&id, &entry.name, ui.detail(&id, ui.say("modes.broken")), size);
+        };
         let best = self.records.tables.get(&entry.fingerprint).and_then(|table| table.best.first());
         let detail = match self.start_level(entry).filter(|_| ui.focus.has(&id)) {
             Some(level) => ui.stepper(&id, ui.say_with("modes.level", &[&level.to_string()]), 72.0),
@@ -82,7 +91,11 @@ impl Shelf<'_> {
         let rules = match &entry.rules {
             Ok(rules) => rules.clone(),
             Err(error) => {
-                let lines = [ui.text(&entry.name, 28.0).bold(), ui.paragraph(error.summary(), 15.0).colour(ui.look.danger), ui.paragraph(error.help().unwrap_or(""), 15.0)];
+                let lines = [
+                    ui.text(&entry.name, 28.0).bold(),
+                    ui.paragraph(error.summary(), 15.0).colour(ui.look.danger),
+                    ui.paragraph(error.help().unwrap_or(""), 15.0),
+                ];
                 return Some(ui.panel().padding(32.0, 28.0).width(size.x).height(size.y).children(lines));
             }
         };
@@ -91,7 +104,11 @@ impl Shelf<'_> {
             self.showroom.start_levels.insert(entry.name.clone(), *level);
         }
         ui.confirm_hint("hint.play");
-        let asked = [(ui.focus.pressed(&id), Mode::Ranked), (ui.shortcut("KeyP", "West", "hint.practise"), Mode::Practice), (ui.shortcut("KeyD", "North", "hint.drill"), Mode::Drill)];
+        let asked = [
+            (ui.focus.pressed(&id), Mode::Ranked),
+            (ui.shortcut("KeyP", "West", "hint.practise"), Mode::Practice),
+            (ui.shortcut("KeyD", "North", "hint.drill"), Mode::Drill),
+        ];
         let plan = Plan { level, ..Plan::solo(Some(RuleSource::named(&entry.name)), &rules) };
         if let Some((_, mode)) = asked.into_iter().find(|(is_asked, _)| *is_asked) {
             commands.queue(move |world: &mut World| session::start(world, Plan { mode, ..plan }));
@@ -102,12 +119,15 @@ impl Shelf<'_> {
         let about = rules.set().about.get(&ui.words.code).unwrap_or_default().to_owned();
         Some(self.panel(ui, &rules, size, |ui, room| {
             let has_history = table.history.len() > 1 && room.y > 400.0;
-            let plot_size = Vec2::new(room.x, ((room.y - 190.0) / if has_history { 2.0 } else { 1.0 } - 34.0).clamp(60.0, 190.0));
+            let plot_size =
+                Vec2::new(room.x, ((room.y - 190.0) / if has_history { 2.0 } else { 1.0 } - 34.0).clamp(60.0, 190.0));
             El::column(8.0)
                 .child(ui.text(ui.title_of(&rules), 30.0).bold().within(room.x))
                 .child(ui.paragraph(about, 15.0))
                 .child(El::column(0.0).grow())
-                .children((rules.set().ranking != Ranking::Unranked).then(|| standing(ui, &table, &rules).padding(0.0, 6.0)))
+                .children(
+                    (rules.set().ranking != Ranking::Unranked).then(|| standing(ui, &table, &rules).padding(0.0, 6.0)),
+                )
                 .children(has_history.then(|| history_plot(ui, &table, &rules, RUNS_PLOTTED, plot_size)))
                 .child(curve_plot(ui, &rules, level, plot_size))
         }))
@@ -123,7 +143,8 @@ impl Shelf<'_> {
         let picture = Vec2::new((inner.x * 0.37).min(inner.y * 0.52), inner.y);
         let quads = Well::fitted(ui, rules, Rect { min: Vec2::ZERO, max: picture }).draw(ui, &board.view(), None, None);
         let room = Vec2::new(inner.x - picture.x - 28.0, inner.y);
-        let content = El::row(28.0).child(El::canvas(picture, quads)).child(describe(ui, room).width(room.x).height(room.y));
+        let content =
+            El::row(28.0).child(El::canvas(picture, quads)).child(describe(ui, room).width(room.x).height(room.y));
         ui.panel().padding(28.0, 28.0).width(size.x).height(size.y).child(content)
     }
 }
@@ -153,15 +174,32 @@ pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, s
     };
     let label = |value: f64| if ranking == Ranking::Time { clock(value as u64, 1) } else { grouped(value as u64) };
     let marked = (0..runs.len()).max_by_key(|&index| runs[index].merit(ranking));
-    let plot = Plot { values: &runs.iter().map(value).collect::<Vec<_>>(), label: &label, ends: [ui.say("records.older"), ui.say("records.newer")], marked };
+    let plot = Plot {
+        values: &runs.iter().map(value).collect::<Vec<_>>(),
+        label: &label,
+        ends: [ui.say("records.older"), ui.say("records.newer")],
+        marked,
+    };
     El::column(6.0).child(ui.caption("records.progress")).child(ui.plot(plot, size))
 }
 
 fn curve_plot(ui: &Ui, rules: &Rules, start: Option<Level>, size: Vec2) -> El {
     let (levels, curve) = (rules.plotted_levels(), &rules.set().curve);
-    let values: Vec<f64> = levels.clone().map(|level| curve.ms(TrackKind::Gravity, level, rules.rate()).max(0.1).log10()).collect();
-    let end = |level: &Level| if curve.by == Axis::Seconds { clock(u64::from(*level) * 1000, 0) } else { ui.say_with("modes.level", &[&level.to_string()]) };
+    let values: Vec<f64> =
+        levels.clone().map(|level| curve.ms(TrackKind::Gravity, level, rules.rate()).max(0.1).log10()).collect();
+    let end = |level: &Level| {
+        if curve.by == Axis::Seconds {
+            clock(u64::from(*level) * 1000, 0)
+        } else {
+            ui.say_with("modes.level", &[&level.to_string()])
+        }
+    };
     let marked = start.map(|level| (level - levels.start()) as usize).filter(|&index| index < values.len());
-    let plot = Plot { values: &values, label: &|log: f64| short_time(10_f64.powf(log)), ends: [levels.start(), levels.end()].map(end), marked };
+    let plot = Plot {
+        values: &values,
+        label: &|log: f64| short_time(10_f64.powf(log)),
+        ends: [levels.start(), levels.end()].map(end),
+        marked,
+    };
     El::column(6.0).child(ui.caption("modes.curve")).child(ui.plot(plot, size))
 }

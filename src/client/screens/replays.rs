@@ -33,16 +33,20 @@ struct Browser {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Browser>().add_systems(OnEnter(MenuPage::Replays), |background: Res<Background>| refresh(&background));
+    app.init_resource::<Browser>()
+        .add_systems(OnEnter(MenuPage::Replays), |background: Res<Background>| refresh(&background));
     app.add_systems(OnExit(MenuPage::Replays), |mut browser: ResMut<Browser>| browser.opened.clear());
     app.add_systems(Update, show.run_if(in_state(MenuPage::Replays)).in_set(Stage::Screen));
 }
 
 fn refresh(background: &Background) {
-    background.read(|home| Ok(home.replays()), |world, all| {
-        let mut browser = world.resource_mut::<Browser>();
-        (browser.ids, browser.all) = (all.iter().map(|shelved| shelved.id.file_name()).collect(), all);
-    });
+    background.read(
+        |home| Ok(home.replays()),
+        |world, all| {
+            let mut browser = world.resource_mut::<Browser>();
+            (browser.ids, browser.all) = (all.iter().map(|shelved| shelved.id.file_name()).collect(), all);
+        },
+    );
 }
 
 pub(super) fn watch_stored(background: &Background, id: ReplayId) {
@@ -59,10 +63,22 @@ pub(super) fn tabs(ui: &mut Ui, current: MenuPage, commands: &mut Commands) -> E
     if ui.back("hint.back") {
         open(commands, MenuPage::Main);
     }
-    El::row(28.0).children(tabs.map(|(key, page)| if page == current { ui.heading(key) } else { ui.heading(key).colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key) }))
+    El::row(28.0).children(tabs.map(|(key, page)| {
+        if page == current {
+            ui.heading(key)
+        } else {
+            ui.heading(key).colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key)
+        }
+    }))
 }
 
-fn show(mut ui: ResMut<Ui>, browser: ResMut<Browser>, background: Res<Background>, mut notices: ResMut<Notices>, mut commands: Commands) {
+fn show(
+    mut ui: ResMut<Ui>,
+    browser: ResMut<Browser>,
+    background: Res<Background>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
     let Browser { all, ids, opened, doomed } = browser.into_inner();
     let room = ui.body().size();
     let shown = ui.list(ids, (room.y / ROW) as usize);
@@ -72,15 +88,28 @@ fn show(mut ui: ResMut<Ui>, browser: ResMut<Browser>, background: Res<Background
     for Shelved { id, .. } in &all[shown.clone()] {
         opened.entry(id.clone()).or_insert_with(|| {
             let id = id.clone();
-            background.read(move |home| Ok((Replay::read(&home.replay_path(&id)).ok(), id)), |world, (mut replay, id)| {
-                replay.iter_mut().flat_map(|replay| replay.rounds.iter_mut().flatten()).for_each(|track| track.inputs = Vec::new());
-                world.resource_mut::<Browser>().opened.insert(id, replay);
-            });
+            background.read(
+                move |home| Ok((Replay::read(&home.replay_path(&id)).ok(), id)),
+                |world, (mut replay, id)| {
+                    replay
+                        .iter_mut()
+                        .flat_map(|replay| replay.rounds.iter_mut().flatten())
+                        .for_each(|track| track.inputs = Vec::new());
+                    world.resource_mut::<Browser>().opened.insert(id, replay);
+                },
+            );
             None
         });
     }
-    let rows = shown.clone().map(|index| row(&ui, &ids[index], &all[index], opened[&all[index].id].as_ref(), room.x)).collect();
-    let body = if all.is_empty() { El::column(0.0).child(ui.paragraph(ui.say("replays.none"), 17.0)) } else { ui.scrolled(rows, &shown, all.len(), room) };
+    let rows = shown
+        .clone()
+        .map(|index| row(&ui, &ids[index], &all[index], opened[&all[index].id].as_ref(), room.x))
+        .collect();
+    let body = if all.is_empty() {
+        El::column(0.0).child(ui.paragraph(ui.say("replays.none"), 17.0))
+    } else {
+        ui.scrolled(rows, &shown, all.len(), room)
+    };
     if let Some(index) = shown.into_iter().find(|&index| ui.focus.has(&ids[index])) {
         let Shelved { id, kept } = all[index].clone();
         doomed.take_if(|doomed| *doomed != id);
@@ -95,9 +124,12 @@ fn show(mut ui: ResMut<Ui>, browser: ResMut<Browser>, background: Res<Background
         }
         if ui.shortcut("KeyE", "North", "replays.export") {
             let id = id.clone();
-            background.read(move |home| home.export_replay(&id, &home.0.join("exports")), |world, path| {
-                world.resource_mut::<Notices>().tell("notice.exported", &[&path.display().to_string()]);
-            });
+            background.read(
+                move |home| home.export_replay(&id, &home.0.join("exports")),
+                |world, path| {
+                    world.resource_mut::<Notices>().tell("notice.exported", &[&path.display().to_string()]);
+                },
+            );
         }
         if ui.shortcut("Delete", "Select", "replays.delete") {
             if doomed.replace(id.clone()).is_none() {
@@ -116,15 +148,21 @@ fn show(mut ui: ResMut<Ui>, browser: ResMut<Browser>, background: Res<Background
 
 fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, width: f32) -> El {
     let (ink, lesser) = ui.inks(id);
-    let cell = |text: String, share: f32, colour: Color| El::row(0.0).width((width - 100.0) * share).child(ui.inked(id, text, 16.0, colour).within((width - 100.0) * share));
-    let star = El::text(if shelved.kept { "★" } else { "" }, 16.0, if ui.focus.has(id) { ink } else { ui.look.accent }).width(16.0);
+    let cell = |text: String, share: f32, colour: Color| {
+        El::row(0.0)
+            .width((width - 100.0) * share)
+            .child(ui.inked(id, text, 16.0, colour).within((width - 100.0) * share))
+    };
+    let star = El::text(if shelved.kept { "★" } else { "" }, 16.0, if ui.focus.has(id) { ink } else { ui.look.accent })
+        .width(16.0);
     let Some(replay) = replay else { return ui.bar(id, ROW).child(star).child(cell(id.into(), 1.0, lesser)) };
     let info = crate::ReplayInfo::of(replay);
     let result = match replay.is_solo() {
         true => ui.say_with("replays.result", &[&grouped(info.score), &info.lines.to_string()]),
         false => replay.rounds[0].iter().map(|track| seat_name(ui, &track.player)).collect::<Vec<_>>().join(" · "),
     };
-    let tag = [(!replay.finished, "replays.unfinished"), (replay.practice, "replays.practice")].into_iter().find(|tag| tag.0);
+    let tag =
+        [(!replay.finished, "replays.unfinished"), (replay.practice, "replays.practice")].into_iter().find(|tag| tag.0);
     let cells = [
         cell(ui.title_of(replay.rules()), 0.19, ink),
         cell(result, 0.31, ink),

@@ -24,8 +24,15 @@ pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut commands: Comm
         let mut quads = well.draw_board(&ui, rules, &mistake.board);
         well.mark(&mut quads, &ui, rules, mistake.played.dealt.kind, mistake.played.place, ui.look.danger);
         well.mark(&mut quads, &ui, rules, mistake.better.kind, mistake.better.place, ui.look.text);
-        let when = ui.say_with(if mistake.better.hold { "review.when-hold" } else { "review.when" }, &[&mistake.played.outcome.pieces.to_string(), &clock(rules.rate().ms(mistake.tick), 0)]);
-        let parts = [ui.text(when, 15.0).within(size.x), El::canvas(size, quads), ui.button(id, if card.x > 240.0 { "review.take-over" } else { "viewer.take-over" })];
+        let when = ui.say_with(
+            if mistake.better.hold { "review.when-hold" } else { "review.when" },
+            &[&mistake.played.outcome.pieces.to_string(), &clock(rules.rate().ms(mistake.tick), 0)],
+        );
+        let parts = [
+            ui.text(when, 15.0).within(size.x),
+            El::canvas(size, quads),
+            ui.button(id, if card.x > 240.0 { "review.take-over" } else { "viewer.take-over" }),
+        ];
         cards = cards.child(ui.panel().centred().padding(12.0, 14.0).width(card.x).height(card.y).children(parts));
         if ui.focus.pressed(id) {
             let (track, tick) = (verdict.replay.first().clone(), mistake.tick);

@@ -62,7 +62,14 @@ const ROWS: [(&str, Kind); 25] = [
     (RESET, Kind::Reset),
 ];
 
-pub(super) fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut shelf: Shelf, mut notices: ResMut<Notices>, mut asked_once: Local<bool>, mut commands: Commands) {
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    mut prefs: ResMut<Prefs>,
+    mut shelf: Shelf,
+    mut notices: ResMut<Notices>,
+    mut asked_once: Local<bool>,
+    mut commands: Commands,
+) {
     let ids = ROWS.map(|(key, kind)| if let Kind::Heading = kind { String::new() } else { key.into() });
     let (halves, list, panel) = ui.halves(480.0);
     let shown = ui.list(&ids, (list.y / ROW) as usize);
@@ -73,10 +80,15 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut shelf: Shel
         let turn = if pressed { 1 } else { step };
         let next_in = |folder: Folder, current: &str| {
             let names: Vec<String> = shelf.catalog.library.list(folder).into_keys().collect();
-            names.get(cycle(names.iter().position(|name| name == current).unwrap_or(0), turn, names.len())).cloned().unwrap_or_default()
+            names
+                .get(cycle(names.iter().position(|name| name == current).unwrap_or(0), turn, names.len()))
+                .cloned()
+                .unwrap_or_default()
         };
         let detail = match kind {
-            Kind::Heading => return El::row(0.0).height(ROW).padding(18.0, 6.0).align(AlignItems::End).child(ui.caption(id)),
+            Kind::Heading => {
+                return El::row(0.0).height(ROW).padding(18.0, 6.0).align(AlignItems::End).child(ui.caption(id));
+            }
             Kind::Page(page) => {
                 pressed.then(|| open(&mut commands, *page));
                 El::text("›", 22.0, ui.inks(id).1).padding(8.0, 0.0)
@@ -107,11 +119,20 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut shelf: Shel
             Kind::FrameCap => {
                 let index = FRAME_CAPS.iter().position(|&cap| cap == settings.frame_cap).unwrap_or(0);
                 (turn != 0).then(|| settings.frame_cap = FRAME_CAPS[cycle(index, turn, FRAME_CAPS.len())]);
-                ui.stepper(id, if settings.frame_cap == 0 { ui.say("common.off") } else { settings.frame_cap.to_string() }, 96.0)
+                ui.stepper(
+                    id,
+                    if settings.frame_cap == 0 { ui.say("common.off") } else { settings.frame_cap.to_string() },
+                    96.0,
+                )
             }
             Kind::Reset => {
                 if pressed && std::mem::replace(&mut *asked_once, true) {
-                    settings = Settings { language: settings.language.clone(), window: settings.window, has_played: true, ..default() };
+                    settings = Settings {
+                        language: settings.language.clone(),
+                        window: settings.window,
+                        has_played: true,
+                        ..default()
+                    };
                     notices.tell("notice.reset", &[]);
                 } else if pressed {
                     notices.tell("notice.reset-again", &[]);
@@ -127,15 +148,22 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut prefs: ResMut<Prefs>, mut shelf: Shel
         prefs.0 = settings;
     }
     let key = ui.focus.current().to_owned();
-    let rules = shelf.catalog.playable().max_by_key(|(entry, _)| entry.name == "modern").map(|(_, rules)| rules.clone());
+    let rules =
+        shelf.catalog.playable().max_by_key(|(entry, _)| entry.name == "modern").map(|(_, rules)| rules.clone());
     let panel = rules.map(|rules| {
-        shelf.panel(&mut ui, &rules, panel, |ui, _| El::column(10.0).child(ui.text(ui.say(&key), 24.0).bold().wraps()).child(ui.paragraph(ui.say(&format!("{key}-about")), 15.0)))
+        shelf.panel(&mut ui, &rules, panel, |ui, _| {
+            El::column(10.0)
+                .child(ui.text(ui.say(&key), 24.0).bold().wraps())
+                .child(ui.paragraph(ui.say(&format!("{key}-about")), 15.0))
+        })
     });
     ui.hint("↑ ↓", "hint.choose");
     ui.hint("← →", "hint.change");
     ui.confirm_hint("hint.select");
     if ui.back("hint.back") {
-        commands.queue(|world: &mut World| if world.contains_resource::<Session>() { go(world, AppState::Paused) } else { go(world, MenuPage::Main) });
+        commands.queue(|world: &mut World| {
+            if world.contains_resource::<Session>() { go(world, AppState::Paused) } else { go(world, MenuPage::Main) }
+        });
     }
     let title = ui.heading("menu.settings");
     ui.show_page(title, halves.child(rows).children(panel));

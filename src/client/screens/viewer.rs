@@ -64,7 +64,17 @@ pub(in crate::client) fn watch(world: &mut World, replay: Replay) {
     }
     close(world);
     let curves = world.resource::<Catalog>().library.list(Folder::Curves).into_keys().collect();
-    let mut viewer = Viewer { replay, round: 0, games: Vec::new(), elapsed: Duration::ZERO, paused: false, speed: 2, curve: 0, curves, came_from };
+    let mut viewer = Viewer {
+        replay,
+        round: 0,
+        games: Vec::new(),
+        elapsed: Duration::ZERO,
+        paused: false,
+        speed: 2,
+        curve: 0,
+        curves,
+        came_from,
+    };
     viewer.load_round(world, 0);
     world.insert_resource(viewer);
     open_page(world, MenuPage::Viewer);
@@ -78,10 +88,13 @@ fn open_dropped_file(mut drops: MessageReader<FileDragAndDrop>, background: Res<
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             let path = path_buf.clone();
-            background.think(move || Replay::read_verified(&path), |world, read| match read {
-                Ok(replay) => watch(world, replay),
-                Err(error) => world.resource_mut::<Notices>().warn("notice.plain", &[&error.summary()]),
-            });
+            background.think(
+                move || Replay::read_verified(&path),
+                |world, read| match read {
+                    Ok(replay) => watch(world, replay),
+                    Err(error) => world.resource_mut::<Notices>().warn("notice.plain", &[&error.summary()]),
+                },
+            );
         }
     }
 }
@@ -89,7 +102,8 @@ fn open_dropped_file(mut drops: MessageReader<FileDragAndDrop>, background: Res<
 impl Viewer {
     fn load_round(&mut self, world: &mut World, round: usize) {
         self.games.drain(..).for_each(|game| game.despawn(world));
-        (self.round, self.games) = (round, self.replay.rounds[round].iter().map(|track| Game::load(world, track)).collect());
+        (self.round, self.games) =
+            (round, self.replay.rounds[round].iter().map(|track| Game::load(world, track)).collect());
         // Playing it through once lays down the keyframes that make seeking quick.
         self.seek(world, self.end());
         self.seek(world, Ticks::ZERO);
@@ -105,7 +119,10 @@ impl Viewer {
 
     fn seek(&mut self, world: &mut World, tick: Ticks) {
         self.elapsed = self.replay.rules().rate().time_of(tick.min(self.end()));
-        self.games.iter().zip(&self.replay.rounds[self.round]).for_each(|(game, track)| game.seek(world, tick.min(track.summary.ticks)));
+        self.games
+            .iter()
+            .zip(&self.replay.rounds[self.round])
+            .for_each(|(game, track)| game.seek(world, tick.min(track.summary.ticks)));
     }
 }
 
@@ -141,7 +158,9 @@ fn show(mut ui: ResMut<Ui>, mut viewer: ResMut<Viewer>, fields: Fields, mut comm
     let seats = viewer.games.iter().zip(&viewer.replay.rounds[viewer.round]);
     for ((&game, track), layout) in seats.zip(layouts(&ui, &rules, viewer.games.len(), FOOT + controls_height + 34.0)) {
         let Some((field, tape)) = fields.get(game).zip(fields.tape(game)) else { continue };
-        screen = screen.child(Hud { field, effects: fields.effects(game), table: None, hint: None, hidden: false }.draw(&mut ui, layout));
+        screen = screen.child(
+            Hud { field, effects: fields.effects(game), table: None, hint: None, hidden: false }.draw(&mut ui, layout),
+        );
         let outer = layout.well.outer();
         screen = screen.child(lit_keys(&ui, &field, tape).at(outer.center().x - 240.0, outer.max.y + 9.0).width(480.0));
         screen = screen.children((!solo).then(|| name_over(&ui, layout, seat_name(&ui, &track.player))));
@@ -152,17 +171,35 @@ fn show(mut ui: ResMut<Ui>, mut viewer: ResMut<Viewer>, fields: Fields, mut comm
 
     ui.focus.add_row([SEEK_BAR.into()]);
     let width = (ui.size.x - 64.0).min(900.0);
-    let bar = El::row(12.0).children([ui.text(clock(rules.rate().ms(now), 2), 14.0).width(64.0), seek_bar(&ui, now, end, width - 152.0), ui.dim(clock(rules.rate().ms(end), 2), 14.0).width(64.0)]);
+    let bar = El::row(12.0).children([
+        ui.text(clock(rules.rate().ms(now), 2), 14.0).width(64.0),
+        seek_bar(&ui, now, end, width - 152.0),
+        ui.dim(clock(rules.rate().ms(end), 2), 14.0).width(64.0),
+    ]);
     let rounds = viewer.replay.rounds.len();
     let curve = viewer.curve.checked_sub(1).map_or(ui.say("viewer.same-curve"), |index| viewer.curves[index].clone());
-    let steppers = [(SPEED, format!("{}×", SPEEDS[viewer.speed]), true), ("viewer.round", format!("{} / {rounds}", viewer.round + 1), rounds > 1), (CURVE, curve, solo)];
+    let steppers = [
+        (SPEED, format!("{}×", SPEEDS[viewer.speed]), true),
+        ("viewer.round", format!("{} / {rounds}", viewer.round + 1), rounds > 1),
+        (CURVE, curve, solo),
+    ];
     let mut row = El::row(8.0).wrapping(4.0).centred();
     for (id, value, _) in steppers.into_iter().filter(|stepper| stepper.2) {
         ui.focus.add_row([id.into()]);
-        row = row.child(ui.bar(id, 40.0).child(ui.detail(id, ui.say(id))).child(ui.stepper(id, value, if id == CURVE { 100.0 } else { 50.0 })));
+        row = row.child(ui.bar(id, 40.0).child(ui.detail(id, ui.say(id))).child(ui.stepper(
+            id,
+            value,
+            if id == CURVE { 100.0 } else { 50.0 },
+        )));
     }
     row = row.children(solo.then(|| ui.buttons(&["viewer.take-over"])));
-    screen = screen.child(El::column(8.0).at((ui.size.x - width) / 2.0, ui.size.y - FOOT - controls_height + 18.0).width(width).child(bar).child(row));
+    screen = screen.child(
+        El::column(8.0)
+            .at((ui.size.x - width) / 2.0, ui.size.y - FOOT - controls_height + 18.0)
+            .width(width)
+            .child(bar)
+            .child(row),
+    );
 
     viewer.speed = (viewer.speed as i32 + ui.focus.adjusted(SPEED)).clamp(0, SPEEDS.len() as i32 - 1) as usize;
     viewer.curve = cycle(viewer.curve, ui.focus.adjusted(CURVE), viewer.curves.len() + 1);
@@ -174,8 +211,15 @@ fn obey(ui: &mut Ui, viewer: &mut Viewer, fields: &Fields, commands: &mut Comman
     let (now, end) = (viewer.now(), viewer.end());
     let five_seconds = viewer.replay.rules().rate().tick_at(5);
     let mut target = ui.focus.clicked(SEEK_BAR).map(|along| Ticks((end.0 as f32 * along) as u32));
-    ui.hint_for("play", if ui.uses_pad { "A" } else { "Space" }.into(), if viewer.paused { "hint.play" } else { "action.Pause" });
-    if target.is_none() && (ui.focus.pressed("play") || [SEEK_BAR, SPEED, CURVE].iter().any(|id| ui.focus.pressed(id) && ui.focus.clicked(id).is_none())) {
+    ui.hint_for(
+        "play",
+        if ui.uses_pad { "A" } else { "Space" }.into(),
+        if viewer.paused { "hint.play" } else { "action.Pause" },
+    );
+    if target.is_none()
+        && (ui.focus.pressed("play")
+            || [SEEK_BAR, SPEED, CURVE].iter().any(|id| ui.focus.pressed(id) && ui.focus.clicked(id).is_none()))
+    {
         (viewer.paused, target) = (!viewer.paused, (now == end).then_some(Ticks::ZERO));
     }
     ui.hint("← →", "viewer.seek");
@@ -184,21 +228,33 @@ fn obey(ui: &mut Ui, viewer: &mut Viewer, fields: &Fields, commands: &mut Comman
         0 => {}
         step => target = Some(if step < 0 { now - five_seconds } else { now + five_seconds }),
     }
-    let (back, forth) = (ui.shortcut("Comma", "LeftTrigger", "viewer.previous"), ui.shortcut("Period", "RightTrigger", "viewer.next"));
+    let (back, forth) =
+        (ui.shortcut("Comma", "LeftTrigger", "viewer.previous"), ui.shortcut("Period", "RightTrigger", "viewer.next"));
     if back || forth {
         let mut locks = fields.tape(viewer.games[0]).into_iter().flat_map(|tape| &tape.marks).map(|mark| mark.tick);
         viewer.paused = true;
-        target = Some(if back { locks.rfind(|&tick| tick < now).unwrap_or_default() } else { locks.find(|&tick| tick > now).unwrap_or(end) });
+        target = Some(if back {
+            locks.rfind(|&tick| tick < now).unwrap_or_default()
+        } else {
+            locks.find(|&tick| tick > now).unwrap_or(end)
+        });
     }
     if let Some(tick) = target {
         with_viewer(commands, move |world, viewer| viewer.seek(world, tick));
     }
     if let step @ (-1 | 1) = ui.focus.adjusted("viewer.round") {
-        with_viewer(commands, move |world, viewer| viewer.load_round(world, cycle(viewer.round, step, viewer.replay.rounds.len())));
-    }
-    if viewer.replay.is_solo() && (ui.shortcut("KeyT", "North", "viewer.take-over") || ui.focus.pressed("viewer.take-over")) {
         with_viewer(commands, move |world, viewer| {
-            let curve = viewer.curve.checked_sub(1).map(|index| world.resource::<Catalog>().library.load(Folder::Curves, &viewer.curves[index]));
+            viewer.load_round(world, cycle(viewer.round, step, viewer.replay.rounds.len()))
+        });
+    }
+    if viewer.replay.is_solo()
+        && (ui.shortcut("KeyT", "North", "viewer.take-over") || ui.focus.pressed("viewer.take-over"))
+    {
+        with_viewer(commands, move |world, viewer| {
+            let curve = viewer
+                .curve
+                .checked_sub(1)
+                .map(|index| world.resource::<Catalog>().library.load(Folder::Curves, &viewer.curves[index]));
             match curve.transpose() {
                 Ok(curve) => session::take_over(world, viewer.replay.first(), now, curve),
                 Err(error) => world.resource_mut::<Notices>().warn("notice.broken-file", &[&error.summary()]),
@@ -207,7 +263,9 @@ fn obey(ui: &mut Ui, viewer: &mut Viewer, fields: &Fields, commands: &mut Comman
     }
     if ui.back("hint.back") {
         let page = viewer.came_from;
-        commands.queue(move |world: &mut World| if world.contains_resource::<Session>() { go(world, AppState::GameOver) } else { open_page(world, page) });
+        commands.queue(move |world: &mut World| {
+            if world.contains_resource::<Session>() { go(world, AppState::GameOver) } else { open_page(world, page) }
+        });
     }
 }
 
@@ -215,15 +273,38 @@ fn seek_bar(ui: &Ui, now: Ticks, end: Ticks, width: f32) -> El {
     let along = width * now.0 as f32 / end.0.max(1) as f32;
     let colour = if ui.focus.has(SEEK_BAR) { ui.look.accent } else { ui.look.dim };
     let bar = |width: f32, colour: Color| Quad::new(Vec2::Y * 9.0, Vec2::new(width, 6.0), colour).round(3.0);
-    El::canvas(Vec2::new(width, 24.0), vec![bar(width, ui.look.line), bar(along, colour), Quad::dot(Vec2::new(along, 12.0), 8.0, colour)]).control(SEEK_BAR)
+    El::canvas(
+        Vec2::new(width, 24.0),
+        vec![bar(width, ui.look.line), bar(along, colour), Quad::dot(Vec2::new(along, 12.0), 8.0, colour)],
+    )
+    .control(SEEK_BAR)
 }
 
 fn lit_keys(ui: &Ui, field: &FieldView, tape: &Tape) -> El {
     let (now, played) = (field.clock.tick, tape.inputs.partition_point(|logged| logged.tick <= field.clock.tick));
-    let recent = tape.inputs[..played].iter().rev().take_while(|logged| logged.tick + field.rules().rate().ticks(LIT_MS) > now);
-    let names = ["←".into(), "→".into(), "↓".into(), ui.say("hint.drop"), "↻".into(), "↺".into(), "180°".into(), ui.say("action.Hold")];
-    let cap = |(button, name): (Button, String)| match field.buttons.held.has(button) || recent.clone().any(|logged| logged.input == Input::Press(button)) {
-        true => El::row(0.0).centred().height(24.0).padding(7.0, 0.0).round(6.0).fill(ui.look.accent).outline(ui.look.accent).child(El::text(name, 12.0, ui.look.on_accent).bold()),
+    let recent =
+        tape.inputs[..played].iter().rev().take_while(|logged| logged.tick + field.rules().rate().ticks(LIT_MS) > now);
+    let names = [
+        "←".into(),
+        "→".into(),
+        "↓".into(),
+        ui.say("hint.drop"),
+        "↻".into(),
+        "↺".into(),
+        "180°".into(),
+        ui.say("action.Hold"),
+    ];
+    let cap = |(button, name): (Button, String)| match field.buttons.held.has(button)
+        || recent.clone().any(|logged| logged.input == Input::Press(button))
+    {
+        true => El::row(0.0)
+            .centred()
+            .height(24.0)
+            .padding(7.0, 0.0)
+            .round(6.0)
+            .fill(ui.look.accent)
+            .outline(ui.look.accent)
+            .child(El::text(name, 12.0, ui.look.on_accent).bold()),
         false => ui.keycap(name),
     };
     El::row(5.0).centred().children(Button::ALL.into_iter().zip(names).map(cap))

@@ -9,6 +9,7 @@ use crate::{
     client::{
         controls::{Devices, Listener},
         frame::Frame,
+        notices::Notices,
         prefs::Prefs,
         state::{AppState, PlayPhase, go},
     },
@@ -17,6 +18,8 @@ use crate::{
 
 /// A slip of the finger is shorter than this.
 pub(in crate::client) const RESTART_HOLD: Duration = Duration::from_millis(400);
+/// A game is put away at this length, well inside what a replay can hold.
+const LONGEST_SECONDS: u32 = 12 * 60 * 60;
 
 pub(in crate::client) fn pause(world: &mut World) {
     saving::save(world);
@@ -38,7 +41,8 @@ pub(in crate::client) fn restart(world: &mut World) {
 }
 
 pub(super) fn obey(world: &mut World) {
-    let (session, devices, prefs) = (world.resource::<Session>(), world.resource::<Devices>(), world.resource::<Prefs>());
+    let (session, devices, prefs) =
+        (world.resource::<Session>(), world.resource::<Devices>(), world.resource::<Prefs>());
     if session.verdict.is_some() {
         return;
     }
@@ -47,15 +51,26 @@ pub(super) fn obey(world: &mut World) {
     if !has_people {
         listeners.push(Listener::everything(&prefs.solo));
     }
-    let pressed: Vec<Action> = listeners.iter().flat_map(|&listener| devices.actions(listener)).filter(|edge| edge.1).map(|edge| edge.0).collect();
+    let pressed: Vec<Action> = listeners
+        .iter()
+        .flat_map(|&listener| devices.actions(listener))
+        .filter(|edge| edge.1)
+        .map(|edge| edge.0)
+        .collect();
     // Whatever the bindings say, there is always a way out.
-    let asks_to_pause = pressed.contains(&Action::Pause) || devices.presses().any(|edge| matches!(&*edge.control.name, "Escape" | "Start"));
+    let asks_to_pause = pressed.contains(&Action::Pause)
+        || devices.presses().any(|edge| matches!(&*edge.control.name, "Escape" | "Start"));
     if asks_to_pause || has_people && (devices.lost_focus && !prefs.tuning || devices.unplugged.is_some()) {
         return pause(world);
     }
+    if session.game().view(world).seconds() >= LONGEST_SECONDS {
+        world.resource_mut::<Notices>().warn("notice.too-long", &[]);
+        return restart(world);
+    }
     let restart_is_down = listeners.iter().any(|&listener| devices.is_held(listener, Action::Restart));
     let (now, helps) = (world.resource::<Frame>().now, session.allows_help());
-    let held_since = pressed.contains(&Action::Restart).then_some(now).or(session.restart_held).filter(|_| restart_is_down);
+    let held_since =
+        pressed.contains(&Action::Restart).then_some(now).or(session.restart_held).filter(|_| restart_is_down);
     world.resource_mut::<Session>().restart_held = held_since;
     if held_since.is_some_and(|since| now >= since + RESTART_HOLD) {
         return restart(world);

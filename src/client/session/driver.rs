@@ -48,7 +48,12 @@ pub(in crate::client) struct Happened {
 
 pub(in crate::client) fn publish(game: Game, is_person: bool, field: &FieldView) -> Option<Happened> {
     let outbox = field.outbox;
-    (!outbox.cues.is_empty() || !outbox.locks.is_empty()).then(|| Happened { game, is_person, cues: outbox.cues.clone(), locks: outbox.locks.clone() })
+    (!outbox.cues.is_empty() || !outbox.locks.is_empty()).then(|| Happened {
+        game,
+        is_person,
+        cues: outbox.cues.clone(),
+        locks: outbox.locks.clone(),
+    })
 }
 
 pub(super) fn count_down(world: &mut World) {
@@ -70,7 +75,12 @@ pub(super) fn count_down(world: &mut World) {
 /// After time has stood still or jumped: makes the playfields' buttons and handling the real ones.
 pub(in crate::client) fn sync_buttons(world: &mut World) {
     let (session, settings) = (world.resource::<Session>(), world.resource::<Prefs>().0.clone());
-    let people: Vec<_> = session.seats.iter().zip(&session.plan.seats).filter_map(|(seat, (who, _))| Some((seat.game, who.listener(&settings)?))).collect();
+    let people: Vec<_> = session
+        .seats
+        .iter()
+        .zip(&session.plan.seats)
+        .filter_map(|(seat, (who, _))| Some((seat.game, who.listener(&settings)?)))
+        .collect();
     let field = session.game().view(world);
     world.resource_mut::<GameTimer>().elapsed = field.rules().rate().time_of(field.clock.tick);
     people.into_iter().for_each(|(game, listener)| sync_seat(world, game, listener));
@@ -83,7 +93,8 @@ pub(super) fn sync_seat(world: &mut World, game: Game, listener: Listener) {
         inputs.push(Input::Edit(Edit::Handling(listener.profile.handling)));
     }
     for (action, button) in Action::ALL.into_iter().zip(Button::ALL) {
-        let is_down = matches!(button, Button::Left | Button::Right | Button::SoftDrop) && devices.is_held(listener, action);
+        let is_down =
+            matches!(button, Button::Left | Button::Right | Button::SoftDrop) && devices.is_held(listener, action);
         let last_logged = game.tape(world).inputs.iter().rev().find_map(|logged| match logged.input {
             Input::Press(other) | Input::Held(other) if other == button => Some(true),
             Input::Release(other) if other == button => Some(false),
@@ -107,7 +118,11 @@ pub(super) fn drive(world: &mut World) {
     }
     world.resource_scope(|world, mut session: Mut<Session>| {
         let (devices, prefs) = (world.resource::<Devices>(), world.resource::<Prefs>());
-        let actions = session.plan.seats.iter().map(|(who, _)| who.listener(prefs).map(|listener| devices.actions(listener)).unwrap_or_default());
+        let actions = session
+            .plan
+            .seats
+            .iter()
+            .map(|(who, _)| who.listener(prefs).map(|listener| devices.actions(listener)).unwrap_or_default());
         let actions: Vec<_> = actions.collect();
         let mut timer = world.resource_mut::<GameTimer>();
         timer.elapsed += delta.min(STALL).mul_f64((1.0 - slowness).into());
@@ -121,15 +136,28 @@ pub(super) fn drive(world: &mut World) {
 }
 
 /// Logs each seat's actions, plays up to `elapsed`, and asks for the next frame that will differ.
-pub(super) fn play_frame(world: &mut World, seats: &mut [Seat], elapsed: Duration, actions: &[Vec<(Action, bool)>], runs: bool) {
+pub(super) fn play_frame(
+    world: &mut World,
+    seats: &mut [Seat],
+    elapsed: Duration,
+    actions: &[Vec<(Action, bool)>],
+    runs: bool,
+) {
     let first = seats[0].game;
     let (rate, now) = (first.view(world).rules().rate(), first.now(world));
     let due = rate.ticks_in(elapsed);
     let mut target = due.max(now);
     for (seat, actions) in seats.iter().zip(actions) {
-        let inputs: Vec<Input> = actions.iter().filter_map(|&(action, down)| action.button().map(if down { Input::Press } else { Input::Release })).collect();
+        let inputs: Vec<Input> = actions
+            .iter()
+            .filter_map(|&(action, down)| action.button().map(if down { Input::Press } else { Input::Release }))
+            .collect();
         // The keys woke this frame, so they belong at its end. To act in it, they may borrow ticks.
-        let needed = Ticks(if rate.is_frames() { inputs.len().min(1) } else { inputs.len() + seat.game.view(world).inputs.0.len() } as u32);
+        let needed = Ticks(if rate.is_frames() {
+            inputs.len().min(1)
+        } else {
+            inputs.len() + seat.game.view(world).inputs.0.len()
+        } as u32);
         let first_tick = (due + Ticks::ONE - needed.max(Ticks::ONE)).max(now + Ticks::ONE);
         if !inputs.is_empty() && runs && now <= due + rate.ticks(8) {
             target = target.max(first_tick + needed - Ticks::ONE);
@@ -140,7 +168,10 @@ pub(super) fn play_frame(world: &mut World, seats: &mut [Seat], elapsed: Duratio
     let mut happened = Vec::new();
     versus::advance(world, seats, target, |index, field| happened.extend(publish(who[index].0, who[index].1, field)));
     world.write_message_batch(happened);
-    let quiet = who.iter().map(|&(game, is_person)| if is_person { quiet_time(&game.view(world)) } else { Duration::ZERO }).min();
+    let quiet = who
+        .iter()
+        .map(|&(game, is_person)| if is_person { quiet_time(&game.view(world)) } else { Duration::ZERO })
+        .min();
     if runs {
         world.resource_mut::<Frame>().wake_in(quiet.unwrap_or_default());
     }
@@ -150,11 +181,14 @@ pub(super) fn play_frame(world: &mut World, seats: &mut [Seat], elapsed: Duratio
 /// machine free to answer the next key at once.
 fn quiet_time(field: &FieldView) -> Duration {
     let (rate, held) = (field.rules().rate(), field.buttons.held);
-    let Some(falling) = field.in_hand().filter(|_| field.inputs.0.is_empty() && !held.has(Button::SoftDrop)) else { return Duration::ZERO };
+    let Some(falling) = field.in_hand().filter(|_| field.inputs.0.is_empty() && !held.has(Button::SoftDrop)) else {
+        return Duration::ZERO;
+    };
     if field.law.rests(field.board, falling) {
         return Duration::ZERO;
     }
-    let repeats = [Button::Left, Button::Right].into_iter().zip(field.buttons.repeat_in).filter(|(button, _)| held.has(*button));
+    let repeats =
+        [Button::Left, Button::Right].into_iter().zip(field.buttons.repeat_in).filter(|(button, _)| held.has(*button));
     let next_move = repeats.map(|(_, wait)| if field.timing.shared_counter { Ticks::ZERO } else { wait });
     let ticks = next_move.fold(field.timers.fall.ticks_to_spare(field.law.speed.gravity) + Ticks::ONE, Ticks::min);
     rate.time_of(ticks).min(Duration::from_millis(CLOCK_STEP_MS - rate.ms(field.clock.tick) % CLOCK_STEP_MS))

@@ -64,7 +64,7 @@ impl LiveBoard {
 
 pub(super) fn run(world: &mut World) {
     world.resource_scope(|world, mut board: Mut<LiveBoard>| {
-        board.runs &= !board.seat.is_out(world) && !(board.takes_keys() && world.resource::<Devices>().lost_focus);
+        board.runs &= !(board.seat.is_out(world) || board.takes_keys() && world.resource::<Devices>().lost_focus);
         let (runs, prefs) = (board.runs, world.resource::<Prefs>());
         let was_running = std::mem::replace(&mut board.ran, runs);
         if !runs {
@@ -75,7 +75,9 @@ pub(super) fn run(world: &mut World) {
         if was_running {
             let delta = world.resource::<Frame>().delta.min(Duration::from_millis(250)).mul_f32(board.speed);
             board.elapsed += delta;
-            actions.extend(board.takes_keys().then(|| world.resource::<Devices>().actions(Listener::everything(&profile))));
+            actions.extend(
+                board.takes_keys().then(|| world.resource::<Devices>().actions(Listener::everything(&profile))),
+            );
         } else if board.takes_keys() {
             sync_seat(world, board.game(), Listener::everything(&profile));
         }

@@ -52,7 +52,10 @@ pub(super) enum Who {
     /// The only person, who has every device.
     Alone,
     /// One of two people, with that seat's keys and perhaps a pad.
-    Sharing { seat: usize, pad: Option<Entity> },
+    Sharing {
+        seat: usize,
+        pad: Option<Entity>,
+    },
     Bot(Opponent),
 }
 
@@ -60,7 +63,9 @@ impl Who {
     pub fn listener<'a>(&self, settings: &'a Settings) -> Option<Listener<'a>> {
         match *self {
             Self::Alone => Some(Listener::everything(&settings.solo)),
-            Self::Sharing { seat, pad } => Some(Listener { profile: &settings.seats[seat], keyboard: true, pads: Pads::Only(pad) }),
+            Self::Sharing { seat, pad } => {
+                Some(Listener { profile: &settings.seats[seat], keyboard: true, pads: Pads::Only(pad) })
+            }
             Self::Bot(_) => None,
         }
     }
@@ -94,7 +99,16 @@ pub(super) struct Plan {
 impl Plan {
     pub fn solo(source: Option<RuleSource>, rules: &Rules) -> Self {
         let seats = vec![(Who::Alone, 100)];
-        Self { source, rules: rules.clone(), level: None, seed: None, position: default(), mode: Mode::Ranked, seats, wins_needed: 1 }
+        Self {
+            source,
+            rules: rules.clone(),
+            level: None,
+            seed: None,
+            position: default(),
+            mode: Mode::Ranked,
+            seats,
+            wins_needed: 1,
+        }
     }
 
     pub fn against(mut self, bot: Opponent) -> Self {
@@ -155,9 +169,20 @@ impl Session {
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<GameTimer>().init_resource::<Watched>().add_message::<Happened>().add_message::<Beat>();
-    let playing = (driver::count_down.run_if(in_state(PlayPhase::Countdown)), driver::drive.run_if(in_state(PlayPhase::Running)), commands::obey, saving::autosave);
-    app.add_systems(Update, playing.chain().run_if(in_state(AppState::Playing).and_then(resource_exists::<Session>)).in_set(Stage::Play));
-    app.add_systems(Update, (live_board::run.run_if(resource_exists::<LiveBoard>), commands::follow_pads).in_set(Stage::Play));
+    let playing = (
+        driver::count_down.run_if(in_state(PlayPhase::Countdown)),
+        driver::drive.run_if(in_state(PlayPhase::Running)),
+        commands::obey,
+        saving::autosave,
+    );
+    app.add_systems(
+        Update,
+        playing.chain().run_if(in_state(AppState::Playing).and_then(resource_exists::<Session>)).in_set(Stage::Play),
+    );
+    app.add_systems(
+        Update,
+        (live_board::run.run_if(resource_exists::<LiveBoard>), commands::follow_pads).in_set(Stage::Play),
+    );
     app.add_systems(Update, (reload::reload_rules, teaching::teach).in_set(Stage::React));
     app.add_systems(Last, super::start::save_everything.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems));
 }
@@ -176,15 +201,24 @@ pub(super) fn start(world: &mut World, plan: Plan) {
 }
 
 fn seat_players(world: &mut World, plan: &Plan, round: usize) -> Option<Vec<Seat>> {
-    let seed = plan.seed.map_or_else(fresh_seed, |seed| if round == 0 { seed } else { Random::nth_seed(seed, round as u32) });
+    let seed =
+        plan.seed.map_or_else(fresh_seed, |seed| if round == 0 { seed } else { Random::nth_seed(seed, round as u32) });
     let plain = Setup { position: plan.position.clone(), ..Setup::new(&plan.rules, seed) };
     // An edit may have taken away the level or the room that the game began with.
-    let setup = plain.clone().at_level(plan.level).ok().filter(|setup| setup.validate().is_ok()).unwrap_or_else(|| Setup::new(&plan.rules, seed));
-    let pilot = |(who, _): &(Who, u32)| if let Who::Bot(bot) = who { bot.pilot(&plan.rules, fresh_seed(), true).map(Some) } else { Ok(None) };
+    let setup = plain
+        .clone()
+        .at_level(plan.level)
+        .ok()
+        .filter(|setup| setup.validate().is_ok())
+        .unwrap_or_else(|| Setup::new(&plan.rules, seed));
+    let pilot = |(who, _): &(Who, u32)| {
+        if let Who::Bot(bot) = who { bot.pilot(&plan.rules, fresh_seed(), true).map(Some) } else { Ok(None) }
+    };
     let pilots: Result<Vec<_>, String> = plan.seats.iter().map(pilot).collect();
     let pilots = pilots.map_err(|why| world.resource_mut::<Notices>().warn("notice.plain", &[&why])).ok()?;
     let seat = |((who, attack), pilot): (&(Who, u32), _)| {
-        let handling = who.listener(world.resource::<Prefs>()).map(|listener| listener.profile.handling).unwrap_or_default();
+        let handling =
+            who.listener(world.resource::<Prefs>()).map(|listener| listener.profile.handling).unwrap_or_default();
         Seat::new(Game::start(world, &Setup { handling, ..setup.clone() }), pilot, *attack)
     };
     Some(plan.seats.iter().zip(pilots).map(seat).collect())
@@ -193,14 +227,27 @@ fn seat_players(world: &mut World, plan: &Plan, round: usize) -> Option<Vec<Seat
 fn begin(world: &mut World, plan: Plan, seats: Vec<Seat>, identity: Option<(ReplayId, u64)>) {
     let now = jiff::Timestamp::now();
     let stamp = now.strftime("%Y%m%d-%H%M%S").to_string();
-    let (id, date) = identity.unwrap_or_else(|| (ReplayId::new(&stamp, plan.rules.name(), fresh_seed()), now.as_second().max(0) as u64));
+    let (id, date) = identity
+        .unwrap_or_else(|| (ReplayId::new(&stamp, plan.rules.name(), fresh_seed()), now.as_second().max(0) as u64));
     let fingerprint = plan.rules.fingerprint();
     catalog::load_table(world, fingerprint);
     reload::watch_files(world, &plan);
     let (undo, lesson) = (Undo::default(), Lesson::default());
     world.insert_resource(Session {
-        plan, seats, id, date, fingerprint, undo, lesson,
-        rounds: Vec::new(), wins: [0; 2], restart_held: None, problem: None, needs_restart: false, verdict: None, saved_at: None,
+        plan,
+        seats,
+        id,
+        date,
+        fingerprint,
+        undo,
+        lesson,
+        rounds: Vec::new(),
+        wins: [0; 2],
+        restart_held: None,
+        problem: None,
+        needs_restart: false,
+        verdict: None,
+        saved_at: None,
     });
     resume(world);
 }

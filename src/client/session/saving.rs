@@ -16,6 +16,7 @@ use crate::{
         ui::Ui,
     },
     replay::{Replay, Track, is_edited},
+    sim::Setup,
     store::Run,
     versus,
 };
@@ -85,14 +86,22 @@ pub(super) fn finish(world: &mut World) {
         let (id, saved) = (session.id.clone(), replay.clone());
         background.write(move |home| home.save_replay(&id, &saved));
         let run = Run::of(&session.game().view(world), session.id.clone(), session.date);
-        let counts = session.is_solo() && !replay.practice && !is_edited(&replay.first().inputs);
+        let counts = session.is_solo()
+            && !replay.practice
+            && !is_edited(&replay.first().inputs)
+            && starts_fairly(&replay.first().setup);
         let place = if counts { enter_record(world, &session, &run) } else { None };
         if session.is_solo() {
             let (id, track) = (session.id.clone(), replay.first().clone());
-            background.think(move || review(&track), move |world, review| {
-                let session = world.get_resource_mut::<Session>().filter(|session| session.id == id);
-                session.and_then(|session| session.into_inner().verdict.as_mut()).map(|verdict| verdict.review = Some(review));
-            });
+            background.think(
+                move || review(&track),
+                move |world, review| {
+                    let session = world.get_resource_mut::<Session>().filter(|session| session.id == id);
+                    if let Some(verdict) = session.and_then(|session| session.into_inner().verdict.as_mut()) {
+                        verdict.review = Some(review);
+                    }
+                },
+            );
         }
         session.verdict = Some(Verdict { replay, run, counts, place, winner, review: None });
     });
@@ -105,7 +114,14 @@ pub(super) fn finish(world: &mut World) {
 fn enter_record(world: &mut World, session: &Session, run: &Run) -> Option<usize> {
     let tape = session.game().tape(world);
     let (rules, marks, run) = (tape.setup.rules.clone(), tape.marks.clone(), run.clone());
-    let place = world.resource_mut::<Records>().tables.entry(session.fingerprint).or_default().add(&rules, &run, &marks);
+    let place =
+        world.resource_mut::<Records>().tables.entry(session.fingerprint).or_default().add(&rules, &run, &marks);
     world.resource::<Background>().write(move |home| home.add_record(&rules, &run, &marks));
     place
+}
+
+/// The command line can start a game at a level that the menu does not offer, where points come cheap.
+fn starts_fairly(setup: &Setup) -> bool {
+    let levels = setup.rules.set().levels;
+    setup.level <= levels.highest_start.unwrap_or(levels.first)
 }

@@ -64,9 +64,12 @@ pub(super) fn ask_for_hint(world: &mut World) {
     let field = game.view(world);
     let Some(situation) = Situation::of(&field) else { return };
     let grid = situation.grid;
-    let think = move || Searcher::new(Strategy::advice(situation.law.set(), HINT_NODES), 0).rank(&situation).first().copied();
+    let think =
+        move || Searcher::new(Strategy::advice(situation.law.set(), HINT_NODES), 0).rank(&situation).first().copied();
     world.resource::<Background>().think(think, move |world, choice| {
-        let is_current = world.get_resource::<Session>().is_some_and(|session| session.game() == game && *game.view(world).board.grid() == grid);
+        let is_current = world
+            .get_resource::<Session>()
+            .is_some_and(|session| session.game() == game && *game.view(world).board.grid() == grid);
         if is_current {
             world.resource_mut::<Session>().lesson.hint = choice;
         }

@@ -41,10 +41,20 @@ pub(super) fn keep_up(world: &mut World, studio: &mut Studio) {
         let rules = &studio.document.edited;
         let held = Setup { level: studio.level, ..Setup::new(&held_at_level(rules), 1) };
         match watch {
-            Watch::Nobody | Watch::Myself => LiveBoard::open(world, &Setup { handling: world.resource::<Prefs>().solo.handling, ..held }, None, watch == Watch::Myself),
+            Watch::Nobody | Watch::Myself => LiveBoard::open(
+                world,
+                &Setup { handling: world.resource::<Prefs>().solo.handling, ..held },
+                None,
+                watch == Watch::Myself,
+            ),
             Watch::Player(player) => LiveBoard::open(world, &held, Some(studio.players[player].profile.pilot(1)), true),
             Watch::Ending { player, seed, seconds } => {
-                LiveBoard::open(world, &Setup::new(rules, seed), Some(studio.players[player].profile.pilot(seed)), true);
+                LiveBoard::open(
+                    world,
+                    &Setup::new(rules, seed),
+                    Some(studio.players[player].profile.pilot(seed)),
+                    true,
+                );
                 LiveBoard::skip_to(world, Duration::from_secs_f64((seconds - LAST_SECONDS).max(0.0)));
             }
         }
@@ -52,7 +62,10 @@ pub(super) fn keep_up(world: &mut World, studio: &mut Studio) {
     }
     let Some((game, runs)) = world.get_resource::<LiveBoard>().map(|board| (board.game(), board.runs)) else { return };
     let (field, curve) = (game.view(world), Curve { by: Axis::Level, ..studio.document.curve().clone() });
-    let edits = [(field.score.level != studio.level).then_some(Edit::Level(studio.level)), (*field.law.speeds.curve != curve).then(|| Edit::Retune(curve.into()))];
+    let edits = [
+        (field.score.level != studio.level).then_some(Edit::Level(studio.level)),
+        (*field.law.speeds.curve != curve).then(|| Edit::Retune(curve.into())),
+    ];
     if !matches!(studio.watch, Watch::Ending { .. }) && field.inputs.0.is_empty() {
         for edit in edits.into_iter().flatten() {
             game.push(world, Ticks::ZERO, Input::Edit(edit));
@@ -65,12 +78,20 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, world:
     let Some(board) = world.get_resource::<LiveBoard>() else { return };
     let field = board.game().view(world);
     let (response, painter) = ui.allocate_painter(ui.available_size() - egui::vec2(0.0, 104.0), egui::Sense::click());
-    let well = Well::fitted(game, field.rules(), Rect::new(0.0, 18.0, response.rect.width(), response.rect.height().max(40.0)));
+    let well = Well::fitted(
+        game,
+        field.rules(),
+        Rect::new(0.0, 18.0, response.rect.width(), response.rect.height().max(40.0)),
+    );
     paint(&painter, response.rect.min, &well.draw(game, &field, world.get::<Effects>(board.game().0), None));
     let position = field.law.speeds.position(field.score.level, field.clock.tick);
     let ms = field.law.speeds.curve.ms(crate::rules::TrackKind::Gravity, position, field.rules().rate());
     let g = tidy(field.rules().rate().frame_ms() / ms.max(0.01), 2);
-    ui.label(format!("{} {position}  ·  {}  ·  {g} G", game.say(studio.axis_key()), game.say_with("studio.a-row", &[&short_time(ms)])));
+    ui.label(format!(
+        "{} {position}  ·  {}  ·  {g} G",
+        game.say(studio.axis_key()),
+        game.say_with("studio.a-row", &[&short_time(ms)])
+    ));
     ui.horizontal(|ui| {
         if board.runs {
             ui.button(game.say("studio.stop")).clicked().then(|| studio.wanted = Some(Watch::Nobody));
@@ -79,7 +100,9 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, world:
         }
         egui::ComboBox::from_id_salt("watch").selected_text(game.say("results.watch")).show_ui(ui, |ui| {
             for (index, player) in studio.players.iter().enumerate() {
-                ui.selectable_label(false, player.title(game)).clicked().then(|| studio.wanted = Some(Watch::Player(index)));
+                ui.selectable_label(false, player.title(game))
+                    .clicked()
+                    .then(|| studio.wanted = Some(Watch::Player(index)));
             }
         });
     });

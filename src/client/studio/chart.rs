@@ -17,18 +17,30 @@ pub(super) struct Chart {
 
 impl Chart {
     /// Takes the rest of `ui`, and draws the axes. `marks` are the labelled heights.
-    pub fn new(ui: &mut egui::Ui, look: &Look, (first, last): (Level, Level), axis: &str, marks: &[(f64, String)]) -> Self {
-        let (response, painter) = ui.allocate_painter(ui.available_size().max(vec2(120.0, 60.0)), egui::Sense::click_and_drag());
+    pub fn new(
+        ui: &mut egui::Ui,
+        look: &Look,
+        (first, last): (Level, Level),
+        axis: &str,
+        marks: &[(f64, String)],
+    ) -> Self {
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size().max(vec2(120.0, 60.0)), egui::Sense::click_and_drag());
         let area = Rect::from_min_max(response.rect.min + vec2(62.0, 12.0), response.rect.max - vec2(12.0, 24.0));
         let chart = Self { painter, response, area, first, last: last.max(first + 1) };
-        let label = |at: Pos2, anchor: Align2, text: &str| chart.painter.text(at, anchor, text, FontId::proportional(11.5), colour(look.dim));
+        let label = |at: Pos2, anchor: Align2, text: &str| {
+            chart.painter.text(at, anchor, text, FontId::proportional(11.5), colour(look.dim))
+        };
         for (height, text) in marks {
             let y = chart.at(first, *height).y;
             chart.painter.hline(area.left() - 10.0..=area.right(), y, Stroke::new(1.0, colour(look.line)));
             label(pos2(area.left() - 18.0, y), Align2::RIGHT_CENTER, text);
         }
         let room = (area.width() / 34.0).max(1.0) as u32;
-        let step = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000].into_iter().find(|step| (chart.last - first) / step <= room).unwrap_or(2000);
+        let step = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]
+            .into_iter()
+            .find(|step| (chart.last - first) / step <= room)
+            .unwrap_or(2000);
         for level in (first..=chart.last).filter(|level| level % step == 0) {
             label(pos2(chart.at(level, 0.0).x, area.bottom() + 15.0), Align2::CENTER_CENTER, &level.to_string());
         }
@@ -38,7 +50,10 @@ impl Chart {
 
     pub fn at(&self, level: Level, height: f64) -> Pos2 {
         let across = (level as f32 - self.first as f32) / (self.last - self.first) as f32;
-        pos2(self.area.left() + self.area.width() * across, self.area.bottom() - self.area.height() * height.clamp(0.0, 1.0) as f32)
+        pos2(
+            self.area.left() + self.area.width() * across,
+            self.area.bottom() - self.area.height() * height.clamp(0.0, 1.0) as f32,
+        )
     }
 
     /// The level and height under a point. The height may lie a little outside the plot.
@@ -54,7 +69,10 @@ impl Chart {
     }
 
     pub fn line(&self, points: impl Iterator<Item = (Level, f64)>, width: f32, colour: Color32) {
-        self.painter.add(egui::Shape::line(points.map(|(level, height)| self.at(level, height)).collect(), Stroke::new(width, colour)));
+        self.painter.add(egui::Shape::line(
+            points.map(|(level, height)| self.at(level, height)).collect(),
+            Stroke::new(width, colour),
+        ));
     }
 
     /// A note in a box beside `at`, kept inside the plot.
@@ -62,7 +80,13 @@ impl Chart {
         let text = self.painter.layout_no_wrap(text, FontId::proportional(13.0), colour(look.text));
         let size = text.size() + vec2(20.0, 10.0);
         let corner = (at + vec2(10.0, -size.y - 8.0)).min(self.area.max - size).max(self.response.rect.min);
-        self.painter.rect(Rect::from_min_size(corner, size), 6.0, colour(look.background), Stroke::new(1.0, colour(look.line)), egui::StrokeKind::Inside);
+        self.painter.rect(
+            Rect::from_min_size(corner, size),
+            6.0,
+            colour(look.background),
+            Stroke::new(1.0, colour(look.line)),
+            egui::StrokeKind::Inside,
+        );
         self.painter.galley(corner + vec2(10.0, 5.0), text, colour(look.text));
     }
 }

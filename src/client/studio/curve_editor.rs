@@ -39,7 +39,10 @@ impl Scale {
 
     fn marks(self) -> Vec<(f64, String)> {
         let steps = if self.is_log { (self.high - self.low) as u32 } else { 2 };
-        (0..=steps).map(|step| f64::from(step) / f64::from(steps)).map(|height| (height, tidy(self.value(height), 3).to_string())).collect()
+        (0..=steps)
+            .map(|step| f64::from(step) / f64::from(steps))
+            .map(|height| (height, tidy(self.value(height), 3).to_string()))
+            .collect()
     }
 }
 
@@ -79,7 +82,10 @@ fn number_fields(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game
     for (key, number) in handles::numbers(&mut track.form, first, studio.level) {
         ui.weak(game.say(key));
         let speed = (number.abs() * 0.005).max(0.00005);
-        if ui.add(egui::DragValue::new(number).speed(speed).custom_formatter(|value, _| tidy(value, 5).to_string())).changed() {
+        if ui
+            .add(egui::DragValue::new(number).speed(speed).custom_formatter(|value, _| tidy(value, 5).to_string()))
+            .changed()
+        {
             *number = tidy(*number, 5);
         }
     }
@@ -96,7 +102,15 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     let compared = studio.compared.as_ref().filter(|other| other.set().curve.track(kind).is_some());
     let other = |level: Level| compared.map(|other| in_unit(other, kind, level, track.unit, &rules));
     // The scale stands still under a drag, or the handle would run from the pointer.
-    let scale = studio.dragged.map_or_else(|| Scale::around((first..=last).flat_map(|level| [Some(value(level)), other(level)]).flatten(), kind == TrackKind::Gravity), |drag| drag.1);
+    let scale = studio.dragged.map_or_else(
+        || {
+            Scale::around(
+                (first..=last).flat_map(|level| [Some(value(level)), other(level)]).flatten(),
+                kind == TrackKind::Gravity,
+            )
+        },
+        |drag| drag.1,
+    );
     let chart = Chart::new(ui, look, studio.levels, &game.say(studio.axis_key()), &scale.marks());
     let unit = game.say(&format!("unit.{:?}", track.unit));
     chart.painter.text(chart.area.right_top(), Align2::RIGHT_TOP, &unit, FontId::proportional(12.0), colour(look.dim));
@@ -106,11 +120,27 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
 
     let stretch = (shown.from, last.min(shown.last()));
     let levels = handles::levels(&track.form, stretch.0, stretch.1);
-    studio.handles = levels.iter().filter(|level| (first..=last).contains(level)).map(|&level| (level, chart.at(level, scale.height(value(level))))).collect();
+    studio.handles = levels
+        .iter()
+        .filter(|level| (first..=last).contains(level))
+        .map(|&level| (level, chart.at(level, scale.height(value(level)))))
+        .collect();
     for &(level, at) in &studio.handles {
-        chart.painter.circle(at, 5.0, colour(if level == studio.level { look.accent } else { look.panel }), Stroke::new(2.0, colour(look.accent)));
+        chart.painter.circle(
+            at,
+            5.0,
+            colour(if level == studio.level { look.accent } else { look.panel }),
+            Stroke::new(2.0, colour(look.accent)),
+        );
     }
-    let near = |point: egui::Pos2| studio.handles.iter().filter(|handle| handle.1.distance(point) < GRAB).min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point))).map(|handle| handle.0);
+    let near = |point: egui::Pos2| {
+        studio
+            .handles
+            .iter()
+            .filter(|handle| handle.1.distance(point) < GRAB)
+            .min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)))
+            .map(|handle| handle.0)
+    };
     let (response, pointer) = (&chart.response, chart.response.interact_pointer_pos().or(chart.response.hover_pos()));
     if response.drag_started() {
         studio.dragged = ui.input(|input| input.pointer.press_origin()).and_then(near).map(|level| (level, scale));

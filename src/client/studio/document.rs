@@ -28,10 +28,22 @@ pub(super) struct Document {
 impl Document {
     pub fn open(library: &Library, name: &str) -> Result<Self, FileError> {
         let saved = Rules::from_library(library, name)?;
-        let source = library.tree(Folder::Rules, name)?.child("curve").map(|curve| curve.span.source.name.clone()).unwrap_or_default();
-        let file = source.rsplit(['/', '\\', ' ']).take(2).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>().join("/");
+        let file = library
+            .tree(Folder::Rules, name)?
+            .child("curve")
+            .map(|curve| curve.span.source.short_path())
+            .unwrap_or_default();
         let settled = saved.set().curve.clone();
-        Ok(Self { name: name.into(), edited: saved.clone(), saved, file, clash: None, undo: Vec::new(), redo: Vec::new(), settled })
+        Ok(Self {
+            name: name.into(),
+            edited: saved.clone(),
+            saved,
+            file,
+            clash: None,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            settled,
+        })
     }
 
     pub fn curve(&self) -> &Curve {
@@ -99,7 +111,12 @@ impl Document {
         let as_tree = |curve: &Curve| Node::parse(&Source::from_text("the edited curve", &curve.to_string()));
         let text = patch(written, &as_tree(&merged.read()?)?, &as_tree(self.curve())?);
         let copy = || library.user.as_ref().map(|user| user.join(&self.file));
-        source.path.clone().or_else(copy).map(|path| (path, text)).ok_or_else(|| FileError::new(&source.name, "there is no folder to save it in"))
+        source
+            .path
+            .clone()
+            .or_else(copy)
+            .map(|path| (path, text))
+            .ok_or_else(|| FileError::new(&source.name, "there is no folder to save it in"))
     }
 
     pub fn save(&mut self, library: &Library) -> Result<PathBuf, FileError> {
@@ -139,7 +156,13 @@ mod tests {
     fn an_outside_edit_comes_in_unless_it_clashes_and_undo_goes_back() {
         let home = tempfile::tempdir().unwrap();
         let library = Library { user: Some(home.path().into()), checkout: None };
-        let write = |ms: u32| write_atomically(&home.path().join("curves/slowburn.ron"), format!("(gravity: (unit: MsPerRow, form: Constant({ms})))").as_bytes()).unwrap();
+        let write = |ms: u32| {
+            write_atomically(
+                &home.path().join("curves/slowburn.ron"),
+                format!("(gravity: (unit: MsPerRow, form: Constant({ms})))").as_bytes(),
+            )
+            .unwrap()
+        };
         let mut document = Document::open(&library, "slowburn").unwrap();
         write(500);
         document.reload(&library).unwrap();

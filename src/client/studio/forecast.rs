@@ -53,9 +53,15 @@ impl Forecast {
     pub fn start(edited: &Rules, compared: Option<&Rules>, players: &[(usize, &Player)], waker: &Waker) -> Self {
         let rulesets = std::iter::once((edited, false)).chain(compared.map(|rules| (rules, true)));
         let series = rulesets.flat_map(|(rules, is_compared)| {
-            players.iter().map(move |&(player, profile)| Series { player, is_compared, trial: Trial::new(Setup::new(rules, 1), profile, MAX_PIECES), games: Mutex::default() })
+            players.iter().map(move |&(player, profile)| Series {
+                player,
+                is_compared,
+                trial: Trial::new(Setup::new(rules, 1), profile, MAX_PIECES),
+                games: Mutex::default(),
+            })
         });
-        let shared = Arc::new(Shared { series: series.collect(), next: AtomicU32::new(0), stopped: AtomicBool::new(false) });
+        let shared =
+            Arc::new(Shared { series: series.collect(), next: AtomicU32::new(0), stopped: AtomicBool::new(false) });
         // One core is left for the window.
         for _ in 0..all_cores().saturating_sub(1).max(1) {
             let (shared, waker) = (shared.clone(), waker.clone());

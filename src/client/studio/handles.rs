@@ -12,14 +12,19 @@ pub(super) fn levels(form: &Form, first: Level, last: Level) -> Vec<Level> {
         Form::Steps(points) | Form::Points(points) => points.iter().map(|point| point.0).collect(),
         Form::Linear { .. } | Form::Geometric { .. } => vec![first, last],
         Form::Formula { .. } => vec![first, first + last.saturating_sub(first) / 3, last],
-        Form::Joined(parts) => stretches(parts, last).zip(parts).flat_map(|((first, last), part)| levels(&part.1, first, last)).collect(),
+        Form::Joined(parts) => {
+            stretches(parts, last).zip(parts).flat_map(|((first, last), part)| levels(&part.1, first, last)).collect()
+        }
     };
     levels.dedup();
     levels
 }
 
 fn stretches(parts: &[(Level, Form)], last: Level) -> impl Iterator<Item = (Level, Level)> + '_ {
-    parts.iter().enumerate().map(move |(index, part)| (part.0, parts.get(index + 1).map_or(last, |next| next.0 - 1).max(part.0)))
+    parts
+        .iter()
+        .enumerate()
+        .map(move |(index, part)| (part.0, parts.get(index + 1).map_or(last, |next| next.0 - 1).max(part.0)))
 }
 
 /// Drags the handle at level `from` towards level `to` and to `value`. Returns the level that it is at now.
@@ -34,14 +39,20 @@ pub(super) fn drag(form: &mut Form, (first, last): (Level, Level), from: Level, 
             points[index] = (to.clamp(lowest, points.get(index + 1).map_or(last.max(from), |next| next.0 - 1)), value);
             return points[index].0;
         }
-        Form::Linear { start, .. } | Form::Geometric { start, .. } | Form::Formula { start, .. } if n == 0.0 => *start = value,
+        Form::Linear { start, .. } | Form::Geometric { start, .. } | Form::Formula { start, .. } if n == 0.0 => {
+            *start = value
+        }
         Form::Linear { start, step } => *step = tidy((value - *start) / n, DIGITS + 1),
         Form::Geometric { start, ratio } => *ratio = tidy((value / *start).powf(1.0 / n), DIGITS + 1),
-        Form::Formula { start, base, step } if from < last => *base = tidy((value / *start).powf(1.0 / n) + *step * n, DIGITS),
+        Form::Formula { start, base, step } if from < last => {
+            *base = tidy((value / *start).powf(1.0 / n) + *step * n, DIGITS)
+        }
         Form::Formula { start, base, step } => *step = tidy((*base - (value / *start).powf(1.0 / n)) / n, DIGITS),
         Form::Joined(parts) => {
             let found = stretches(parts, last).enumerate().filter(|(_, stretch)| stretch.0 <= from).last();
-            return found.map_or(from, |(index, stretch)| drag(&mut parts[index].1, stretch, from, to.clamp(stretch.0, stretch.1), value));
+            return found.map_or(from, |(index, stretch)| {
+                drag(&mut parts[index].1, stretch, from, to.clamp(stretch.0, stretch.1), value)
+            });
         }
     }
     from
@@ -62,12 +73,24 @@ pub(super) fn toggle_point(form: &mut Form, level: Level, value: f64) {
 pub(super) fn numbers(form: &mut Form, first: Level, level: Level) -> Vec<(&'static str, &mut f64)> {
     match form {
         Form::Constant(value) => vec![("studio.value", value)],
-        Form::Table(values) => values.iter_mut().skip(level.saturating_sub(first) as usize).take(1).map(|value| ("studio.value", value)).collect(),
-        Form::Steps(points) | Form::Points(points) => points.iter_mut().filter(|point| point.0 == level).map(|point| ("studio.value", &mut point.1)).collect(),
+        Form::Table(values) => values
+            .iter_mut()
+            .skip(level.saturating_sub(first) as usize)
+            .take(1)
+            .map(|value| ("studio.value", value))
+            .collect(),
+        Form::Steps(points) | Form::Points(points) => {
+            points.iter_mut().filter(|point| point.0 == level).map(|point| ("studio.value", &mut point.1)).collect()
+        }
         Form::Linear { start, step } => vec![("studio.start", start), ("studio.step", step)],
         Form::Geometric { start, ratio } => vec![("studio.start", start), ("studio.ratio", ratio)],
-        Form::Formula { start, base, step } => vec![("studio.start", start), ("studio.base", base), ("studio.step", step)],
-        Form::Joined(parts) => parts.iter_mut().rfind(|part| part.0 <= level).map_or(Vec::new(), |(begins, form)| numbers(form, *begins, level)),
+        Form::Formula { start, base, step } => {
+            vec![("studio.start", start), ("studio.base", base), ("studio.step", step)]
+        }
+        Form::Joined(parts) => parts
+            .iter_mut()
+            .rfind(|part| part.0 <= level)
+            .map_or(Vec::new(), |(begins, form)| numbers(form, *begins, level)),
     }
 }
 
@@ -92,7 +115,15 @@ mod tests {
             for level in levels(&form, 1, 20) {
                 let mut gravity = Track { unit: Unit::MsPerRow, form: form.clone(), floor: None, cap: None };
                 assert_eq!(drag(&mut gravity.form, (1, 20), level, level, 123.0), level);
-                let curve = Curve { by: Default::default(), from: 1, until: None, gravity, lock: None, entry: None, clear: None };
+                let curve = Curve {
+                    by: Default::default(),
+                    from: 1,
+                    until: None,
+                    gravity,
+                    lock: None,
+                    entry: None,
+                    clear: None,
+                };
                 let value = curve.value(&curve.gravity, level);
                 assert!((value - 123.0).abs() < 1.5, "{form:?} at {level} gives {value}");
             }

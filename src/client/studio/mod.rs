@@ -50,7 +50,11 @@ enum Watch {
     Myself,
     Player(usize),
     /// One game of the forecast, from shortly before its end.
-    Ending { player: usize, seed: u64, seconds: f64 },
+    Ending {
+        player: usize,
+        seed: u64,
+        seconds: f64,
+    },
 }
 
 #[derive(Resource)]
@@ -75,8 +79,12 @@ pub(super) struct Studio {
 
 pub(super) fn plugin(app: &mut App) {
     let is_open = || in_state(MenuPage::Studio).and_then(resource_exists::<Studio>);
-    app.add_systems(EguiPrimaryContextPass, show.run_if(is_open())).add_systems(Update, follow_files.run_if(is_open()).in_set(Stage::Screen));
-    app.add_systems(OnExit(MenuPage::Studio), (LiveBoard::close, |world: &mut World| drop(world.remove_resource::<Studio>())));
+    app.add_systems(EguiPrimaryContextPass, show.run_if(is_open()))
+        .add_systems(Update, follow_files.run_if(is_open()).in_set(Stage::Screen));
+    app.add_systems(
+        OnExit(MenuPage::Studio),
+        (LiveBoard::close, |world: &mut World| drop(world.remove_resource::<Studio>())),
+    );
 }
 
 pub(super) fn open(world: &mut World, name: &str) {
@@ -88,9 +96,19 @@ pub(super) fn open(world: &mut World, name: &str) {
     world.resource::<Watched>().add(library.tree(Folder::Rules, name).iter().flat_map(|tree| tree.files()));
     let (players, levels) = (players(&library, &document.saved), document.saved.plotted_levels().into_inner());
     world.insert_resource(Studio {
-        document, players, levels,
-        compared: None, forecast: None, forecast_of: None, track: TrackKind::Gravity, level: levels.0,
-        handles: Vec::new(), dragged: None, watch: Watch::Nobody, wanted: Some(Watch::Nobody), leaving: None,
+        document,
+        players,
+        levels,
+        compared: None,
+        forecast: None,
+        forecast_of: None,
+        track: TrackKind::Gravity,
+        level: levels.0,
+        handles: Vec::new(),
+        dragged: None,
+        watch: Watch::Nobody,
+        wanted: Some(Watch::Nobody),
+        leaving: None,
     });
     open_page(world, MenuPage::Studio);
 }
@@ -98,7 +116,13 @@ pub(super) fn open(world: &mut World, name: &str) {
 /// The library's players but for the bots. Those who tap out each shift suit a fixed repeat.
 fn players(library: &Library, rules: &Rules) -> Vec<Simulated> {
     let is_console = matches!(rules.set().controls.repeat, crate::rules::Repeat::SharedCounter { .. });
-    let load = |name: String| Some(Simulated { profile: library.load(Folder::Players, &name).ok()?, is_shown: is_console || !name.starts_with("nes-"), name });
+    let load = |name: String| {
+        Some(Simulated {
+            profile: library.load(Folder::Players, &name).ok()?,
+            is_shown: is_console || !name.starts_with("nes-"),
+            name,
+        })
+    };
     library.list(Folder::Players).into_keys().filter(|name| !name.starts_with("bot-")).filter_map(load).collect()
 }
 
@@ -108,9 +132,19 @@ impl Studio {
     }
 
     fn keep_forecast_current(&mut self, waker: &Waker) {
-        let wanted = Some((self.document.edited.clone(), self.compared.clone(), self.players.iter().map(|player| player.is_shown).collect()));
+        let wanted = Some((
+            self.document.edited.clone(),
+            self.compared.clone(),
+            self.players.iter().map(|player| player.is_shown).collect(),
+        ));
         if wanted != self.forecast_of {
-            let players: Vec<_> = self.players.iter().enumerate().filter(|(_, player)| player.is_shown).map(|(index, player)| (index, &player.profile)).collect();
+            let players: Vec<_> = self
+                .players
+                .iter()
+                .enumerate()
+                .filter(|(_, player)| player.is_shown)
+                .map(|(index, player)| (index, &player.profile))
+                .collect();
             self.forecast = Some(Forecast::start(&self.document.edited, self.compared.as_ref(), &players, waker));
             self.forecast_of = wanted;
         }
@@ -122,7 +156,13 @@ impl Studio {
     }
 }
 
-fn follow_files(mut studio: ResMut<Studio>, mut changed: MessageReader<FilesChanged>, catalog: Res<Catalog>, mut ui: ResMut<Ui>, mut notices: ResMut<Notices>) {
+fn follow_files(
+    mut studio: ResMut<Studio>,
+    mut changed: MessageReader<FilesChanged>,
+    catalog: Res<Catalog>,
+    mut ui: ResMut<Ui>,
+    mut notices: ResMut<Notices>,
+) {
     if changed.read().count() > 0
         && let Err(error) = studio.document.reload(&catalog.library)
     {
@@ -133,10 +173,13 @@ fn follow_files(mut studio: ResMut<Studio>, mut changed: MessageReader<FilesChan
 }
 
 fn show(world: &mut World) {
-    let Ok(mut context) = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world) else { return };
+    let Ok(mut context) = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world) else {
+        return;
+    };
     let context = context.get_mut().clone();
     let departure = world.resource_scope(|world, mut studio: Mut<Studio>| {
-        let departure = world.resource_scope(|world, mut game: Mut<Ui>| lay_out(&context, world, &mut studio, &mut game));
+        let departure =
+            world.resource_scope(|world, mut game: Mut<Ui>| lay_out(&context, world, &mut studio, &mut game));
         if studio.dragged.is_none() && !context.egui_is_using_pointer() && !context.egui_wants_keyboard_input() {
             studio.document.settle();
         }
@@ -151,22 +194,43 @@ fn show(world: &mut World) {
     }
 }
 
-fn lay_out(context: &egui::Context, world: &mut World, studio: &mut Studio, game: &mut Ui) -> Option<toolbar::Departure> {
+fn lay_out(
+    context: &egui::Context,
+    world: &mut World,
+    studio: &mut Studio,
+    game: &mut Ui,
+) -> Option<toolbar::Departure> {
     let screen = context.content_rect();
-    let mut root = egui::Ui::new(context.clone(), "studio".into(), egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(screen));
+    let mut root = egui::Ui::new(
+        context.clone(),
+        "studio".into(),
+        egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(screen),
+    );
     let margin = |x: i8, y: i8| egui::Frame::new().inner_margin(egui::Margin::symmetric(x, y));
-    let bar = egui::Panel::top("bar").resizable(false).show_separator_line(false).frame(margin(18, 10).fill(colour(game.look.panel)));
+    let bar = egui::Panel::top("bar")
+        .resizable(false)
+        .show_separator_line(false)
+        .frame(margin(18, 10).fill(colour(game.look.panel)));
     let departure = bar.show(&mut root, |ui| toolbar::show(ui, world, studio, game)).inner;
     let foot = egui::Panel::bottom("foot").resizable(false).show_separator_line(false).frame(margin(18, 6));
-    foot.show(&mut root, |ui| ui.label(egui::RichText::new(format!("{}   {}", game.say("studio.how"), game.say("studio.caveat"))).small().weak()));
+    foot.show(&mut root, |ui| {
+        ui.label(
+            egui::RichText::new(format!("{}   {}", game.say("studio.how"), game.say("studio.caveat"))).small().weak(),
+        )
+    });
     let room = root.available_rect_before_wrap().shrink2(egui::vec2(18.0, 0.0)).with_min_y(root.cursor().top() + 12.0);
     let (side, plots) = room.split_left_right_at_x(room.left() + (room.width() * 0.26).clamp(190.0, 320.0));
     let (upper, lower) = plots.with_min_x(plots.left() + 16.0).split_top_bottom_at_fraction(0.5);
     board::show(&mut root.new_child(egui::UiBuilder::new().max_rect(side)), studio, game, world);
-    let panels: [(egui::Rect, fn(&mut egui::Ui, &mut Studio, &Ui)); 2] = [(upper.with_max_y(upper.bottom() - 12.0), curve_editor::show), (lower, survival_plot::show)];
+    let panels: [(egui::Rect, fn(&mut egui::Ui, &mut Studio, &Ui)); 2] =
+        [(upper.with_max_y(upper.bottom() - 12.0), curve_editor::show), (lower, survival_plot::show)];
     for (index, (rect, show)) in panels.into_iter().enumerate() {
         root.painter().rect_filled(rect, 12.0 * game.look.roundness, colour(game.look.panel));
-        show(&mut root.new_child(egui::UiBuilder::new().id_salt(index).max_rect(rect.shrink2(egui::vec2(16.0, 12.0)))), studio, game);
+        show(
+            &mut root.new_child(egui::UiBuilder::new().id_salt(index).max_rect(rect.shrink2(egui::vec2(16.0, 12.0)))),
+            studio,
+            game,
+        );
     }
     departure
 }

@@ -26,10 +26,15 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         context.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
     }
     let typing = context.egui_wants_keyboard_input();
-    let key = |modifiers: Modifiers, key: Key| !is_playing && context.input_mut(|input| input.consume_key(modifiers, key));
+    let key =
+        |modifiers: Modifiers, key: Key| !is_playing && context.input_mut(|input| input.consume_key(modifiers, key));
     let mut redo = !typing && (key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || key(Modifiers::COMMAND, Key::Y));
     let (mut undo, mut saves) = (!typing && key(Modifiers::COMMAND, Key::Z), key(Modifiers::COMMAND, Key::S));
-    let mut back = !typing && world.resource::<Devices>().presses().any(|edge| edge.control.name == "Escape" || edge.control.name == "East" && !is_playing);
+    let mut back = !typing
+        && world
+            .resource::<Devices>()
+            .presses()
+            .any(|edge| edge.control.name == "Escape" || edge.control.name == "East" && !is_playing);
     if back && board.is_some_and(|board| board.runs) {
         (back, studio.wanted) = (false, Some(Watch::Nobody));
     }
@@ -45,7 +50,10 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         if ui.add_enabled(is_unsaved, egui::Button::new(game.say("studio.revert"))).clicked() {
             studio.document.edit(studio.document.saved.set().curve.clone());
         }
-        let save = egui::Button::new(RichText::new(game.say("studio.save")).font(bold(14.0)).color(colour(game.look.on_accent))).fill(colour(game.look.accent));
+        let save = egui::Button::new(
+            RichText::new(game.say("studio.save")).font(bold(14.0)).color(colour(game.look.on_accent)),
+        )
+        .fill(colour(game.look.accent));
         saves |= ui.add_enabled(is_unsaved, save).clicked();
         is_unsaved.then(|| ui.colored_label(colour(game.look.accent), format!("● {}", game.say("studio.unsaved"))));
     });
@@ -59,7 +67,9 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         studio.leaving = Some(Departure::Menu);
     }
     if let Some(theirs) = studio.document.clash.clone() {
-        ask(&context, game, "studio.clash", &["studio.keep-mine", "studio.take-theirs"]).into_iter().for_each(|answer| studio.document.accept(theirs.clone(), answer == 0));
+        ask(&context, game, "studio.clash", &["studio.keep-mine", "studio.take-theirs"])
+            .into_iter()
+            .for_each(|answer| studio.document.accept(theirs.clone(), answer == 0));
         return None;
     }
     if studio.leaving.is_some() && studio.document.is_unsaved() {
@@ -73,24 +83,37 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
 }
 
 fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui) {
-    egui::ComboBox::from_id_salt("rules").height(480.0).selected_text(game.title_of(&studio.document.saved)).show_ui(ui, |ui| {
-        for (entry, rules) in catalog.playable() {
-            ui.selectable_label(false, game.title_of(rules)).clicked().then(|| studio.leaving = Some(Departure::Open(entry.name.clone())));
-        }
-    });
+    egui::ComboBox::from_id_salt("rules").height(480.0).selected_text(game.title_of(&studio.document.saved)).show_ui(
+        ui,
+        |ui| {
+            for (entry, rules) in catalog.playable() {
+                ui.selectable_label(false, game.title_of(rules))
+                    .clicked()
+                    .then(|| studio.leaving = Some(Departure::Open(entry.name.clone())));
+            }
+        },
+    );
     let compared = studio.compared.as_ref().map_or(game.say("studio.nothing"), |rules| game.title_of(rules));
-    egui::ComboBox::from_id_salt("compare").height(480.0).selected_text(game.say_with("studio.compare", &[&compared])).show_ui(ui, |ui| {
-        ui.selectable_label(false, game.say("studio.nothing")).clicked().then(|| studio.compared = None);
-        for (_, rules) in catalog.playable() {
-            ui.selectable_label(false, game.title_of(rules)).clicked().then(|| studio.compared = Some(rules.clone()));
-        }
-    });
+    egui::ComboBox::from_id_salt("compare")
+        .height(480.0)
+        .selected_text(game.say_with("studio.compare", &[&compared]))
+        .show_ui(ui, |ui| {
+            ui.selectable_label(false, game.say("studio.nothing")).clicked().then(|| studio.compared = None);
+            for (_, rules) in catalog.playable() {
+                ui.selectable_label(false, game.title_of(rules))
+                    .clicked()
+                    .then(|| studio.compared = Some(rules.clone()));
+            }
+        });
 }
 
 fn save(world: &mut World, studio: &mut Studio) {
     let library = world.resource::<Catalog>().library.clone();
     // An outside edit of the last instant must ask first too.
-    let saved = studio.document.reload(&library).and_then(|()| studio.document.clash.is_none().then(|| studio.document.save(&library)).transpose());
+    let saved = studio
+        .document
+        .reload(&library)
+        .and_then(|()| studio.document.clash.is_none().then(|| studio.document.save(&library)).transpose());
     match saved {
         Ok(Some(path)) => world.resource_mut::<Notices>().tell("notice.saved", &[&path.display().to_string()]),
         Ok(None) => {}
@@ -100,7 +123,8 @@ fn save(world: &mut World, studio: &mut Studio) {
 
 /// Returns the index of the answer, once one is given.
 fn ask(context: &egui::Context, game: &Ui, question: &str, answers: &[&str]) -> Option<usize> {
-    let modal = egui::Modal::new(egui::Id::new(question)).frame(egui::Frame::popup(&context.global_style()).inner_margin(20.0));
+    let modal =
+        egui::Modal::new(egui::Id::new(question)).frame(egui::Frame::popup(&context.global_style()).inner_margin(20.0));
     let answered = modal.show(context, |ui| {
         ui.set_max_width(420.0);
         ui.label(RichText::new(game.say(question)).size(16.0));

@@ -6,7 +6,10 @@ use bevy::{
     prelude::*,
     render::{Extract, ExtractSchedule, RenderApp, sync_world::TemporaryRenderEntity},
     ui::{ComputedStackIndex, ResolvedBorderRadius},
-    ui_render::{ExtractedUiItem, ExtractedUiNode, ExtractedUiNodes, NodeType, RenderUiSystems, UiCameraMap, shader_flags, stack_z_offsets},
+    ui_render::{
+        ExtractedUiItem, ExtractedUiNode, ExtractedUiNodes, NodeType, RenderUiSystems, UiCameraMap, shader_flags,
+        stack_z_offsets,
+    },
 };
 
 /// In layout units, from the top left of its canvas.
@@ -31,7 +34,10 @@ impl Quad {
 
     pub fn line(from: Vec2, to: Vec2, width: f32, colour: Color) -> Self {
         let size = Vec2::new(from.distance(to) + width, width);
-        Self { angle: (to - from).to_angle(), ..Self::new(from.midpoint(to) - size / 2.0, size, colour).round(width / 2.0) }
+        Self {
+            angle: (to - from).to_angle(),
+            ..Self::new(from.midpoint(to) - size / 2.0, size, colour).round(width / 2.0)
+        }
     }
 
     pub fn round(self, radius: f32) -> Self {
@@ -55,11 +61,15 @@ pub(super) fn plugin(app: &mut App) {
 fn extract_canvases(
     mut commands: Commands,
     mut extracted: ResMut<ExtractedUiNodes>,
-    canvases: Extract<Query<(Entity, &Canvas, &ComputedNode, &ComputedStackIndex, &UiGlobalTransform, &ComputedUiTargetCamera)>>,
+    canvases: Extract<
+        Query<(Entity, &Canvas, &ComputedNode, &ComputedStackIndex, &UiGlobalTransform, &ComputedUiTargetCamera)>,
+    >,
     cameras: Extract<UiCameraMap>,
 ) {
     let mut cameras = cameras.get_mapper();
-    for (entity, Canvas(quads), node, stack, transform, camera) in canvases.iter().filter(|canvas| !canvas.1.0.is_empty()) {
+    for (entity, Canvas(quads), node, stack, transform, camera) in
+        canvases.iter().filter(|canvas| !canvas.1.0.is_empty())
+    {
         let Some(camera) = cameras.map(camera) else { continue };
         let (scale, origin) = (node.inverse_scale_factor.recip(), (transform.translation - node.size / 2.0).round());
         for quad in quads {
@@ -81,7 +91,12 @@ fn extract_canvases(
                     atlas_scaling: None,
                     flip_x: false,
                     flip_y: false,
-                    border_radius: ResolvedBorderRadius { top_left: radius, top_right: radius, bottom_left: radius, bottom_right: radius },
+                    border_radius: ResolvedBorderRadius {
+                        top_left: radius,
+                        top_right: radius,
+                        bottom_left: radius,
+                        bottom_right: radius,
+                    },
                     border: BorderRect::all(outline),
                     node_type: if outline > 0.0 { NodeType::Border(shader_flags::BORDER_ALL) } else { NodeType::Rect },
                 },

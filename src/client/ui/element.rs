@@ -66,7 +66,14 @@ impl El {
     }
 
     pub fn text(text: impl Into<String>, size: f32, colour: Color) -> Self {
-        let label = Label { text: text.into(), size: size.round().max(6.0), bold: false, colour, wraps: false, justify: Justify::Left };
+        let label = Label {
+            text: text.into(),
+            size: size.round().max(6.0),
+            bold: false,
+            colour,
+            wraps: false,
+            justify: Justify::Left,
+        };
         Self { label: Some(label), ..Self::default() }.with(|node| node.flex_shrink = 0.0)
     }
 
@@ -85,7 +92,10 @@ impl El {
     }
 
     pub fn along_the_foot(self, margin: f32) -> Self {
-        self.with(|node| (node.position_type, node.left, node.right, node.bottom) = (PositionType::Absolute, px(margin), px(margin), px(margin)))
+        self.with(|node| {
+            (node.position_type, node.left, node.right, node.bottom) =
+                (PositionType::Absolute, px(margin), px(margin), px(margin))
+        })
     }
 
     pub fn width(self, width: f32) -> Self {

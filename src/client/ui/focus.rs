@@ -123,7 +123,10 @@ impl Focus {
     pub fn adjusted(&self, id: &str) -> i32 {
         match &self.active {
             Some(Nav::Sideways(step)) if self.has(id) => *step as i32,
-            Some(Nav::Click(clicked, _)) => [("<", -1), (">", 1)].iter().find(|(arrow, _)| clicked.strip_prefix(id) == Some(arrow)).map_or(0, |arrow| arrow.1),
+            Some(Nav::Click(clicked, _)) => [("<", -1), (">", 1)]
+                .iter()
+                .find(|(arrow, _)| clicked.strip_prefix(id) == Some(arrow))
+                .map_or(0, |arrow| arrow.1),
             _ => 0,
         }
     }
@@ -139,9 +142,13 @@ impl Focus {
     /// Moves the focus, and returns whether it moved.
     fn apply(&mut self, nav: &Nav) -> bool {
         let before = self.current().to_owned();
-        let find = |id: &str| self.rows.iter().enumerate().find_map(|(row, ids)| Some((row, ids.iter().position(|other| other == id)?)));
+        let find = |id: &str| {
+            self.rows.iter().enumerate().find_map(|(row, ids)| Some((row, ids.iter().position(|other| other == id)?)))
+        };
         let (row, column) = find(&before).unwrap_or((0, 0));
-        let around = |index: usize, step: isize, count: usize| (index as isize + step).rem_euclid(count.max(1) as isize) as usize;
+        let around = |index: usize, step: isize, count: usize| {
+            (index as isize + step).rem_euclid(count.max(1) as isize) as usize
+        };
         let (row, column) = match nav {
             Nav::Vertical(step) => (around(row, *step, self.rows.len()), column),
             Nav::Sideways(step) => (row, around(column, *step, self.rows.get(row).map_or(1, Vec::len))),
@@ -169,7 +176,8 @@ fn nav_for(name: &str, in_menu: bool) -> Nav {
     }
 }
 
-type Hotspots<'w, 's> = Query<'w, 's, (&'static Hotspot, &'static ComputedNode, &'static UiGlobalTransform, &'static ComputedStackIndex)>;
+type Hotspots<'w, 's> =
+    Query<'w, 's, (&'static Hotspot, &'static ComputedNode, &'static UiGlobalTransform, &'static ComputedStackIndex)>;
 
 pub(super) fn navigate(
     mut ui: ResMut<Ui>,
@@ -215,7 +223,8 @@ fn read_keys(focus: &mut Focus, devices: &Devices, in_menu: bool, now: Duration)
             focus.guarded_until = focus.guarded_until.max(now + MASH_GAP);
             continue;
         }
-        focus.repeating = matches!(nav, Nav::Vertical(_) | Nav::Sideways(_)).then(|| (edge.control.clone(), now + REPEAT_DELAY));
+        focus.repeating =
+            matches!(nav, Nav::Vertical(_) | Nav::Sideways(_)).then(|| (edge.control.clone(), now + REPEAT_DELAY));
         focus.queue.push_back(nav);
     }
     focus.repeating.take_if(|(control, _)| !devices.held.contains(control));
@@ -226,17 +235,25 @@ fn read_keys(focus: &mut Focus, devices: &Devices, in_menu: bool, now: Duration)
 }
 
 fn read_pointer(focus: &mut Focus, event: &WindowEvent, hotspots: &Hotspots, scale: f32) {
-    let spots = || hotspots.iter().filter_map(|(spot, node, at, stack)| Some((spot.0.as_ref()?, Rect::from_center_size(at.translation, node.size), stack.0)));
+    let spots = || {
+        hotspots.iter().filter_map(|(spot, node, at, stack)| {
+            Some((spot.0.as_ref()?, Rect::from_center_size(at.translation, node.size), stack.0))
+        })
+    };
     let along = |rect: Rect, pointer: Vec2| ((pointer.x - rect.min.x) / rect.width().max(1.0)).clamp(0.0, 1.0);
     let under = |pointer: Vec2| spots().filter(|spot| spot.1.contains(pointer)).max_by_key(|spot| spot.2);
     match event {
         WindowEvent::CursorMoved(moved) if moved.position * scale != focus.pointer => {
             focus.pointer = moved.position * scale;
-            focus.queue.pop_back_if(|nav| matches!(nav, Nav::Hover(_)) || matches!(nav, Nav::Click(id, _) if focus.dragging.as_ref() == Some(id)));
+            focus.queue.pop_back_if(|nav| {
+                matches!(nav, Nav::Hover(_)) || matches!(nav, Nav::Click(id, _) if focus.dragging.as_ref() == Some(id))
+            });
             match spots().find(|spot| focus.dragging.as_ref() == Some(spot.0)) {
                 Some((id, rect, _)) => focus.queue.push_back(Nav::Click(id.clone(), along(rect, focus.pointer))),
                 // The first report comes when the window opens under a pointer that nobody has moved.
-                None if moved.delta.is_some() => focus.queue.extend(under(focus.pointer).map(|spot| Nav::Hover(spot.0.clone()))),
+                None if moved.delta.is_some() => {
+                    focus.queue.extend(under(focus.pointer).map(|spot| Nav::Hover(spot.0.clone())))
+                }
                 None => {}
             }
         }
@@ -245,7 +262,9 @@ fn read_pointer(focus: &mut Focus, event: &WindowEvent, hotspots: &Hotspots, sca
             focus.dragging = pressed.map(|spot| spot.0.clone()).filter(|id| id.starts_with("slider"));
             focus.queue.extend(pressed.map(|(id, rect, _)| Nav::Click(id.clone(), along(rect, focus.pointer))));
         }
-        WindowEvent::MouseWheel(wheel) if wheel.y != 0.0 && focus.queue.len() < 2 => focus.queue.push_back(Nav::Vertical(-wheel.y.signum() as isize)),
+        WindowEvent::MouseWheel(wheel) if wheel.y != 0.0 && focus.queue.len() < 2 => {
+            focus.queue.push_back(Nav::Vertical(-wheel.y.signum() as isize))
+        }
         _ => {}
     }
 }

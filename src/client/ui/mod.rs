@@ -156,7 +156,13 @@ fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, whe
 }
 
 /// A broken theme or language leaves the last good one in force.
-fn restyle(mut ui: ResMut<Ui>, prefs: Res<Prefs>, catalog: Res<Catalog>, mut changed: MessageReader<FilesChanged>, mut notices: ResMut<Notices>) {
+fn restyle(
+    mut ui: ResMut<Ui>,
+    prefs: Res<Prefs>,
+    catalog: Res<Catalog>,
+    mut changed: MessageReader<FilesChanged>,
+    mut notices: ResMut<Notices>,
+) {
     let files_changed = changed.read().count() > 0;
     if !files_changed && (!prefs.is_changed() || prefs.0 == ui.settings) {
         return;

@@ -19,7 +19,8 @@ pub(in crate::client) struct Plot<'a> {
 
 impl Ui {
     pub fn plot(&self, plot: Plot, size: Vec2) -> El {
-        let (low, high) = plot.values.iter().fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+        let (low, high) =
+            plot.values.iter().fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
         let is_flat = high - low < 1e-9;
         let area = Rect::new(LABEL_WIDTH, 8.0, size.x - 6.0, (size.y - 22.0).max(10.0));
         let point = |index: usize| {
@@ -33,14 +34,20 @@ impl Ui {
             quads.push(Quad::new(Vec2::new(area.min.x, y), Vec2::new(area.width(), 1.0), self.look.line));
             if !plot.values.is_empty() && (!is_flat || up == 0.5) {
                 let text = self.dim((plot.label)(low + (high - low) * f64::from(up)), 11.0).within(LABEL_WIDTH - 8.0);
-                labels.push(El::column(0.0).align(AlignItems::End).at(0.0, y - 7.0).width(LABEL_WIDTH - 8.0).child(text));
+                labels
+                    .push(El::column(0.0).align(AlignItems::End).at(0.0, y - 7.0).width(LABEL_WIDTH - 8.0).child(text));
             }
         }
         let step = plot.values.len().div_ceil(MOST_POINTS).max(1);
-        let points: Vec<Vec2> = (0..plot.values.len()).step_by(step).chain(plot.values.len().checked_sub(1)).map(point).collect();
+        let points: Vec<Vec2> =
+            (0..plot.values.len()).step_by(step).chain(plot.values.len().checked_sub(1)).map(point).collect();
         quads.extend(points.windows(2).map(|pair| Quad::line(pair[0], pair[1], 2.0, self.look.named("I"))));
         quads.extend(plot.marked.map(|index| Quad::dot(point(index), 4.0, self.look.accent)));
-        let ends = El::row(0.0).spread().at(area.min.x, area.max.y + 6.0).width(area.width()).children(plot.ends.map(|end| self.dim(end, 11.0)));
+        let ends = El::row(0.0)
+            .spread()
+            .at(area.min.x, area.max.y + 6.0)
+            .width(area.width())
+            .children(plot.ends.map(|end| self.dim(end, 11.0)));
         El::canvas(size, quads).children(labels).child(ends)
     }
 }

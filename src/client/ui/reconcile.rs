@@ -22,8 +22,11 @@ struct Tree {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let fonts = ["fonts/Pretendard-Regular.otf", "fonts/Pretendard-Bold.otf"]
-        .map(|path| app.world_mut().resource_mut::<Assets<Font>>().add(Font::from_bytes(embedded(path).unwrap_or_default().to_vec())));
+    let fonts = ["fonts/Pretendard-Regular.otf", "fonts/Pretendard-Bold.otf"].map(|path| {
+        app.world_mut()
+            .resource_mut::<Assets<Font>>()
+            .add(Font::from_bytes(embedded(path).unwrap_or_default().to_vec()))
+    });
     app.insert_resource(Tree { roots: Vec::new(), fonts }).add_systems(Update, reconcile.in_set(Stage::Present));
 }
 
@@ -38,8 +41,15 @@ fn reconcile(world: &mut World) {
     });
 }
 
-fn update_children(world: &mut World, fonts: &[Handle<Font>; 2], parent: Option<Entity>, shown: &mut Vec<Shown>, wanted: Vec<El>) {
-    let reusable = shown.iter().zip(&wanted).take_while(|(shown, wanted)| shown.label.is_some() == wanted.label.is_some()).count();
+fn update_children(
+    world: &mut World,
+    fonts: &[Handle<Font>; 2],
+    parent: Option<Entity>,
+    shown: &mut Vec<Shown>,
+    wanted: Vec<El>,
+) {
+    let reusable =
+        shown.iter().zip(&wanted).take_while(|(shown, wanted)| shown.label.is_some() == wanted.label.is_some()).count();
     for stale in shown.drain(reusable..) {
         world.despawn(stale.entity);
     }
@@ -56,7 +66,10 @@ fn update_children(world: &mut World, fonts: &[Handle<Font>; 2], parent: Option<
 }
 
 fn update(world: &mut World, fonts: &[Handle<Font>; 2], shown: &mut Shown, wanted: El) {
-    fn set<C: Component<Mutability = bevy::ecs::component::Mutable> + PartialEq>(entity: &mut EntityWorldMut, value: C) {
+    fn set<C: Component<Mutability = bevy::ecs::component::Mutable> + PartialEq>(
+        entity: &mut EntityWorldMut,
+        value: C,
+    ) {
         entity.get_mut::<C>().map(|mut current| current.set_if_neq(value));
     }
     let mut entity = world.entity_mut(shown.entity);
@@ -80,7 +93,11 @@ fn text(label: &Label, fonts: &[Handle<Font>; 2]) -> impl Bundle {
     let is_counter = !label.text.chars().any(char::is_alphabetic);
     let features = FontFeatures::builder().set(FontFeatureTag::TABULAR_FIGURES, is_counter.into()).build();
     let weight = if label.bold { FontWeight::BOLD } else { FontWeight::NORMAL };
-    let font = TextFont { font_features: features, weight, ..TextFont::from_font_size(label.size).with_font(fonts[usize::from(label.bold)].clone()) };
+    let font = TextFont {
+        font_features: features,
+        weight,
+        ..TextFont::from_font_size(label.size).with_font(fonts[usize::from(label.bold)].clone())
+    };
     let linebreak = if label.wraps { LineBreak::WordOrCharacter } else { LineBreak::NoWrap };
     let text = if label.wraps { keep_words_whole(&label.text) } else { label.text.clone() };
     (Text(text), font, TextLayout { justify: label.justify, linebreak })

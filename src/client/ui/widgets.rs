@@ -50,7 +50,9 @@ impl Ui {
     pub fn show_page(&mut self, title: El, body: El) {
         let room = self.body();
         let title = El::row(16.0).at(room.min.x, room.min.y - 84.0).width(room.width()).height(64.0).child(title);
-        self.show(El::layer().child(title).child(body.at(room.min.x, room.min.y).width(room.width()).height(room.height())));
+        self.show(
+            El::layer().child(title).child(body.at(room.min.x, room.min.y).width(room.width()).height(room.height())),
+        );
     }
 
     pub fn heading(&self, key: &str) -> El {
@@ -80,7 +82,9 @@ impl Ui {
     }
 
     pub fn item(&self, id: &str, name: &str, detail: El, size: Vec2) -> El {
-        self.bar(id, size.y).child(self.inked(id, name, (size.y * 0.46).clamp(15.0, 20.0), self.inks(id).0).within(size.x * 0.6)).child(detail)
+        self.bar(id, size.y)
+            .child(self.inked(id, name, (size.y * 0.46).clamp(15.0, 20.0), self.inks(id).0).within(size.x * 0.6))
+            .child(detail)
     }
 
     /// Text on a control. Dark letters on the accent colour look thin, so they are bold.
@@ -96,7 +100,14 @@ impl Ui {
     /// A value between two arrows; `Focus::adjusted` says when to change it.
     pub fn stepper(&self, id: &str, value: impl Into<String>, width: f32) -> El {
         let (ink, lesser) = self.inks(id);
-        let arrow = |sign: &str, glyph: &str| El::row(0.0).centred().width(26.0).height(30.0).control(format!("{id}{sign}")).child(self.inked(id, glyph, 22.0, lesser));
+        let arrow = |sign: &str, glyph: &str| {
+            El::row(0.0)
+                .centred()
+                .width(26.0)
+                .height(30.0)
+                .control(format!("{id}{sign}"))
+                .child(self.inked(id, glyph, 22.0, lesser))
+        };
         let value = El::row(0.0).centred().width(width).child(self.inked(id, value, 16.0, ink).within(width));
         El::row(0.0).child(arrow("<", "‹")).child(value).child(arrow(">", "›"))
     }
@@ -104,10 +115,14 @@ impl Ui {
     pub fn switch(&self, id: &str, on: bool) -> El {
         let (ink, lesser) = self.inks(id);
         let lit = if self.focus.has(id) { ink } else { self.look.accent };
-        let track = Quad::new(Vec2::ZERO, Vec2::new(40.0, 22.0), if on { lit } else { lesser }).round(11.0).outlined(if on { 0.0 } else { 2.0 });
+        let track = Quad::new(Vec2::ZERO, Vec2::new(40.0, 22.0), if on { lit } else { lesser })
+            .round(11.0)
+            .outlined(if on { 0.0 } else { 2.0 });
         let behind = if self.focus.has(id) { self.look.accent } else { self.look.background };
         let knob = Quad::dot(Vec2::new(if on { 29.0 } else { 11.0 }, 11.0), 7.0, if on { behind } else { lesser });
-        El::row(10.0).child(self.detail(id, self.say(if on { "common.on" } else { "common.off" }))).child(El::canvas(track.rect.size(), vec![track, knob]))
+        El::row(10.0)
+            .child(self.detail(id, self.say(if on { "common.on" } else { "common.off" })))
+            .child(El::canvas(track.rect.size(), vec![track, knob]))
     }
 
     /// A row of buttons, each with its id as the key of its text.
@@ -128,7 +143,8 @@ impl Ui {
         let room = room.clamp(1, ids.len().max(1));
         if let Some(focused) = ids.iter().position(|id| self.focus.has(id)) {
             let margin = usize::from(room > 2);
-            self.focus.scroll = self.focus.scroll.max((focused + 1 + margin).saturating_sub(room)).min(focused.saturating_sub(margin));
+            self.focus.scroll =
+                self.focus.scroll.max((focused + 1 + margin).saturating_sub(room)).min(focused.saturating_sub(margin));
         }
         self.focus.scroll = self.focus.scroll.min(ids.len().saturating_sub(room));
         self.focus.scroll..(self.focus.scroll + room).min(ids.len())
@@ -143,7 +159,8 @@ impl Ui {
         let length = (size.y * shown.len() as f32 / count as f32).max(24.0);
         let top = (size.y - length) * shown.start as f32 / (count - shown.len()) as f32;
         let track = Quad::new(Vec2::ZERO, Vec2::new(4.0, size.y), self.look.panel).round(2.0);
-        let thumb = Quad::new(Vec2::new(0.0, top), Vec2::new(4.0, length), blend(self.look.line, self.look.dim, 0.5)).round(2.0);
+        let thumb = Quad::new(Vec2::new(0.0, top), Vec2::new(4.0, length), blend(self.look.line, self.look.dim, 0.5))
+            .round(2.0);
         list.child(El::canvas(track.rect.size(), vec![track, thumb]).at(size.x + 10.0, 0.0))
     }
 

@@ -28,10 +28,18 @@ fn face(look: &Look, corner: Vec2, cell: f32, colour: Color) -> Quad {
     Quad::new(corner + (gap / 2.0).floor(), Vec2::splat(cell - gap), colour).round(cell * 0.14 * look.roundness)
 }
 
-pub(in crate::client) fn block(quads: &mut Vec<Quad>, look: &Look, corner: Vec2, cell: f32, (colour, pattern): (Color, Option<usize>)) {
+pub(in crate::client) fn block(
+    quads: &mut Vec<Quad>,
+    look: &Look,
+    corner: Vec2,
+    cell: f32,
+    (colour, pattern): (Color, Option<usize>),
+) {
     let face = face(look, corner, cell, colour);
     let side = face.rect.width();
-    let part = |x: f32, y: f32, width: f32, height: f32, colour: Color| Quad::new(face.rect.min + Vec2::new(x, y) * side, Vec2::new(width, height) * side, colour);
+    let part = |x: f32, y: f32, width: f32, height: f32, colour: Color| {
+        Quad::new(face.rect.min + Vec2::new(x, y) * side, Vec2::new(width, height) * side, colour)
+    };
     let (shade, shine) = (blend(colour, Color::BLACK, 0.22), blend(colour, Color::WHITE, 0.5));
     match look.blocks {
         BlockStyle::Glossy if cell >= 10.0 => {
@@ -40,7 +48,12 @@ pub(in crate::client) fn block(quads: &mut Vec<Quad>, look: &Look, corner: Vec2,
         }
         BlockStyle::Pixel if cell >= 10.0 => {
             quads.extend([Quad { colour: shade, ..face }, part(0.0, 0.0, 0.86, 0.86, colour)]);
-            quads.extend((!look.patterns).then(|| [part(0.14, 0.14, 0.3, 0.14, Color::WHITE), part(0.14, 0.14, 0.14, 0.3, Color::WHITE)]).into_iter().flatten());
+            quads.extend(
+                (!look.patterns)
+                    .then(|| [part(0.14, 0.14, 0.3, 0.14, Color::WHITE), part(0.14, 0.14, 0.14, 0.3, Color::WHITE)])
+                    .into_iter()
+                    .flatten(),
+            );
         }
         _ => quads.push(face),
     }

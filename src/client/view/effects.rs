@@ -40,7 +40,9 @@ pub(super) fn start_effects(mut happened: MessageReader<Happened>, mut fields: Q
         let Ok(mut effects) = fields.get_mut(game.0) else { continue };
         for cue in cues {
             match cue {
-                Cue::Slammed { .. } => (effects.slam, effects.impact) = (Some((*cue, frame.now)), Some((0.12, frame.now))),
+                Cue::Slammed { .. } => {
+                    (effects.slam, effects.impact) = (Some((*cue, frame.now)), Some((0.12, frame.now)))
+                }
                 Cue::GarbageRose => effects.impact = Some((-0.2, frame.now)),
                 Cue::Ended(_) => effects.ended = Some(frame.now),
                 _ => {}
@@ -62,7 +64,8 @@ pub(super) fn start_effects(mut happened: MessageReader<Happened>, mut fields: Q
 impl Effects {
     /// How far the board has given way, in cells.
     pub(super) fn give(&self, ui: &mut Ui) -> f32 {
-        let impact = self.impact.filter(|_| ui.look.moves).and_then(|(depth, since)| Some((depth, ui.progress(since, GIVE)?)));
+        let impact =
+            self.impact.filter(|_| ui.look.moves).and_then(|(depth, since)| Some((depth, ui.progress(since, GIVE)?)));
         impact.map_or(0.0, |(depth, done)| depth * (1.0 - done).powi(2))
     }
 
@@ -72,35 +75,57 @@ impl Effects {
     }
 
     pub(super) fn draw_trail(&self, quads: &mut Vec<Quad>, ui: &mut Ui, well: &Well, field: &FieldView) {
-        let Some((Cue::Slammed { dealt, to, rows: rows @ 1.. }, since)) = self.slam.filter(|_| ui.look.moves) else { return };
+        let Some((Cue::Slammed { dealt, to, rows: rows @ 1.. }, since)) = self.slam.filter(|_| ui.look.moves) else {
+            return;
+        };
         let Some(done) = ui.progress(since, TRAIL) else { return };
-        let (shape, colour) = (field.rules().piece(dealt.kind).shape(to.facing), ui.look.paint(field.rules(), dealt.paint).0);
+        let (shape, colour) =
+            (field.rules().piece(dealt.kind).shape(to.facing), ui.look.paint(field.rules(), dealt.paint).0);
         for (dx, column) in shape.columns().iter().enumerate().filter(|(_, column)| **column != 0) {
             let top = to.y + (u64::BITS - column.leading_zeros()) as i8;
             let length = f32::from((rows as i8).min(well.rows - top).max(0)) * well.cell * (1.0 - done);
             let foot = well.corner((to.x + dx as i8, top - 1));
             for (part, strength) in [(1.0, 0.08), (0.55, 0.14), (0.25, 0.22)] {
                 let size = Vec2::new(well.cell - 2.0, length * part);
-                quads.push(Quad::new(foot + Vec2::new(1.0, -size.y), size, blend(ui.look.well, colour, strength * (1.0 - done))));
+                quads.push(Quad::new(
+                    foot + Vec2::new(1.0, -size.y),
+                    size,
+                    blend(ui.look.well, colour, strength * (1.0 - done)),
+                ));
             }
         }
     }
 
     pub(super) fn draw_over_stack(&self, quads: &mut Vec<Quad>, ui: &mut Ui, well: &Well, field: &FieldView) {
         let is_current = |(lock, _): &&(Lock, Duration)| lock.outcome.pieces == field.score.pieces;
-        if let Some((lock, since)) = self.lock.as_ref().filter(is_current).filter(|(lock, _)| ui.look.flashes && lock.lines() == 0)
+        if let Some((lock, since)) =
+            self.lock.as_ref().filter(is_current).filter(|(lock, _)| ui.look.flashes && lock.lines() == 0)
             && let Some(done) = ui.progress(*since, FLASH)
         {
-            let cells = field.rules().piece(lock.dealt.kind).cells(lock.place).filter(|&cell| field.board.grid().blocked(cell));
+            let cells =
+                field.rules().piece(lock.dealt.kind).cells(lock.place).filter(|&cell| field.board.grid().blocked(cell));
             let white = Color::WHITE.with_alpha(0.45 * (1.0 - done));
-            quads.extend(cells.map(|cell| Quad::new(well.corner(cell) + 1.0, Vec2::splat(well.cell - 2.0), white).round(well.cell * 0.14 * ui.look.roundness)));
+            quads.extend(cells.map(|cell| {
+                Quad::new(well.corner(cell) + 1.0, Vec2::splat(well.cell - 2.0), white)
+                    .round(well.cell * 0.14 * ui.look.roundness)
+            }));
         }
         let Some((lock, since)) = &self.clear else { return };
         let colour = ui.look.paint(field.rules(), lock.dealt.paint).0;
         if let Some(done) = ui.progress(*since, CLEAR).filter(|_| ui.look.moves || ui.look.flashes) {
-            let glow = if ui.look.flashes { blend(colour, ui.look.text, 0.8).with_alpha(0.8 * (1.0 - done).powi(2)) } else { colour.with_alpha(0.2 * (1.0 - done)) };
+            let glow = if ui.look.flashes {
+                blend(colour, ui.look.text, 0.8).with_alpha(0.8 * (1.0 - done).powi(2))
+            } else {
+                colour.with_alpha(0.2 * (1.0 - done))
+            };
             let thickness = well.cell * if ui.look.moves { 1.0 - done } else { 1.0 };
-            let band = |row: i8| Quad::new(well.corner((0, row)) + Vec2::Y * (well.cell - thickness) / 2.0, Vec2::new(well.size().x, thickness), glow);
+            let band = |row: i8| {
+                Quad::new(
+                    well.corner((0, row)) + Vec2::Y * (well.cell - thickness) / 2.0,
+                    Vec2::new(well.size().x, thickness),
+                    glow,
+                )
+            };
             quads.extend(rows_of(lock.outcome.rows).map(band));
         }
         let Some(done) = ui.look.moves.then(|| ui.progress(*since, SPARKS)).flatten() else { return };
@@ -109,8 +134,14 @@ impl Effects {
         for row in rows_of(lock.outcome.rows).flat_map(|row| (0..SPARKS_A_ROW).map(move |_| row)) {
             let across = unit();
             let speed = Vec2::new((across - 0.5) * 5.0 + (unit() - 0.5) * 2.0, -1.5 - 4.0 * unit());
-            let at = well.corner((0, row)) + Vec2::new(across * well.size().x, 0.0) + (speed * done + Vec2::Y * (0.5 + 5.0 * done * done)) * well.cell;
-            quads.push(Quad::dot(at, well.cell * (0.06 + 0.1 * unit()) * (1.0 - done), blend(colour, ui.look.text, unit() * 0.6)));
+            let at = well.corner((0, row))
+                + Vec2::new(across * well.size().x, 0.0)
+                + (speed * done + Vec2::Y * (0.5 + 5.0 * done * done)) * well.cell;
+            quads.push(Quad::dot(
+                at,
+                well.cell * (0.06 + 0.1 * unit()) * (1.0 - done),
+                blend(colour, ui.look.text, unit() * 0.6),
+            ));
         }
     }
 }

@@ -35,7 +35,11 @@ impl Layout {
         // Two rows above the well stay in view, unless the well has only a few large ones.
         let above = (room.height() * 1.7 / (rows + 2.0)).max(room.height() * 0.075);
         let sides = (SIDE + GAP + 12.0) * unit;
-        let well = Well::fitted(ui, rules, Rect::new(room.min.x + sides, room.min.y + above - 3.0, room.max.x - sides, room.max.y + 3.0));
+        let well = Well::fitted(
+            ui,
+            rules,
+            Rect::new(room.min.x + sides, room.min.y + above - 3.0, room.max.x - sides, room.max.y + 3.0),
+        );
         Self { well, unit }
     }
 
@@ -49,7 +53,11 @@ impl Layout {
     fn side(&self, right: bool) -> El {
         let (outer, (top, height)) = (self.well.outer(), self.span());
         let x = if right { outer.max.x + GAP * self.unit } else { outer.min.x - (GAP + SIDE) * self.unit };
-        El::column(16.0 * self.unit).at(x, top).width(SIDE * self.unit).height(height).align(if right { AlignItems::Start } else { AlignItems::End })
+        El::column(16.0 * self.unit).at(x, top).width(SIDE * self.unit).height(height).align(if right {
+            AlignItems::Start
+        } else {
+            AlignItems::End
+        })
     }
 }
 
@@ -66,20 +74,38 @@ pub(in crate::client) struct Hud<'a> {
 impl Hud<'_> {
     pub fn draw(&self, ui: &mut Ui, layout: Layout) -> El {
         let (field, rules, unit) = (&self.field, self.field.law.set(), layout.unit);
-        let quads = if self.hidden { layout.well.draw_empty(ui, ui.look.line) } else { layout.well.draw(ui, field, self.effects, self.hint) };
-        let hold = rules.hold.then(|| self.tray(ui, "hud.hold", &Vec::from_iter(field.queue.held), 1, field.queue.hold_spent, unit));
+        let quads = if self.hidden {
+            layout.well.draw_empty(ui, ui.look.line)
+        } else {
+            layout.well.draw(ui, field, self.effects, self.hint)
+        };
+        let hold = rules
+            .hold
+            .then(|| self.tray(ui, "hud.hold", &Vec::from_iter(field.queue.held), 1, field.queue.hold_spent, unit));
         let call_out = self.call_out(ui, unit).grow();
-        let next = (rules.previews > 0).then(|| self.tray(ui, "hud.next", &field.previews().collect::<Vec<_>>(), rules.previews.into(), false, unit));
+        let next = (rules.previews > 0).then(|| {
+            self.tray(ui, "hud.next", &field.previews().collect::<Vec<_>>(), rules.previews.into(), false, unit)
+        });
         El::layer()
             .child(El::canvas(ui.size, quads).at(0.0, 0.0))
             .child(layout.side(false).children(hold).child(call_out).children(self.left_figures(ui, unit)))
-            .child(layout.side(true).children(next).child(El::column(0.0).grow()).children(self.right_figures(ui, unit)))
+            .child(
+                layout.side(true).children(next).child(El::column(0.0).grow()).children(self.right_figures(ui, unit)),
+            )
     }
 
     fn tray(&self, ui: &Ui, key: &str, pieces: &[Dealt], slots: usize, spent: bool, unit: f32) -> El {
         let rules = self.field.rules();
-        let facing = if rules.set().spawn.keep_facing { self.field.active.falling.map_or(Facing::North, |falling| falling.place.facing) } else { Facing::North };
-        let largest = rules.pieces().iter().map(|piece| piece.shape(facing)).fold(Vec2::new(4.0, 2.0), |most, shape| most.max(Vec2::new(shape.width.into(), shape.height.into())));
+        let facing = if rules.set().spawn.keep_facing {
+            self.field.active.falling.map_or(Facing::North, |falling| falling.place.facing)
+        } else {
+            Facing::North
+        };
+        let largest = rules
+            .pieces()
+            .iter()
+            .map(|piece| piece.shape(facing))
+            .fold(Vec2::new(4.0, 2.0), |most, shape| most.max(Vec2::new(shape.width.into(), shape.height.into())));
         let slot = Vec2::new(SIDE, (330.0 / slots as f32).min(68.0 + 12.0 * (largest.y - 2.0))) * unit;
         let cell = ui.snap(((slot - Vec2::new(26.0, 18.0) * unit) / largest).min_element());
         let size = Vec2::new(slot.x, slot.y * slots as f32 + 36.0 * unit);
@@ -87,7 +113,9 @@ impl Hud<'_> {
         for (index, dealt) in pieces.iter().enumerate().filter(|_| !self.hidden) {
             let shape = rules.piece(dealt.kind).shape(facing);
             let extent = Vec2::new(shape.width.into(), shape.height.into()) * cell;
-            let corner = ((Vec2::new(0.0, 29.0 * unit + slot.y * index as f32) + (slot - extent) / 2.0) * ui.scale).round() / ui.scale;
+            let corner = ((Vec2::new(0.0, 29.0 * unit + slot.y * index as f32) + (slot - extent) / 2.0) * ui.scale)
+                .round()
+                / ui.scale;
             let (colour, pattern) = ui.look.paint(rules, dealt.paint);
             for &(x, y) in &shape.cells {
                 let at = corner + Vec2::new(x.into(), (shape.height - 1 - y).into()) * cell;
@@ -100,19 +128,30 @@ impl Hud<'_> {
     fn call_out(&self, ui: &mut Ui, unit: f32) -> El {
         let column = El::column(1.0).align(AlignItems::End).padding(0.0, 20.0 * unit);
         let latest = self.effects.and_then(|effects| effects.call_out.as_ref());
-        let Some((lock, since)) = latest.filter(|(lock, since)| !self.hidden && ui.now < *since + CALL_OUT && lock.tick <= self.field.clock.tick) else { return column };
+        let Some((lock, since)) = latest
+            .filter(|(lock, since)| !self.hidden && ui.now < *since + CALL_OUT && lock.tick <= self.field.clock.tick)
+        else {
+            return column;
+        };
         ui.wake_in(*since + CALL_OUT - ui.now);
-        let line = |text: String, size: f32, colour: Color| El::text(text, size * unit, colour).bold().within((SIDE + 6.0) * unit);
-        column.children(names(ui, self.field.rules(), lock).into_iter().map(|(text, size, colour)| line(text, size, colour)))
+        let line = |text: String, size: f32, colour: Color| {
+            El::text(text, size * unit, colour).bold().within((SIDE + 6.0) * unit)
+        };
+        column.children(
+            names(ui, self.field.rules(), lock).into_iter().map(|(text, size, colour)| line(text, size, colour)),
+        )
     }
 
     fn left_figures(&self, ui: &Ui, unit: f32) -> Vec<El> {
         let (field, score, rules) = (&self.field, self.field.score, self.field.law.set());
         let ms = field.rules().rate().ms(field.clock.tick);
-        let figure = |key: &str, value: String| figure(ui, key, ui.text(value, 26.0 * unit), unit).align(AlignItems::End);
+        let figure =
+            |key: &str, value: String| figure(ui, key, ui.text(value, 26.0 * unit), unit).align(AlignItems::End);
         let decimals = if field.ending().is_some() { 2 } else { 1 };
         let time = match rules.goal {
-            Goal::Seconds(limit) => figure("hud.time-left", clock((u64::from(limit) * 1000).saturating_sub(ms), decimals)),
+            Goal::Seconds(limit) => {
+                figure("hud.time-left", clock((u64::from(limit) * 1000).saturating_sub(ms), decimals))
+            }
             _ => figure("hud.time", clock(ms, decimals)),
         };
         let pace = format!("{:.2}", f64::from(score.pieces) * 1000.0 / ms.max(1000) as f64);
@@ -123,14 +162,23 @@ impl Hud<'_> {
         let (field, score, rules) = (&self.field, self.field.score, self.field.law.set());
         let ms = field.rules().rate().ms(field.clock.tick);
         let large = |value: String| ui.text(value, 36.0 * unit);
-        let mut figures = Vec::from_iter(score.grade(rules).map(|grade| figure(ui, "hud.grade", large(rules.grades[grade].name.clone()), unit)));
+        let mut figures = Vec::from_iter(
+            score.grade(rules).map(|grade| figure(ui, "hud.grade", large(rules.grades[grade].name.clone()), unit)),
+        );
         let main = match rules.goal {
             _ if rules.garbage.attack.is_some() => figure(ui, "hud.attack", large(score.attack.to_string()), unit),
-            Goal::Lines(goal) if rules.ranking == Ranking::Time => figure(ui, "hud.lines-left", large(goal.saturating_sub(score.lines).to_string()), unit),
+            Goal::Lines(goal) if rules.ranking == Ranking::Time => {
+                figure(ui, "hud.lines-left", large(goal.saturating_sub(score.lines).to_string()), unit)
+            }
             Goal::ClearGarbage => figure(ui, "hud.rows-left", large(field.board.garbage_rows.to_string()), unit),
             _ => figure(ui, "hud.score", large(grouped(score.points)), unit),
         };
-        figures.push(main.children(self.against_best(ui, ms).map(|(text, colour)| El::text(text, 14.0 * unit, colour).within((SIDE + 8.0) * unit))));
+        figures.push(
+            main.children(
+                self.against_best(ui, ms)
+                    .map(|(text, colour)| El::text(text, 14.0 * unit, colour).within((SIDE + 8.0) * unit)),
+            ),
+        );
         if rules.curve.by == Axis::Seconds {
             let row = field.rules().ms_per_row(&field.law.speeds, field.seconds());
             figures.push(figure(ui, "hud.row-time", ui.text(short_time(row), 22.0 * unit), unit));
@@ -144,7 +192,9 @@ impl Hud<'_> {
     fn against_best(&self, ui: &Ui, ms: u64) -> Option<(String, Color)> {
         let (table, score, rules) = (self.table?, self.field.score, self.field.law.set());
         let best = table.best.first()?;
-        let gap = |is_ahead: bool, text: String| Some((ui.say_with("hud.gap", &[&text]), if is_ahead { ui.look.good } else { ui.look.danger }));
+        let gap = |is_ahead: bool, text: String| {
+            Some((ui.say_with("hud.gap", &[&text]), if is_ahead { ui.look.good } else { ui.look.danger }))
+        };
         match (rules.ranking, rules.goal) {
             (Ranking::Time, Goal::Lines(_)) if score.lines > 0 => {
                 let cleared_at = self.field.rules().rate().ms(score.last_clear);
@@ -154,7 +204,10 @@ impl Hud<'_> {
             (Ranking::Time, _) => Some((ui.say_with("hud.best", &[&clock(best.ms, 2)]), ui.look.dim)),
             (Ranking::Score, Goal::Seconds(_)) => {
                 let then = table.best_score_at(ms);
-                gap(score.points >= then, format!("{}{}", if score.points >= then { "+" } else { "−" }, grouped(score.points.abs_diff(then))))
+                gap(
+                    score.points >= then,
+                    format!("{}{}", if score.points >= then { "+" } else { "−" }, grouped(score.points.abs_diff(then))),
+                )
             }
             _ => Some((ui.say_with("hud.best", &[&grouped(best.score)]), ui.look.dim)),
         }
@@ -165,10 +218,18 @@ impl Hud<'_> {
         let key = if levels.shown_as == LevelName::Speed { "hud.speed" } else { "hud.level" };
         let level = figure(ui, key, El::text(score.level.to_string(), 36.0 * unit, ui.look.accent), unit);
         let Some((done, all)) = score.progress(levels) else { return level };
-        let bar = |share: f32, colour: Color| Quad::new(Vec2::ZERO, Vec2::new(SIDE * share, 6.0) * unit, colour).round(3.0 * unit * ui.look.roundness);
-        let quads = std::iter::once(bar(1.0, ui.look.line)).chain((done > 0).then(|| bar(done as f32 / all as f32, ui.look.accent))).collect();
-        let to_go = ui.say_with(if all - done == 1 { "hud.line-to-go" } else { "hud.lines-to-go" }, &[&(all - done).to_string()]);
-        let to_go = levels.advance.line_steps(score.start_level).map(|_| ui.dim(to_go, 13.0 * unit).within(SIDE * unit).height(19.0 * unit));
+        let bar = |share: f32, colour: Color| {
+            Quad::new(Vec2::ZERO, Vec2::new(SIDE * share, 6.0) * unit, colour).round(3.0 * unit * ui.look.roundness)
+        };
+        let quads = std::iter::once(bar(1.0, ui.look.line))
+            .chain((done > 0).then(|| bar(done as f32 / all as f32, ui.look.accent)))
+            .collect();
+        let to_go = ui
+            .say_with(if all - done == 1 { "hud.line-to-go" } else { "hud.lines-to-go" }, &[&(all - done).to_string()]);
+        let to_go = levels
+            .advance
+            .line_steps(score.start_level)
+            .map(|_| ui.dim(to_go, 13.0 * unit).within(SIDE * unit).height(19.0 * unit));
         level.children(to_go).child(El::canvas(Vec2::new(SIDE, 6.0) * unit, quads))
     }
 }
@@ -184,15 +245,34 @@ fn figure(ui: &Ui, key: &str, value: El, unit: f32) -> El {
 /// The lines of a call-out, each with its size and colour. Only what the rules reward is named.
 fn names(ui: &Ui, rules: &Rules, lock: &Lock) -> Vec<(String, f32, Color)> {
     let (outcome, scoring, look) = (lock.outcome, &rules.set().scoring, &ui.look);
-    let spin = ui.say_with(if lock.spin == Spin::Mini { "clear.mini" } else { "clear.spin" }, &[&rules.piece(lock.dealt.kind).name]);
-    let size = ["clear.single", "clear.double", "clear.triple", "clear.quad", "clear.penta"][lock.lines().clamp(1, 5) as usize - 1];
+    let spin = ui.say_with(
+        if lock.spin == Spin::Mini { "clear.mini" } else { "clear.spin" },
+        &[&rules.piece(lock.dealt.kind).name],
+    );
+    let size = ["clear.single", "clear.double", "clear.triple", "clear.quad", "clear.penta"]
+        [lock.lines().clamp(1, 5) as usize - 1];
     let lines = [
-        (outcome.back_to_back > 0 && scoring.back_to_back_percent != 100, ui.say_with("clear.back-to-back", &[&outcome.back_to_back.to_string()]), 13.0, look.accent),
+        (
+            outcome.back_to_back > 0 && scoring.back_to_back_percent != 100,
+            ui.say_with("clear.back-to-back", &[&outcome.back_to_back.to_string()]),
+            13.0,
+            look.accent,
+        ),
         (lock.spin != Spin::None, spin, 26.0, look.paint(rules, lock.dealt.paint).0),
         (lock.lines() > 0, ui.say(size), 22.0, look.text),
         (outcome.all_clear, ui.say("clear.all"), 20.0, look.accent),
-        (outcome.combo > 0 && scoring.combo > 0, ui.say_with("clear.combo", &[&outcome.combo.to_string()]), 16.0, look.good),
-        (outcome.points > 0 && rules.set().ranking != Ranking::Time && rules.set().garbage.attack.is_none(), format!("+{}", grouped(outcome.points)), 15.0, look.dim),
+        (
+            outcome.combo > 0 && scoring.combo > 0,
+            ui.say_with("clear.combo", &[&outcome.combo.to_string()]),
+            16.0,
+            look.good,
+        ),
+        (
+            outcome.points > 0 && rules.set().ranking != Ranking::Time && rules.set().garbage.attack.is_none(),
+            format!("+{}", grouped(outcome.points)),
+            15.0,
+            look.dim,
+        ),
     ];
     lines.into_iter().filter(|line| line.0).map(|(_, text, size, colour)| (text, size, colour)).collect()
 }

@@ -37,5 +37,6 @@ impl Fields<'_, '_> {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<Tape, Effects>().add_systems(Update, effects::start_effects.in_set(Stage::React));
+    app.register_required_components::<Tape, Effects>()
+        .add_systems(Update, effects::start_effects.in_set(Stage::React));
 }

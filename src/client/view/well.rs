@@ -27,6 +27,8 @@ pub(in crate::client) struct Well {
     pub cell: f32,
     pub columns: i8,
     pub rows: i8,
+    /// Between the cells and the outer edge of the frame.
+    margin: f32,
 }
 
 pub(in crate::client) fn is_in_danger(field: &FieldView) -> bool {
@@ -41,7 +43,13 @@ impl Well {
         let cells = Vec2::new(rules.set().well.width.into(), rules.set().well.height.into());
         let cell = ui.snap((room.size() / (cells + 0.34)).min_element());
         let origin = ((room.center() - cells * cell / 2.0) * ui.scale).round() / ui.scale;
-        Self { origin, cell, columns: cells.x as i8, rows: cells.y as i8 }
+        Self {
+            origin,
+            cell,
+            columns: cells.x as i8,
+            rows: cells.y as i8,
+            margin: ui.snap((cell / 6.0).clamp(3.0, 5.0)),
+        }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -50,7 +58,7 @@ impl Well {
 
     /// With its frame.
     pub fn outer(&self) -> Rect {
-        Rect { min: self.origin, max: self.origin + self.size() }.inflate((self.cell / 6.0).clamp(2.0, 5.0))
+        Rect { min: self.origin, max: self.origin + self.size() }.inflate(self.margin)
     }
 
     pub fn corner(&self, (x, y): Cell) -> Vec2 {
@@ -67,10 +75,14 @@ impl Well {
         let (outer, radius) = (self.outer(), (self.cell * 0.27).min(8.0) * ui.look.roundness);
         let back = Quad::new(outer.min, outer.size(), ui.look.well).round(radius);
         let (faint, hair) = (blend(ui.look.well, ui.look.line, 0.33), 1.0 / ui.scale);
-        let columns = (1..self.columns).map(|x| Quad::new(self.origin + Vec2::X * f32::from(x) * self.cell, Vec2::new(hair, self.size().y), faint));
-        let rows = (1..self.rows).map(|y| Quad::new(self.origin + Vec2::Y * f32::from(y) * self.cell, Vec2::new(self.size().x, hair), faint));
+        let columns = (1..self.columns).map(|x| {
+            Quad::new(self.origin + Vec2::X * f32::from(x) * self.cell, Vec2::new(hair, self.size().y), faint)
+        });
+        let rows = (1..self.rows).map(|y| {
+            Quad::new(self.origin + Vec2::Y * f32::from(y) * self.cell, Vec2::new(self.size().x, hair), faint)
+        });
         let edge = Quad::new(outer.min, outer.size(), frame).round(radius);
-        let inner = Quad { rect: back.rect.inflate(-2.0_f32.min(self.cell / 8.0)), radius: (radius - 2.0).max(0.0), ..back };
+        let inner = Quad { rect: back.rect.inflate(-ui.snap(2.0)), radius: (radius - 2.0).max(0.0), ..back };
         [edge, inner].into_iter().chain(columns).chain(rows).collect()
     }
 
@@ -91,13 +103,26 @@ impl Well {
         }
     }
 
-    pub fn draw(&self, ui: &mut Ui, field: &FieldView, effects: Option<&Effects>, hint: Option<(PieceId, Place)>) -> Vec<Quad> {
-        let well = Self { origin: self.origin + Vec2::Y * self.cell * effects.map_or(0.0, |effects| effects.give(ui)), ..*self };
+    pub fn draw(
+        &self,
+        ui: &mut Ui,
+        field: &FieldView,
+        effects: Option<&Effects>,
+        hint: Option<(PieceId, Place)>,
+    ) -> Vec<Quad> {
+        let well = Self {
+            origin: self.origin + Vec2::Y * self.cell * effects.map_or(0.0, |effects| effects.give(ui)),
+            ..*self
+        };
         let mut quads = well.draw_empty(ui, if is_in_danger(field) { ui.look.danger } else { ui.look.line });
         if let Some(line) = field.law.set().top_out.line {
             let span = line.span(field.board.grid());
             let size = Vec2::new(f32::from(span.end() - span.start() + 1) * well.cell, 2.0);
-            quads.push(Quad::new(well.corner((*span.start(), line.row as i8 - 1)), size, blend(ui.look.well, ui.look.danger, 0.6)));
+            quads.push(Quad::new(
+                well.corner((*span.start(), line.row as i8 - 1)),
+                size,
+                blend(ui.look.well, ui.look.danger, 0.6),
+            ));
         }
         effects.into_iter().for_each(|effects| effects.draw_trail(&mut quads, ui, &well, field));
         well.draw_stack(&mut quads, ui, field, effects);
@@ -117,11 +142,19 @@ impl Well {
             _ => 0,
         };
         let has_lost = field.ending().is_some_and(|ending| ending != Ending::Goal);
-        let grey_below = if has_lost { effects.map_or(1.0, |effects| effects.greyed(ui)) * f32::from(self.rows + ROWS_ABOVE) } else { 0.0 };
+        let grey_below = if has_lost {
+            effects.map_or(1.0, |effects| effects.greyed(ui)) * f32::from(self.rows + ROWS_ABOVE)
+        } else {
+            0.0
+        };
         for ((x, y), paint) in field.board.cells() {
             let y = rows_of(gaps).fold(y, |y, gap| y + i8::from(gap <= y));
             let (colour, pattern) = ui.look.paint(field.rules(), paint);
-            let colour = if f32::from(y) < grey_below { blend(colour, ui.look.garbage, 0.8) } else { blend(colour, ui.look.well, 0.08) };
+            let colour = if f32::from(y) < grey_below {
+                blend(colour, ui.look.garbage, 0.8)
+            } else {
+                blend(colour, ui.look.well, 0.08)
+            };
             if y < self.rows + ROWS_ABOVE {
                 block(quads, &ui.look, self.corner((x, y)), self.cell, (colour, pattern));
             }
@@ -144,7 +177,13 @@ impl Well {
         // The piece dims as its lock delay runs out.
         let spent = field.timers.lock.0 as f32 / field.law.speed.lock.0.max(1) as f32;
         for cell in piece.cells(falling.place) {
-            block(quads, &ui.look, self.corner(cell), self.cell, (blend(colour, ui.look.well, 0.35 * spent.min(1.0)), pattern));
+            block(
+                quads,
+                &ui.look,
+                self.corner(cell),
+                self.cell,
+                (blend(colour, ui.look.well, 0.35 * spent.min(1.0)), pattern),
+            );
         }
     }
 
@@ -155,7 +194,14 @@ impl Well {
             let height = (f32::from(attack.rows) * self.cell).min(foot - self.origin.y);
             let colour = if attack.arrives <= field.clock.tick { ui.look.danger } else { ui.look.accent };
             foot -= height;
-            quads.extend((height > 2.0).then(|| Quad::new(Vec2::new(self.outer().min.x - width - 2.0, foot + 1.0), Vec2::new(width, height - 2.0), colour).round(2.0)));
+            quads.extend((height > 2.0).then(|| {
+                Quad::new(
+                    Vec2::new(self.outer().min.x - width - 2.0, foot + 1.0),
+                    Vec2::new(width, height - 2.0),
+                    colour,
+                )
+                .round(2.0)
+            }));
         }
     }
 }

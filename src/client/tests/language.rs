@@ -1,0 +1,100 @@
+use std::{collections::BTreeSet, fs};
+
+use bevy::input::keyboard::KeyCode::*;
+
+use super::*;
+use crate::{
+    content::Language,
+    data::{Folder, Library, embedded},
+};
+
+fn language(code: &str) -> Language {
+    Library::default().load(Folder::Lang, code).unwrap()
+}
+
+/// The text between double quotes in the client's source, tests apart.
+fn literals(folder: &Path) -> Vec<String> {
+    let of_file = |path: std::path::PathBuf| match path.is_dir() {
+        true if path.ends_with("tests") => Vec::new(),
+        true => literals(&path),
+        false => {
+            let source = fs::read_to_string(&path).unwrap();
+            let lines =
+                source.split("#[cfg(test)]").next().unwrap().lines().filter(|line| !line.trim().starts_with("//"));
+            lines.flat_map(|line| line.split('"').skip(1).step_by(2).map(String::from)).collect()
+        }
+    };
+    fs::read_dir(folder).unwrap().flat_map(|entry| of_file(entry.unwrap().path())).collect()
+}
+
+fn client_literals() -> Vec<String> {
+    literals(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/client"))
+}
+
+#[test]
+fn korean_has_every_key_with_the_same_values_to_fill_in() {
+    let (english, korean) = (language("en").words, language("ko").words);
+    assert_eq!(english.keys().collect::<Vec<_>>(), korean.keys().collect::<Vec<_>>());
+    for (key, text) in &english {
+        assert!(["{0}", "{1}", "{2}"].iter().all(|slot| text.contains(slot) == korean[key].contains(slot)), "{key}");
+    }
+    for name in Library::default().list(Folder::Rules).keys() {
+        let rules = crate::sim::tests::rules(name);
+        assert!(
+            rules.title("ko") != rules.title("en") && rules.set().about.get("ko") != rules.set().about.get("en"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn every_key_in_the_source_has_a_text() {
+    let words = language("en").words;
+    let groups: BTreeSet<&str> = words.keys().filter_map(|key| key.split('.').next()).collect();
+    let is_key = |text: &String| {
+        text.split_once('.')
+            .is_some_and(|(group, name)| groups.contains(group) && name != "ron" && !name.contains(['{', ' ']))
+    };
+    let used: Vec<String> = client_literals().into_iter().filter(is_key).collect();
+    assert!(used.len() > 200);
+    assert_eq!(used.iter().filter(|key| !words.contains_key(*key)).collect::<Vec<_>>(), [&String::new(); 0]);
+}
+
+#[test]
+fn both_fonts_have_a_glyph_for_everything_that_can_be_shown() {
+    let library = Library::default();
+    let files = [Folder::Lang, Folder::Rules, Folder::Themes, Folder::Players].into_iter().flat_map(|folder| {
+        let library = &library;
+        library.list(folder).into_keys().map(move |name| library.source(folder, &name).unwrap().text.clone())
+    });
+    let letters: BTreeSet<char> =
+        files.chain(client_literals()).collect::<String>().chars().filter(|letter| !letter.is_control()).collect();
+    for font in ["fonts/Pretendard-Regular.otf", "fonts/Pretendard-Bold.otf"] {
+        let face = ttf_parser::Face::parse(embedded(font).unwrap(), 0).unwrap();
+        assert_eq!(
+            letters.iter().filter(|&&letter| face.glyph_index(letter).is_none()).collect::<String>(),
+            "",
+            "{font}"
+        );
+    }
+}
+
+/// Keys that are put together at run time are caught here: a missing one fails an assertion in `Words`.
+#[test]
+fn every_row_of_every_menu_can_be_shown_in_korean() {
+    let mut rig = Rig::new();
+    assert!(rig.keys(&[F1]).shows("마라톤"));
+    for (path, rows) in [
+        (&["menu.modes"][..], 17),
+        (&["menu.versus"], 6),
+        (&["menu.settings"], 21),
+        (&["menu.settings", "settings.controls"], 18),
+        (&["menu.settings", "settings.handling"], 9),
+    ] {
+        path.iter().for_each(|id| _ = rig.choose(id));
+        let visited: BTreeSet<String> =
+            (0..rows).map(|_| rig.keys(&[ArrowRight, ArrowLeft, ArrowDown]).ui().focus.current().into()).collect();
+        assert!(visited.len() >= rows - 1, "{path:?}");
+        path.iter().for_each(|_| _ = rig.keys(&[Escape]));
+    }
+}

@@ -1,0 +1,236 @@
+//! The client's logic in a headless `App`, driven by the messages that real devices send.
+
+mod gamepad;
+mod keyboard;
+mod language;
+mod storage;
+mod tools;
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use bevy::{
+    ecs::system::RunSystemOnce,
+    input::{
+        ButtonState,
+        gamepad::{RawGamepadButtonChangedEvent, RawGamepadEvent},
+        keyboard::{Key, KeyboardInput, NativeKey},
+    },
+    prelude::*,
+    state::app::StatesPlugin,
+    window::{WindowEvent, WindowFocused},
+};
+use tempfile::TempDir;
+
+use super::{
+    UserFolder,
+    background::Background,
+    catalog::Catalog,
+    frame::Frame,
+    notices::Notices,
+    prefs::Prefs,
+    session::{self, Plan, Session},
+    state::Whereabouts,
+    ui::Ui,
+};
+use crate::{
+    rules::RuleSource,
+    sim::FieldView,
+    store::{Home, write_atomically},
+};
+
+struct Rig {
+    app: App,
+    home: Arc<TempDir>,
+    pad: Entity,
+}
+
+impl Rig {
+    fn new() -> Self {
+        Self::in_home(Arc::new(tempfile::tempdir().unwrap()))
+    }
+
+    fn in_home(home: Arc<TempDir>) -> Self {
+        let mut app = App::new();
+        app.insert_resource(UserFolder(Home(home.path().into()))).add_message::<RawGamepadEvent>();
+        app.add_plugins((StatesPlugin, super::logic));
+        app.world_mut().resource_mut::<Prefs>().language.get_or_insert("en".into());
+        let pad = app.world_mut().spawn_empty().id();
+        let mut rig = Self { app, home, pad };
+        rig.focus(true).wait(50);
+        rig
+    }
+
+    /// A game of these rules, with the countdown just begun.
+    fn counting_down(rules: &str) -> Self {
+        let mut rig = Self::new();
+        rig.start(rules, |plan| plan);
+        rig
+    }
+
+    fn playing(rules: &str) -> Self {
+        let mut rig = Self::counting_down(rules);
+        rig.until("Playing/Running");
+        rig
+    }
+
+    fn start(&mut self, rules: &str, change: impl FnOnce(Plan) -> Plan) -> &mut Self {
+        let source = RuleSource::named(rules);
+        let rules = source.load(&self.app.world().resource::<Catalog>().library).unwrap();
+        session::start(self.app.world_mut(), change(Plan { seed: Some(1), ..Plan::solo(Some(source), &rules) }));
+        self.frame(16)
+    }
+
+    /// Quits, and starts the game again on the same folder.
+    fn relaunch(mut self) -> Self {
+        self.app.world_mut().write_message(AppExit::Success);
+        self.frame(16);
+        Self::in_home(self.home)
+    }
+
+    fn frame(&mut self, ms: u64) -> &mut Self {
+        self.app.world_mut().resource_mut::<Frame>().fixed_delta = Some(Duration::from_millis(ms));
+        self.app.update();
+        self
+    }
+
+    fn wait(&mut self, ms: u64) -> &mut Self {
+        (0..ms.div_ceil(16)).for_each(|_| _ = self.frame(16));
+        self
+    }
+
+    /// Lets the disk catch up.
+    fn settle(&mut self) -> &mut Self {
+        self.app.world().resource::<Background>().flush();
+        self.frame(16).frame(16)
+    }
+
+    fn until(&mut self, screen: &str) -> &mut Self {
+        for _ in 0..200 {
+            if self.screen() == screen {
+                return self;
+            }
+            self.settle();
+        }
+        panic!("still on {}, not {screen}", self.screen());
+    }
+
+    /// Runs frames, with time standing still, until another thread has made `done` true.
+    fn await_thread(&mut self, done: impl Fn(&Self) -> bool) {
+        let deadline = std::time::Instant::now() + Duration::from_secs(60);
+        while !done(self) {
+            assert!(std::time::Instant::now() < deadline, "the other thread never answered");
+            self.frame(0);
+            std::thread::yield_now();
+        }
+    }
+
+    fn typed(&mut self, key_code: KeyCode, logical_key: Key, state: ButtonState) -> &mut Self {
+        let key =
+            KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window: Entity::PLACEHOLDER };
+        self.app.world_mut().write_message(WindowEvent::KeyboardInput(key));
+        self
+    }
+
+    fn down(&mut self, key: KeyCode) -> &mut Self {
+        self.typed(key, Key::Unidentified(NativeKey::Unidentified), ButtonState::Pressed)
+    }
+
+    fn up(&mut self, key: KeyCode) -> &mut Self {
+        self.typed(key, Key::Unidentified(NativeKey::Unidentified), ButtonState::Released)
+    }
+
+    /// A press and its release, with no frame between or after them.
+    fn tap(&mut self, key: KeyCode) -> &mut Self {
+        self.down(key).up(key)
+    }
+
+    fn keys(&mut self, keys: &[KeyCode]) -> &mut Self {
+        keys.iter().for_each(|&key| _ = self.tap(key).wait(48));
+        self
+    }
+
+    fn button(&mut self, button: GamepadButton, value: f32) -> &mut Self {
+        self.app
+            .world_mut()
+            .write_message(RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(self.pad, button, value)));
+        self
+    }
+
+    fn buttons(&mut self, buttons: &[GamepadButton]) -> &mut Self {
+        buttons.iter().for_each(|&button| _ = self.button(button, 1.0).button(button, 0.0).wait(96));
+        self
+    }
+
+    fn focus(&mut self, focused: bool) -> &mut Self {
+        self.app
+            .world_mut()
+            .write_message(WindowEvent::WindowFocused(WindowFocused { window: Entity::PLACEHOLDER, focused }));
+        self
+    }
+
+    /// Moves the focus down to a control.
+    fn reach(&mut self, id: &str) -> &mut Self {
+        for _ in 0..60 {
+            if self.ui().focus.has(id) {
+                return self;
+            }
+            self.keys(&[KeyCode::ArrowDown]);
+        }
+        panic!("no control {id} on {}", self.screen());
+    }
+
+    fn choose(&mut self, id: &str) -> &mut Self {
+        self.reach(id).keys(&[KeyCode::Enter])
+    }
+
+    /// Drops pieces until the game is over, and waits for the results.
+    fn top_out(&mut self) -> &mut Self {
+        while self.screen() == "Playing/Running" {
+            self.keys(&[KeyCode::Space]);
+        }
+        self.wait(1000).settle()
+    }
+
+    /// Saves a file in the user's folder, and does what the watcher does on seeing it.
+    fn save_file(&mut self, path: impl AsRef<Path>, text: &str) -> &mut Self {
+        write_atomically(&self.home.path().join(path), text.as_bytes()).unwrap();
+        Catalog::load(self.app.world().resource::<Catalog>().library.clone()).install(self.app.world_mut());
+        self.wait(48)
+    }
+
+    fn screen(&mut self) -> String {
+        self.app.world_mut().run_system_once(|whereabouts: Whereabouts| whereabouts.name()).unwrap()
+    }
+
+    fn ui(&self) -> &Ui {
+        self.app.world().resource()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.ui().texts().iter().any(|shown| shown.contains(text))
+    }
+
+    fn noticed(&self, key: &str) -> bool {
+        self.app.world().resource::<Notices>().keys().any(|shown| shown == key)
+    }
+
+    fn session(&self) -> &Session {
+        self.app.world().resource()
+    }
+
+    fn field(&self) -> FieldView<'_> {
+        self.session().game().view(self.app.world())
+    }
+
+    fn x(&self) -> i8 {
+        self.field().active.falling.unwrap().place.x
+    }
+
+    fn pieces(&self) -> u32 {
+        self.field().score.pieces
+    }
+
+    fn prefs(&mut self) -> Mut<'_, Prefs> {
+        self.app.world_mut().resource_mut()
+    }
+}

@@ -1,0 +1,124 @@
+use bevy::input::keyboard::KeyCode::*;
+
+use super::*;
+use crate::{
+    client::{catalog::Records, words::clock},
+    replay::Replay,
+};
+
+impl Rig {
+    fn best(&self, rules: &str) -> Vec<u64> {
+        let entry = self.app.world().resource::<Catalog>().entries.iter().find(|entry| entry.name == rules).unwrap();
+        self.app.world().resource::<Records>().tables[&entry.fingerprint].best.iter().map(|run| run.score).collect()
+    }
+
+    fn stored(&self) -> Vec<Replay> {
+        let home = crate::store::Home(self.home.path().into());
+        home.replays().iter().map(|shelved| home.open_replay(&shelved.id).unwrap()).collect()
+    }
+}
+
+#[test]
+fn a_finished_game_leaves_a_record_and_a_replay_that_outlast_the_run() {
+    let mut rig = Rig::playing("modern");
+    let score = rig.top_out().field().score.points;
+    let rig = rig.relaunch();
+    assert_eq!(rig.best("modern"), [score]);
+    assert_eq!(
+        rig.stored().iter().map(|replay| (replay.finished, replay.first().summary.score)).collect::<Vec<_>>(),
+        [(true, score)]
+    );
+    assert!(!rig.shows("Continue"));
+}
+
+#[test]
+fn quitting_in_mid_game_offers_the_same_game_again_paused() {
+    let mut rig = Rig::playing("marathon");
+    rig.keys(&[ArrowLeft, Space, KeyC, ArrowUp, Space]).frame(16).keys(&[Escape]);
+    let before = rig.field().snapshot();
+    let mut rig = rig.relaunch();
+    rig.choose("menu.continue").until("Paused");
+    assert_eq!(rig.field().snapshot(), before);
+    rig.keys(&[Enter]).until("Playing/Running").top_out();
+    assert_eq!((rig.stored().len(), rig.best("marathon").len()), (1, 1));
+}
+
+#[test]
+fn a_running_game_on_disk_is_never_three_seconds_old() {
+    let mut rig = Rig::playing("modern");
+    rig.wait(2000);
+    for _ in 0..6 {
+        let now = rig.wait(700).settle().field().clock.tick;
+        assert!((now - rig.stored()[0].first().summary.ticks).0 < 2000);
+    }
+}
+
+#[test]
+fn a_file_with_a_field_of_the_wrong_type_is_set_aside_and_the_rest_is_intact() {
+    let mut rig = Rig::playing("modern");
+    rig.top_out();
+    let rig = rig.relaunch();
+    std::fs::write(rig.home.path().join("settings.ron"), "(version: 1, music_volume: \"loud\")").unwrap();
+    let mut rig = Rig::in_home(rig.home);
+    assert!(rig.noticed("notice.set-aside") && rig.home.path().join("settings.ron.damaged-1").exists());
+    assert_eq!((rig.screen().as_str(), rig.best("modern").len()), ("Menu/Main", 1));
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_gives_a_notice_and_play_goes_on() {
+    let mut rig = Rig::playing("modern");
+    std::fs::write(rig.home.path().join("replays"), "in the way").unwrap();
+    rig.keys(&[Space]).wait(2000).settle();
+    assert!(rig.noticed("notice.cannot-write"));
+    assert_eq!(rig.keys(&[Space]).pieces(), 2);
+}
+
+#[test]
+fn a_replay_watched_twice_sought_and_sped_up_ends_as_the_game_did() {
+    let mut rig = Rig::playing("modern");
+    rig.keys(&[ArrowLeft, KeyX, Space, KeyC]).wait(6000).top_out();
+    let (ended, played) = (rig.field().snapshot(), rig.session().game().0);
+    let time = clock(ended.clock.tick.0.into(), 2);
+    assert!(rig.shows(&time));
+    rig.keys(&[KeyW]).until("Menu/Viewer");
+    for keys in
+        [&[ArrowRight, ArrowLeft, Period, Comma, Space][..], &[Space, ArrowDown, ArrowRight, ArrowRight, ArrowRight]]
+    {
+        rig.keys(keys).wait(9000);
+        let mut tapes = rig.app.world_mut().query_filtered::<Entity, With<crate::replay::Tape>>();
+        let watched = tapes.iter(rig.app.world()).find(|&entity| entity != played).unwrap();
+        let field = crate::sim::view(rig.app.world(), watched).snapshot();
+        assert_eq!((&field.board, &field.score, &field.clock), (&ended.board, &ended.score, &ended.clock));
+        assert_eq!(rig.ui().texts().iter().filter(|text| **text == time).count(), 3);
+    }
+}
+
+#[test]
+fn taking_over_on_another_curve_is_practice_and_sets_no_record() {
+    let mut rig = Rig::playing("modern");
+    rig.top_out()
+        .keys(&[KeyW])
+        .until("Menu/Viewer")
+        .keys(&[Period, Period])
+        .reach("viewer.curve")
+        .keys(&[ArrowLeft, KeyT]);
+    rig.until("Playing/Running").frame(16);
+    assert!(rig.pieces() >= 2 && rig.shows("Practice"));
+    assert_eq!(rig.field().law.speed.lock.0, 1000, "zen's curve is the last in the list");
+    assert_eq!(rig.top_out().best("modern").len(), 1);
+    assert_eq!(rig.stored().iter().filter(|replay| replay.practice).count(), 1);
+}
+
+#[test]
+fn the_browser_keeps_exports_and_deletes_and_a_dropped_file_opens() {
+    let mut rig = Rig::playing("modern");
+    rig.top_out().keys(&[Escape]).choose("menu.replays").settle().settle().keys(&[KeyK, KeyE]).settle();
+    assert!(rig.shows("★") && rig.shows("Endless"));
+    let path_buf = std::fs::read_dir(rig.home.path().join("exports")).unwrap().next().unwrap().unwrap().path();
+    assert_eq!(rig.keys(&[Delete]).settle().stored().len(), 1);
+    assert_eq!(rig.keys(&[Delete]).settle().stored().len(), 0);
+    rig.app
+        .world_mut()
+        .write_message(bevy::window::FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    rig.await_thread(|rig| rig.shows("Take over"));
+}

@@ -1,0 +1,157 @@
+//! A screen of our own, with the real game on it and real key presses.
+
+use std::{
+    io::{BufRead, BufReader},
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Software rendering takes every core, so windows take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    game: Option<Running>,
+    _server: Running,
+    display: String,
+    home: TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desktop {
+    /// `None` if the tools are missing and `scripts/test` has not promised them.
+    pub fn open() -> Option<Self> {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let Ok(mut server) = Command::new("xdotool").arg("version").output().and_then(|_| server.spawn()).map(Running)
+        else {
+            assert!(std::env::var_os("CHAGOK_REQUIRE_WINDOW").is_none(), "Xvfb and xdotool are needed");
+            eprintln!("skipped: this test needs Xvfb and xdotool; scripts/test installs them");
+            return None;
+        };
+        let number = BufReader::new(server.0.stdout.take()?).lines().next().expect("Xvfb's display").unwrap();
+        Some(Self {
+            game: None,
+            _server: server,
+            display: format!(":{number}"),
+            home: tempfile::tempdir().unwrap(),
+            _turn: turn,
+        })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn chagok(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_chagok"));
+        command.current_dir(self.home.path()).env("CHAGOK_HOME", self.home.path()).env("CHAGOK_ASSETS", "");
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    /// Starts the game, after killing the one that is running.
+    pub fn launch(&mut self, arguments: &[&str]) {
+        self.game = None;
+        let _ = std::fs::remove_file(self.path("probe"));
+        self.game = Some(Running(
+            self.chagok()
+                .args(arguments)
+                .env("CHAGOK_PROBE", self.path("probe"))
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        ));
+        self.until("the first frames", |state| state["frame"].as_u64() > Some(2));
+        self.xdotool("search --sync --onlyvisible --name ^Chagok$ windowfocus --sync");
+    }
+
+    pub fn xdotool(&self, words: &str) {
+        assert!(
+            Command::new("xdotool")
+                .args(words.split_whitespace())
+                .env("DISPLAY", &self.display)
+                .status()
+                .unwrap()
+                .success(),
+            "xdotool {words}"
+        );
+    }
+
+    pub fn keys(&self, keys: &str) {
+        self.xdotool(&format!("key {keys}"));
+    }
+
+    pub fn state(&self) -> Value {
+        std::fs::read(self.path("probe")).ok().and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
+    }
+
+    /// Waits until `holds` is true of what the game says is on screen, and returns that.
+    pub fn until(&self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let state = self.state();
+            if holds(&state) {
+                return state;
+            }
+            assert!(
+                Instant::now() < deadline,
+                "waited in vain for {what}: {state}\n{:?}",
+                std::fs::read_to_string(self.path("chagok.log"))
+            );
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    pub fn until_screen(&self, screen: &str) -> Value {
+        self.until(screen, |state| state["screen"] == screen && state["guarded"] == false)
+    }
+
+    /// Goes down to a control and presses Enter on it.
+    pub fn choose(&self, id: &str) {
+        let mut focus = self.until("a focus", |state| state["focus"] != "")["focus"].clone();
+        for _ in 0..40 {
+            if focus == id {
+                return self.keys("Return");
+            }
+            self.keys("Down");
+            focus = self.until("the focus to move", |state| state["focus"] != focus)["focus"].clone();
+        }
+        panic!("no control {id}");
+    }
+
+    /// Presses keys that lock one piece of a seat, and returns the state afterwards.
+    pub fn place(&self, seat: usize, keys: &str) -> Value {
+        let before = self.state()["seats"][seat]["pieces"].as_u64();
+        self.keys(keys);
+        self.until("a piece to lock", |state| {
+            state["seats"][seat]["pieces"].as_u64() > before || state["screen"] == "GameOver/Summary"
+        })
+    }
+}

@@ -1,0 +1,164 @@
+use std::io::Write;
+
+use serde_json::{Value, json};
+
+use crate::desktop::Desktop;
+
+/// The keys of a tidy placement, found by trying each through `chagok script`.
+fn tidy_keys(desktop: &Desktop, position: &Value) -> String {
+    let moves: Vec<(usize, i32)> = (0..4).flat_map(|turns| (-5..=5).map(move |shift| (turns, shift))).collect();
+    let mut file = std::fs::File::create(desktop.path("moves.jsonl")).unwrap();
+    for (turns, shift) in &moves {
+        let mut case = position.clone();
+        case["inputs"] =
+            json!(format!("cw*{turns} {}*{} drop", if *shift < 0 { "left" } else { "right" }, shift.abs()));
+        writeln!(file, "{case}").unwrap();
+    }
+    let output = desktop.chagok().args(["script", "moves.jsonl"]).output().unwrap().stdout;
+    let cost = |line: &str| {
+        let board: Vec<String> =
+            serde_json::from_value(serde_json::from_str::<Value>(line).unwrap()["board"].clone()).unwrap();
+        let column = |x: usize| board.iter().map(move |row| row.as_bytes()[x]).skip_while(|&cell| cell == b'.');
+        (0..10).map(|x| column(x).count().pow(2) + 30 * column(x).filter(|&cell| cell == b'.').count()).sum::<usize>()
+    };
+    let ((turns, shift), _) =
+        moves.iter().zip(str::from_utf8(&output).unwrap().lines()).min_by_key(|(_, line)| cost(line)).unwrap();
+    format!(
+        "{}{}space",
+        "x ".repeat(*turns),
+        if *shift < 0 { "Left " } else { "Right " }.repeat(shift.unsigned_abs() as usize)
+    )
+}
+
+#[test]
+fn from_the_menu_through_a_line_clear_a_pause_and_game_over_back_to_the_menu() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.launch(&[]);
+    desktop.choose("rules:modern");
+    let mut state = desktop.until_screen("Playing/Running");
+    while state["seats"][0]["position"]["lines"] == 0 {
+        assert!(state["seats"][0]["pieces"].as_u64() < Some(40), "no line was cleared: {state}");
+        state = desktop.place(0, &tidy_keys(&desktop, &state["seats"][0]["position"]));
+    }
+    desktop.keys("Escape");
+    assert_eq!(desktop.until_screen("Paused")["seats"][0]["pieces"], state["seats"][0]["pieces"]);
+    desktop.keys("Return");
+    desktop.until_screen("Playing/Running");
+    while desktop.place(0, "space")["seats"][0]["position"]["piece"].is_object() {}
+    desktop.until_screen("GameOver/Summary");
+    desktop.keys("Escape");
+    assert_eq!(desktop.until_screen("Menu/Main")["seats"], json!([]));
+}
+
+#[test]
+fn a_curve_edited_in_mid_game_changes_the_speed_and_a_broken_one_does_not_stop_it() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    let curve =
+        |ms: &str| format!("(gravity: (unit: MsPerRow, form: Constant({ms})), lock: (unit: Ms, form: Constant(500)))");
+    desktop.write("curves/modern.ron", &curve("1000"));
+    desktop.launch(&["play", "modern", "--seed", "1"]);
+    assert_eq!(desktop.until_screen("Playing/Running")["seats"][0]["ms_per_row"], 1000.0);
+    desktop.write("curves/modern.ron", &curve("300"));
+    desktop.until("the new speed", |state| state["seats"][0]["ms_per_row"] == 300.0);
+    desktop.write("curves/modern.ron", &curve("-5"));
+    desktop.until("the error", |state| {
+        state["problem"].as_str().is_some_and(|problem| problem.contains("modern.ron:1:43"))
+    });
+    let state = desktop.place(0, "space");
+    assert_eq!((&state["screen"], &state["seats"][0]["ms_per_row"]), (&json!("Playing/Running"), &json!(300.0)));
+}
+
+#[test]
+fn a_killed_game_continues_from_the_same_board() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.launch(&["play", "modern", "--seed", "1"]);
+    desktop.until_screen("Playing/Running");
+    let [.., state] = ["Left Left space", "x space", "Right Right Right space"].map(|keys| desktop.place(0, keys));
+    desktop.until("the autosave", |_| {
+        let files = std::fs::read_dir(desktop.path("replays")).into_iter().flatten().flatten();
+        let mut verified = files.filter_map(|file| chagok::read_replay(file.path()).ok());
+        verified.any(|replay| replay.pieces == 3 && !replay.finished) && desktop.path("continue.ron").exists()
+    });
+    desktop.launch(&[]);
+    desktop.choose("menu.continue");
+    let continued = desktop.until_screen("Paused");
+    for key in ["board", "queue"] {
+        assert_eq!(continued["seats"][0]["position"][key], state["seats"][0]["position"][key]);
+    }
+}
+
+#[test]
+fn a_rebound_key_works_after_a_restart() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.launch(&[]);
+    for (id, screen) in [("menu.settings", "Menu/Settings"), ("settings.controls", "Menu/Controls")] {
+        desktop.choose(id);
+        desktop.until_screen(screen);
+    }
+    desktop.choose("action.HardDrop");
+    desktop.until("the game to listen", |state| state["keys_taken"] == true);
+    desktop.keys("j");
+    desktop.until("the settings on disk", |_| {
+        std::fs::read_to_string(desktop.path("settings.ron")).is_ok_and(|text| text.contains("KeyJ"))
+    });
+    desktop.launch(&["play", "zen"]);
+    desktop.until_screen("Playing/Running");
+    assert!(
+        desktop.place(0, "j")["seats"][0]["tick"].as_u64() < Some(30_000),
+        "it was dropped, and did not fall by itself"
+    );
+}
+
+#[test]
+fn dragging_a_point_in_the_studio_and_saving_changes_just_that_value() {
+    const CURVE: &str = "// Mine.\n(\n    gravity: (unit: MsPerRow, form: Points([\n        (1, 900),   // gentle\n        (10, 200),  // the middle\n        (20, 30),\n    ])),\n)\n";
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.write("curves/modern.ron", CURVE);
+    desktop.launch(&["studio", "modern"]);
+    let state = desktop
+        .until("a forecast", |state| state["studio"]["games"].as_u64() > Some(2) && state["frame"].as_u64() > Some(6));
+    let [x, y] = [1, 2].map(|axis| state["studio"]["handles"][1][axis].as_f64().unwrap() as i32);
+    for step in [
+        format!("mousemove {x} {y}"),
+        "mousedown 1".into(),
+        format!("mousemove {x} {}", y + 12),
+        format!("mousemove {x} {}", y + 30),
+        "mouseup 1".into(),
+    ] {
+        let frame = desktop.state()["frame"].as_u64().unwrap();
+        desktop.xdotool(&step);
+        desktop.until("the pointer to be seen", |state| state["frame"].as_u64() > Some(frame + 1));
+    }
+    desktop.until("the edit", |state| state["studio"]["unsaved"] == true);
+    desktop.keys("ctrl+s");
+    desktop.until("the save", |state| state["studio"]["unsaved"] == false);
+    let (before, after) = CURVE.split_once("200").unwrap();
+    let saved = std::fs::read_to_string(desktop.path("curves/modern.ron")).unwrap();
+    let value: f64 =
+        saved.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).expect(&saved).parse().unwrap();
+    assert!(value < 200.0);
+}
+
+#[test]
+fn garbage_crosses_between_two_people_on_one_keyboard() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    let only_i = r#####"(pieces: [(name: "I", shape: Drawn(["....", "####", "....", "...."]))])"#####;
+    desktop.write(
+        "rules/versus.ron",
+        &format!("(extends: \"versus\", well: (width: 4), rotation: {only_i}, spins: None)"),
+    );
+    desktop.launch(&[]);
+    desktop.choose("menu.versus");
+    desktop.until_screen("Menu/Lobby");
+    desktop.keys("l");
+    desktop.choose("lobby.start");
+    desktop.until_screen("Playing/Running");
+    let sent_at = desktop.place(0, "w")["seats"][0]["tick"].as_u64().unwrap();
+    desktop.until("the garbage to travel", |state| state["seats"][1]["tick"].as_u64() > Some(sent_at + 333));
+    let mut state = desktop.place(1, "l Up");
+    assert_eq!((&state["seats"][0]["garbage_rows"], &state["seats"][1]["garbage_rows"]), (&json!(0), &json!(8)));
+    while state["seats"][1]["position"]["piece"].is_object() {
+        state = desktop.place(1, "l Up");
+    }
+    desktop.until_screen("GameOver/Summary");
+}
