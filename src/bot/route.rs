@@ -59,7 +59,6 @@ impl Conditions {
             SoftDrop::Latched { first, .. } => first.ticks(law.rules.rate()) - Ticks::ONE,
             _ => Ticks::ZERO,
         };
-        let locks_by_soft_drop = matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
         Self {
             aim,
             tap: Ticks(2),
@@ -68,7 +67,7 @@ impl Conditions {
             single_rows: false,
             timing: *timing,
             gravity: if aim == Aim::Soonest { law.speed.gravity } else { Fall::ZERO },
-            soft: if locks_by_soft_drop { Fall::ZERO } else { law.soft_pull(timing) },
+            soft: if law.soft_drop_locks() { Fall::ZERO } else { law.soft_pull(timing) },
             soft_start,
             locking: law.set().locking,
             lock: law.speed.lock,

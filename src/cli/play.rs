@@ -8,6 +8,9 @@ use crate::{
     sim::Setup,
 };
 
+/// The opponent under rules that have attacks, if none is named.
+const DEFAULT_BOT: &str = "2";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     rules: String,
@@ -29,6 +32,7 @@ pub(super) fn run(Args { rules, level, seed, curve, against }: Args, context: &m
     let source = RuleSource { rules, curve };
     let rules = source.load(&context.library)?;
     Setup::new(&rules, 0).at_level(level)?;
+    let against = against.or_else(|| rules.set().garbage.attack.as_ref().map(|_| DEFAULT_BOT.into()));
     let against = against.map(|name| Opponent::find(&context.library, &name)).transpose()?;
     if against.is_some() && rules.set().garbage.attack.is_none() {
         return Err(format!("{} has no attack table, so it cannot be played against anyone", rules.name()).into());

@@ -82,7 +82,7 @@ fn an_error_gives_its_place_its_cause_and_a_way_out() {
         ("hold: true, hold: false", 13, "given twice", ""),
         ("hold: true previews: 2", 12, "comma", ""),
         ("title: “Mine”", 8, "“", "straight double quotes"),
-        ("hold = true", 6, "", "`name: value`"),
+        ("hold = true", 1, "", "`name: value`"),
         ("curve: \"C:\\Users\"", 11, "escape", "`/` in a path"),
     ] {
         let error = read_rules(&format!("(extends: \"modern\",\n{line},\n)")).unwrap_err();

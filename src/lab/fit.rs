@@ -22,6 +22,7 @@ pub(crate) struct Fitted {
 }
 
 impl Fitted {
+    /// The most games that a search plays.
     pub const GAMES: u32 = {
         let (mut total, mut round) = (CHECK_GAMES, 0);
         while round < ROUNDS.len() {

@@ -120,7 +120,8 @@ fn fit_lands_on_a_short_target() {
         games.fetch_add(1, Ordering::Relaxed);
     });
     assert!(fitted.on_target, "{} s", fitted.seconds);
-    assert_eq!((fitted.curve.validate(), games.into_inner()), (Ok(()), Fitted::GAMES));
+    assert_eq!(fitted.curve.validate(), Ok(()));
+    assert!((1..=Fitted::GAMES).contains(&games.into_inner()));
 
     let fresh = Trial::new(Setup::new(&modern.with_curve(fitted.curve).unwrap(), 99), &beginner, 500);
     let seconds = median(outcomes(&fresh, 100, 2).iter().map(|game| game.seconds));

@@ -61,6 +61,10 @@ impl Law {
         self.set().locking != Locking::BlockedFall
     }
 
+    pub fn soft_drop_locks(&self) -> bool {
+        matches!(self.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. })
+    }
+
     pub(super) fn soft_drop_restarts_gravity(&self) -> bool {
         self.set().controls.soft_drop != SoftDrop::Player { restarts_gravity: false }
     }

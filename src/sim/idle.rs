@@ -6,7 +6,7 @@
 use bevy::ecs::prelude::*;
 
 use super::*;
-use crate::rules::{Fall, Goal, Locking, SoftDrop};
+use crate::rules::{Fall, Goal, Locking};
 
 pub(super) fn skip_idle_ticks(
     mut fields: Query<(
@@ -44,9 +44,10 @@ pub(super) fn skip_idle_ticks(
                     idle = idle.min((buttons.wait(timing) - Ticks::ONE).max(buttons.cut_until - now));
                 }
                 let soft = buttons.soft_drops(law).then(|| law.soft_pull(timing));
-                idle = match law.waits_when_resting() && law.rests(board, &falling) {
-                    true => rest(idle, &mut timers, &falling, law, soft, now),
-                    false => drift(idle, &mut timers, law.speed.gravity, soft.unwrap_or_default(), now),
+                idle = match law.rests(board, &falling) {
+                    true if soft.is_some() && law.soft_drop_locks() => Ticks::ZERO,
+                    true if law.waits_when_resting() => rest(idle, &mut timers, &falling, law, soft, now),
+                    _ => drift(idle, &mut timers, law.speed.gravity, soft.unwrap_or_default(), now),
                 };
             }
             _ => continue,
@@ -59,8 +60,7 @@ pub(super) fn skip_idle_ticks(
 /// Runs the lock delay for up to `most` ticks, and returns how many.
 fn rest(most: Ticks, timers: &mut Timers, falling: &Falling, law: &Law, soft: Option<Fall>, now: Ticks) -> Ticks {
     let out_of_moves = matches!(law.set().locking, Locking::MoveReset { limit } if falling.resets >= limit.max(1));
-    let pushed = soft.is_some() && matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
-    let idle = if out_of_moves || pushed || now < timers.weightless_until {
+    let idle = if out_of_moves || now < timers.weightless_until {
         Ticks::ZERO
     } else {
         most.min(law.speed.lock - timers.lock - Ticks::ONE)

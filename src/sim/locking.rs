@@ -5,7 +5,7 @@ use bevy::ecs::prelude::*;
 use super::{state::Soft, *};
 use crate::{
     grid::{Facing, Grid, Piece, Place, Turn},
-    rules::{Locking, Ruleset, SoftDrop, SoftDropPoints, Spins},
+    rules::{Locking, Ruleset, SoftDropPoints, Spins},
 };
 
 pub(super) fn lock_piece(
@@ -26,8 +26,7 @@ pub(super) fn lock_piece(
         let Some(falling) = active.falling.as_mut().filter(|_| clock.runs()) else { continue };
         count_soft_rows(falling, intent, &contact, law);
         let timed_out = run_delay(falling, &mut timers, &contact, clock, law);
-        let pushed = intent.soft_drop != Soft::Off
-            && matches!(law.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. });
+        let pushed = intent.soft_drop != Soft::Off && law.soft_drop_locks();
         let by_hand = contact.slammed || contact.resting && pushed || contact.fall_blocked && *phase == Phase::Plunging;
         if !(by_hand || timed_out) || intent.hold && queue.can_hold(law) {
             continue;

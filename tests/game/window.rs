@@ -44,7 +44,7 @@ fn from_the_menu_through_a_line_clear_a_pause_and_game_over_back_to_the_menu() {
     assert_eq!(desktop.until_screen("Paused")["seats"][0]["pieces"], state["seats"][0]["pieces"]);
     desktop.keys("Return");
     desktop.until_screen("Playing/Running");
-    while desktop.place(0, "space")["seats"][0]["position"]["piece"].is_object() {}
+    assert!((0..40).any(|_| desktop.place(0, "space")["seats"][0]["position"]["piece"].is_null()));
     desktop.until_screen("GameOver/Summary");
     desktop.keys("Escape");
     assert_eq!(desktop.until_screen("Menu/Main")["seats"], json!([]));
@@ -153,12 +153,10 @@ fn garbage_crosses_between_two_people_on_one_keyboard() {
     desktop.keys("l");
     desktop.choose("lobby.start");
     desktop.until_screen("Playing/Running");
-    let sent_at = desktop.place(0, "w")["seats"][0]["tick"].as_u64().unwrap();
+    let sent_at = ["w", "w"].map(|key| desktop.place(0, key))[1]["seats"][0]["tick"].as_u64().unwrap();
     desktop.until("the garbage to travel", |state| state["seats"][1]["tick"].as_u64() > Some(sent_at + 333));
-    let mut state = desktop.place(1, "l Up");
+    let state = desktop.place(1, "l Up");
     assert_eq!((&state["seats"][0]["garbage_rows"], &state["seats"][1]["garbage_rows"]), (&json!(0), &json!(8)));
-    while state["seats"][1]["position"]["piece"].is_object() {
-        state = desktop.place(1, "l Up");
-    }
+    desktop.place(1, "l Up");
     desktop.until_screen("GameOver/Summary");
 }

@@ -40,6 +40,13 @@ pub(super) struct Edge {
     others: Vec<Control>,
 }
 
+impl Edge {
+    /// Whether a key whose name begins with `prefix` was down, such as either `Shift`.
+    pub fn with(&self, prefix: &str) -> bool {
+        self.others.iter().any(|other| other.name.starts_with(prefix))
+    }
+}
+
 #[derive(Resource, Default)]
 pub(super) struct Devices {
     /// This frame's, in the order of arrival.

@@ -10,6 +10,7 @@ use crate::{
     client::{
         catalog::{Catalog, Entry, Records},
         session::{self, Mode, Plan},
+        state::MenuPage,
         ui::{El, Plot, Ui},
         view::Well,
         words::{clock, grouped, short_time},
@@ -110,7 +111,9 @@ impl Shelf<'_> {
             (ui.shortcut("KeyD", "North", "hint.drill"), Mode::Drill),
         ];
         let plan = Plan { level, ..Plan::solo(Some(RuleSource::named(&entry.name)), &rules) };
-        if let Some((_, mode)) = asked.into_iter().find(|(is_asked, _)| *is_asked) {
+        if asked[0].0 && rules.set().garbage.attack.is_some() {
+            super::open(commands, MenuPage::Lobby);
+        } else if let Some((_, mode)) = asked.into_iter().find(|(is_asked, _)| *is_asked) {
             commands.queue(move |world: &mut World| session::start(world, Plan { mode, ..plan }));
         } else if ui.shortcut("KeyV", "Select", "hint.paste") {
             commands.queue(move |world: &mut World| session::paste_fumen(world, plan));

@@ -57,7 +57,7 @@ fn every_key_in_the_source_has_a_text() {
     };
     let used: Vec<String> = client_literals().into_iter().filter(is_key).collect();
     assert!(used.len() > 200);
-    assert_eq!(used.iter().filter(|key| !words.contains_key(*key)).collect::<Vec<_>>(), [&String::new(); 0]);
+    assert_eq!(used.iter().filter(|key| !words.contains_key(*key)).collect::<Vec<_>>(), Vec::<&String>::new());
 }
 
 #[test]

@@ -164,16 +164,6 @@ proptest! {
     }
 
     #[test]
-    fn skipping_idle_ticks_equals_running_each(case in cases()) {
-        let (mut skipping, mut plain) = (Run::new(&case), Run::new(&case));
-        skipping.finish();
-        while !plain.is_done() {
-            assert_eq!(plain.play(Ticks::ONE), 1);
-        }
-        skipping.assert_same_as(&plain);
-    }
-
-    #[test]
     fn no_rules_or_inputs_hang_or_overlap_cells_or_lose_them(case in cases()) {
         let mut run = Run::new(&case);
         while !run.is_done() {
@@ -220,4 +210,19 @@ fn random_games_lock_pieces_clear_lines_and_take_garbage() {
         ended += u32::from(field.ending().is_some());
     }
     assert!(pieces > 300 && lines > 0 && risen > 0 && ended > 0, "{:?}", [pieces, lines, risen, ended]);
+}
+
+proptest! {
+    // The shortcut has a case for every mechanism, so it gets more games.
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn skipping_idle_ticks_equals_running_each(case in cases()) {
+        let (mut skipping, mut plain) = (Run::new(&case), Run::new(&case));
+        skipping.finish();
+        while !plain.is_done() {
+            assert_eq!(plain.play(Ticks::ONE), 1);
+        }
+        skipping.assert_same_as(&plain);
+    }
 }
