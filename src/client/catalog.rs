@@ -7,7 +7,9 @@ use bevy::prelude::*;
 use super::{UserFolder, background::Background, notices::Notices};
 use crate::{
     data::{FileError, Folder, Library, Origin},
+    replay::{Game, Replay},
     rules::{Group, Rules},
+    sim::{Field, bare_world},
     store::{Home, Notice, Resume, Table},
 };
 
@@ -33,6 +35,8 @@ pub(super) struct Catalog {
 pub(super) struct Records {
     pub tables: BTreeMap<u64, Table>,
     pub resume: Resume,
+    /// Where that game stands, once it has been played through.
+    pub resumed: Option<Field>,
 }
 
 /// A file under the user's folder or a checkout's assets has changed.
@@ -82,7 +86,32 @@ fn report(world: &mut World, notice: Option<Notice>) {
 
 /// Reads which game can be continued, once all earlier writes are done.
 pub(super) fn refresh_resume(background: &Background) {
-    background.read(|home| Ok(home.resume().0), |world, resume| world.resource_mut::<Records>().resume = resume);
+    let read = |home: &Home| {
+        let resume = home.resume().0;
+        let replay = resume.replay.as_ref().and_then(|id| Replay::read(&home.replay_path(id)).ok());
+        Ok((resume, replay))
+    };
+    background.read(read, |world, (resume, replay)| {
+        let id = resume.replay.clone();
+        let mut records = world.resource_mut::<Records>();
+        (records.resume, records.resumed) = (resume, None);
+        world.resource::<Background>().think(
+            move || replay.as_ref().map(last_position),
+            move |world, field| {
+                let mut records = world.resource_mut::<Records>();
+                if records.resume.replay == id {
+                    records.resumed = field;
+                }
+            },
+        );
+    });
+}
+
+fn last_position(replay: &Replay) -> Field {
+    let mut world = bare_world();
+    let game = Game::load(&mut world, replay.first()).without_keyframes(&mut world);
+    game.seek(&mut world, replay.first().summary.ticks);
+    game.view(&world).snapshot()
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -91,6 +120,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<FilesChanged>().insert_resource(Records { resume, ..default() });
     report(app.world_mut(), notice);
     Catalog::load(home.library()).install(app.world_mut());
+    refresh_resume(app.world().resource());
     app.world().resource::<Background>().write(|home| {
         home.prune_replays(REPLAY_CAP);
         Ok(())

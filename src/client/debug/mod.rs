@@ -46,10 +46,12 @@ impl Overlay {
     }
 }
 
-fn toggle(devices: Res<Devices>, mut overlay: ResMut<Overlay>, mut timer: ResMut<GameTimer>) {
+fn toggle(devices: Res<Devices>, mut overlay: ResMut<Overlay>, mut timer: ResMut<GameTimer>, mut commands: Commands) {
     if devices.presses().any(|edge| edge.control.name == "F3") {
         overlay.is_open ^= true;
-        timer.slowness = 0.0;
+        if std::mem::take(&mut timer.slowness) == 1.0 {
+            commands.queue(travel::run_from_here);
+        }
     }
 }
 

@@ -25,6 +25,14 @@ fn bend_time(world: &mut World, slowness: f32) {
     world.resource_mut::<Frame>().wake_now();
 }
 
+/// After a freeze, play goes on from the moment that is shown.
+pub(super) fn run_from_here(world: &mut World) {
+    if let Some(game) = world.get_resource::<Session>().filter(|session| session.verdict.is_none()).map(Session::game) {
+        game.cut(world);
+        sync_buttons(world);
+    }
+}
+
 fn go_to(world: &mut World, game: Game, tick: Ticks) {
     bend_time(world, 1.0);
     game.seek(world, tick);
@@ -45,8 +53,7 @@ pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game) {
     if speed != 1.0 - slowness {
         bend_time(world, 1.0 - speed);
         if slowness == 1.0 {
-            game.cut(world);
-            sync_buttons(world);
+            run_from_here(world);
         }
     }
     let tape = game.tape(world);
@@ -133,8 +140,11 @@ pub(super) fn over_the_well(context: &egui::Context, world: &mut World, paints: 
         let centre = well.corner(piece.centre_at(at)) + well.cell / 2.0;
         painter.circle_filled(egui::pos2(centre.x, centre.y), 2.5, colour(ui.look.text));
     }
-    let (pointer, fills, erases) = context
-        .input(|input| (input.pointer.hover_pos(), input.pointer.primary_down(), input.pointer.secondary_down()));
+    let pointer = context.input(|input| input.pointer.hover_pos());
+    let is_used = |button: egui::PointerButton| {
+        context.input(|input| input.pointer.button_down(button) || input.pointer.button_pressed(button))
+    };
+    let (fills, erases) = (is_used(egui::PointerButton::Primary), is_used(egui::PointerButton::Secondary));
     let cell = pointer
         .filter(|_| paints && session.is_solo() && fills != erases && !context.is_pointer_over_egui())
         .and_then(|at| well.cell_at(Vec2::new(at.x, at.y)));

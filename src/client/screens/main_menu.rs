@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     open,
-    preview::{Shelf, id_of},
+    preview::{self, Shelf, id_of},
 };
 use crate::{
     client::{
@@ -59,8 +59,7 @@ pub(super) fn show(
     });
     let rows = ui.scrolled(rows.collect(), &shown, ids.len(), list);
     ui.hint("↑ ↓", "hint.choose");
-    let panel =
-        shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, &resume.name, panel));
+    let panel = shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
     if let Some(id) = resume.replay.filter(|_| ui.focus.pressed(CONTINUE.0)) {
         background.read(
             move |home| Ok((home.open_replay(&id)?, id)),
@@ -95,17 +94,16 @@ pub(super) fn show(
 }
 
 /// The panel of an entry that is not a ruleset.
-fn describe(ui: &mut Ui, shelf: &mut Shelf, resumed: &str, size: Vec2) -> Option<El> {
+fn describe(ui: &mut Ui, shelf: &mut Shelf, size: Vec2) -> Option<El> {
     let (key, about) = ENTRIES.into_iter().chain([CONTINUE]).find(|entry| ui.focus.has(entry.0))?;
     ui.confirm_hint("hint.open");
-    let pictured = match key {
-        "menu.continue" => resumed,
-        "menu.modes" => "pentomino",
-        "menu.versus" => "dig",
-        _ => "modern",
+    let board = match key {
+        "menu.continue" if shelf.records.resumed.is_some() => shelf.records.resumed.as_ref()?,
+        "menu.modes" => shelf.sample_of("pentomino")?,
+        "menu.versus" => shelf.sample_of("dig")?,
+        _ => shelf.sample_of("modern")?,
     };
-    let rules = shelf.catalog.playable().max_by_key(|(entry, _)| entry.name == pictured)?.1.clone();
-    Some(shelf.panel(ui, &rules, size, |ui, room| {
+    Some(preview::panel(ui, board, size, |ui, room| {
         El::column(8.0).child(ui.text(ui.say(key), 30.0).bold().within(room.x)).child(ui.paragraph(ui.say(about), 15.0))
     }))
 }

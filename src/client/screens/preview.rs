@@ -45,7 +45,7 @@ pub(super) struct Shelf<'w> {
 fn sample_board(rules: &Rules) -> Field {
     let setup = Setup::new(rules, 12);
     let Ok(player) = Library::default().load::<Player>(Folder::Players, "bot-5") else { return Field::new(&setup) };
-    let player = Player { nodes: 1, uses_hold: false, tucks: false, ..player };
+    let player = Player { nodes: 600, previews: 2, ..player };
     let (mut world, pieces) = (bare_world(), u32::from(rules.set().well.width) * 8 / 5);
     let game = Trial { max_seconds: 120, ..Trial::new(setup, &player, pieces) }.play(&mut world, 12);
     // Then the next piece falls a few rows by itself.
@@ -120,7 +120,7 @@ impl Shelf<'_> {
         }
         let table = self.records.tables.get(&entry.fingerprint).cloned().unwrap_or_default();
         let about = rules.set().about.get(&ui.words.code).unwrap_or_default().to_owned();
-        Some(self.panel(ui, &rules, size, |ui, room| {
+        Some(panel(ui, self.sample(&rules), size, |ui, room| {
             let has_history = table.history.len() > 1 && room.y > 400.0;
             let plot_size =
                 Vec2::new(room.x, ((room.y - 190.0) / if has_history { 2.0 } else { 1.0 } - 34.0).clamp(60.0, 190.0));
@@ -136,20 +136,31 @@ impl Shelf<'_> {
         }))
     }
 
-    /// A panel with a picture of `rules` on the left, and `describe` in the room beside it.
-    pub fn panel(&mut self, ui: &mut Ui, rules: &Rules, size: Vec2, describe: impl FnOnce(&Ui, Vec2) -> El) -> El {
+    pub fn sample(&mut self, rules: &Rules) -> &Field {
         let board = self.showroom.boards.entry(rules.name().into()).or_insert_with(|| sample_board(rules));
         if board.law.rules != *rules {
             *board = sample_board(rules);
         }
-        let inner = size - Vec2::splat(56.0);
-        let picture = Vec2::new((inner.x * 0.37).min(inner.y * 0.52), inner.y);
-        let quads = Well::fitted(ui, rules, Rect { min: Vec2::ZERO, max: picture }).draw(ui, &board.view(), None, None);
-        let room = Vec2::new(inner.x - picture.x - 28.0, inner.y);
-        let content =
-            El::row(28.0).child(El::canvas(picture, quads)).child(describe(ui, room).width(room.x).height(room.y));
-        ui.panel().padding(28.0, 28.0).width(size.x).height(size.y).child(content)
+        board
     }
+
+    /// A picture of the ruleset with this name, or else of any.
+    pub fn sample_of(&mut self, name: &str) -> Option<&Field> {
+        let rules = self.catalog.playable().max_by_key(|(entry, _)| entry.name == name)?.1.clone();
+        Some(self.sample(&rules))
+    }
+}
+
+/// A panel with a board on the left, and `describe` in the room beside it.
+pub(super) fn panel(ui: &mut Ui, board: &Field, size: Vec2, describe: impl FnOnce(&Ui, Vec2) -> El) -> El {
+    let inner = size - Vec2::splat(56.0);
+    let picture = Vec2::new((inner.x * 0.37).min(inner.y * 0.52), inner.y);
+    let quads =
+        Well::fitted(ui, &board.law.rules, Rect { min: Vec2::ZERO, max: picture }).draw(ui, &board.view(), None, None);
+    let room = Vec2::new(inner.x - picture.x - 28.0, inner.y);
+    let content =
+        El::row(28.0).child(El::canvas(picture, quads)).child(describe(ui, room).width(room.x).height(room.y));
+    ui.panel().padding(28.0, 28.0).width(size.x).height(size.y).child(content)
 }
 
 pub(super) fn id_of(entry: &Entry) -> String {

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{cycle, open, preview::Shelf};
+use super::{
+    cycle, open,
+    preview::{self, Shelf},
+};
 use crate::{
     client::{
         notices::Notices,
@@ -148,15 +151,12 @@ pub(super) fn show(
         prefs.0 = settings;
     }
     let key = ui.focus.current().to_owned();
-    let rules =
-        shelf.catalog.playable().max_by_key(|(entry, _)| entry.name == "modern").map(|(_, rules)| rules.clone());
-    let panel = rules.map(|rules| {
-        shelf.panel(&mut ui, &rules, panel, |ui, _| {
-            El::column(10.0)
-                .child(ui.text(ui.say(&key), 24.0).bold().wraps())
-                .child(ui.paragraph(ui.say(&format!("{key}-about")), 15.0))
-        })
-    });
+    let describe = |ui: &Ui, _: Vec2| {
+        El::column(10.0)
+            .child(ui.text(ui.say(&key), 24.0).bold().wraps())
+            .child(ui.paragraph(ui.say(&format!("{key}-about")), 15.0))
+    };
+    let panel = shelf.sample_of("modern").map(|board| preview::panel(&mut ui, board, panel, describe));
     ui.hint("↑ ↓", "hint.choose");
     ui.hint("← →", "hint.change");
     ui.confirm_hint("hint.select");

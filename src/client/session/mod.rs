@@ -229,6 +229,7 @@ fn begin(world: &mut World, plan: Plan, seats: Vec<Seat>, identity: Option<(Repl
     let stamp = now.strftime("%Y%m%d-%H%M%S").to_string();
     let (id, date) = identity
         .unwrap_or_else(|| (ReplayId::new(&stamp, plan.rules.name(), fresh_seed()), now.as_second().max(0) as u64));
+    world.resource_mut::<GameTimer>().slowness = 0.0;
     let fingerprint = plan.rules.fingerprint();
     catalog::load_table(world, fingerprint);
     reload::watch_files(world, &plan);

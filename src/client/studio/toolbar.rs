@@ -1,12 +1,12 @@
 //! The Studio's top bar, its shortcuts, and the questions that it asks before work could be lost.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, Modifiers, RichText};
+use bevy_egui::egui::{self, RichText};
 
 use super::{Studio, Watch};
 use crate::client::{
     catalog::Catalog,
-    controls::Devices,
+    controls::{Devices, Edge},
     egui_layer::{bold, colour},
     notices::Notices,
     session::LiveBoard,
@@ -26,10 +26,17 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         context.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
     }
     let typing = context.egui_wants_keyboard_input();
-    let key =
-        |modifiers: Modifiers, key: Key| !is_playing && context.input_mut(|input| input.consume_key(modifiers, key));
-    let mut redo = !typing && (key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || key(Modifiers::COMMAND, Key::Y));
-    let (mut undo, mut saves) = (!typing && key(Modifiers::COMMAND, Key::Z), key(Modifiers::COMMAND, Key::S));
+    // egui knows only the modifiers at the end of the frame, and so misses a quick chord.
+    let chord = |letter: char, shift: bool| {
+        let is_letter = |edge: &Edge| {
+            edge.typed.map_or(edge.control.name == format!("Key{letter}"), |typed| typed.eq_ignore_ascii_case(&letter))
+        };
+        let mut presses =
+            world.resource::<Devices>().presses().filter(|edge| edge.with("Control") || edge.with("Super"));
+        !is_playing && presses.any(|edge| is_letter(edge) && edge.with("Shift") == shift)
+    };
+    let mut redo = !typing && (chord('Z', true) || chord('Y', false));
+    let (mut undo, mut saves) = (!typing && chord('Z', false), chord('S', false));
     let mut back = !typing
         && world
             .resource::<Devices>()

@@ -81,9 +81,13 @@ impl Well {
         let rows = (1..self.rows).map(|y| {
             Quad::new(self.origin + Vec2::Y * f32::from(y) * self.cell, Vec2::new(self.size().x, hair), faint)
         });
-        let edge = Quad::new(outer.min, outer.size(), frame).round(radius);
+        // Four strips, because one frame-coloured slab would shade every pixel of the well twice.
+        let (across, down) =
+            (Vec2::new(outer.width(), 2.0 * radius.max(2.0)), Vec2::new(2.0 * radius.max(2.0), outer.height()));
+        let strips = [(outer.min, across), (outer.max - across, across), (outer.min, down), (outer.max - down, down)];
+        let edge = strips.map(|(corner, size)| Quad::new(corner, size, frame).round(radius));
         let inner = Quad { rect: back.rect.inflate(-ui.snap(2.0)), radius: (radius - 2.0).max(0.0), ..back };
-        [edge, inner].into_iter().chain(columns).chain(rows).collect()
+        edge.into_iter().chain([inner]).chain(columns).chain(rows).collect()
     }
 
     /// A board by itself, with no piece.
