@@ -12,6 +12,9 @@ static TWO_MINUTES: LazyLock<Vec<u8>> = LazyLock::new(|| internals::simulated_re
 // No game of zen ends early.
 static ONE_HOUR: LazyLock<Vec<u8>> = LazyLock::new(|| internals::simulated_replay("zen", "expert", 3600));
 
+#[global_allocator]
+static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
+
 fn main() {
     divan::main();
 }
@@ -76,4 +79,19 @@ fn perft_six_pieces(bencher: Bencher) {
         let printed = run_chagok(home.path(), &["perft", "IOLJSZ"]);
         assert_eq!(printed.lines().next(), Some(PLACEMENTS.to_string().as_str()));
     });
+}
+
+/// Ten seconds of play in frames of 16 ms. The allocation counts must be empty.
+#[divan::bench(sample_count = 20, sample_size = 1)]
+fn step_in_steady_play(bencher: Bencher) {
+    let mut viewer = Viewer::open(&internals::simulated_replay("zen", "expert", 300));
+    viewer.seek(0);
+    viewer.advance(60_000);
+    bencher.bench_local(|| (0..625).for_each(|_| viewer.advance(16)));
+}
+
+/// What the Studio plays after an edit before its curves take shape: five games for each player.
+#[divan::bench(sample_count = 3, sample_size = 1)]
+fn first_survival_curves() -> u64 {
+    ["beginner", "casual", "expert"].into_iter().map(|player| internals::lab("modern", player, 5)).sum()
 }

@@ -19,6 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct Process {
     child: Child,
+    watchdog: Option<Child>,
     /// Writing has a thread of its own, because a bot that never reads would block it.
     outgoing: Sender<String>,
     incoming: Mutex<Receiver<Result<Vec<u8>, &'static str>>>,
@@ -51,7 +52,7 @@ impl Process {
                 }
             });
         }
-        Ok(Self { child, outgoing, incoming: Mutex::new(incoming) })
+        Ok(Self { watchdog: watchdog(&child), child, outgoing, incoming: Mutex::new(incoming) })
     }
 
     pub fn send(&self, message: Value) {
@@ -84,6 +85,19 @@ impl Process {
     }
 }
 
+/// Kills the bot's process group when our end of a pipe closes, as it does even if we are killed.
+#[cfg(unix)]
+fn watchdog(bot: &Child) -> Option<Child> {
+    let mut watchdog = Command::new("sh");
+    watchdog.args(["-c", "read -r _; kill -KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    std::os::unix::process::CommandExt::process_group(&mut watchdog, bot.id() as i32).spawn().ok()
+}
+
+#[cfg(not(unix))]
+fn watchdog(_: &Child) -> Option<Child> {
+    None
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         self.send(serde_json::json!({"type": "quit"}));
@@ -96,7 +110,9 @@ impl Drop for Process {
         );
         #[cfg(windows)]
         let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &self.child.id().to_string()]).output();
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        for child in self.watchdog.iter_mut().chain([&mut self.child]) {
+            let _ = child.kill();
+            let _ = child.wait();
+        }
     }
 }

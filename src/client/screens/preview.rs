@@ -46,7 +46,7 @@ fn sample_board(rules: &Rules) -> Field {
     let setup = Setup::new(rules, 12);
     let Ok(player) = Library::default().load::<Player>(Folder::Players, "bot-5") else { return Field::new(&setup) };
     let player = Player { nodes: 600, previews: 2, ..player };
-    let (mut world, pieces) = (bare_world(), u32::from(rules.set().well.width) * 8 / 5);
+    let (mut world, pieces) = (bare_world(), u32::from(rules.set().well.width) * 6 / 5);
     let game = Trial { max_seconds: 120, ..Trial::new(setup, &player, pieces) }.play(&mut world, 12);
     // Then the next piece falls a few rows by itself.
     game.cut(&mut world);

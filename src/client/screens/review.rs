@@ -20,7 +20,7 @@ pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut commands: Comm
     let mut cards = El::row(20.0);
     for (mistake, id) in mistakes.iter().zip(&ids) {
         let size = card - Vec2::new(24.0, 128.0);
-        let well = Well::fitted(&ui, rules, Rect { min: Vec2::ZERO, max: size });
+        let well = Well::fitted(&ui, rules, Rect { min: Vec2::Y * size.y * 0.08, max: size });
         let mut quads = well.draw_board(&ui, rules, &mistake.board);
         well.mark(&mut quads, &ui, rules, mistake.played.dealt.kind, mistake.played.place, ui.look.danger);
         well.mark(&mut quads, &ui, rules, mistake.better.kind, mistake.better.place, ui.look.text);
