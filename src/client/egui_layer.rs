@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPlugin, PrimaryEguiContext,
+    EguiContext, EguiGlobalSettings, EguiManagedTextures, EguiPlugin, PrimaryEguiContext,
     egui::{self, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle},
 };
 
@@ -30,6 +30,7 @@ fn fit_camera(
     overlay: Res<Overlay>,
     whereabouts: Whereabouts,
     mut frame: ResMut<Frame>,
+    mut textures: ResMut<EguiManagedTextures>,
     mut commands: Commands,
 ) {
     let wanted = overlay.is_open || whereabouts.is_page(MenuPage::Studio);
@@ -37,6 +38,8 @@ fn fit_camera(
         return;
     }
     cameras.iter().for_each(|(camera, _)| commands.entity(camera).despawn());
+    // bevy_egui does not free the textures of a context that is gone.
+    textures.clear();
     // Multisampling doubles the delay from key to picture, and nothing here needs it.
     let mut camera = commands.spawn((Camera2d, Msaa::Off));
     if wanted {

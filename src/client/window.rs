@@ -7,6 +7,7 @@ use std::{
 
 use bevy::{
     prelude::*,
+    text::FontAtlasSet,
     window::{MonitorSelection, PresentMode, WindowMode},
     winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
 };
@@ -89,8 +90,19 @@ fn apply_settings(mut prefs: ResMut<Prefs>, mut window: Single<&mut Window>) {
     }
 }
 
-fn fit_layout(mut ui: ResMut<Ui>, window: Single<&Window>, mut scale: ResMut<UiScale>, mut clear: ResMut<ClearColor>) {
+fn fit_layout(
+    mut ui: ResMut<Ui>,
+    window: Single<&Window>,
+    mut scale: ResMut<UiScale>,
+    mut clear: ResMut<ClearColor>,
+    mut atlases: ResMut<FontAtlasSet>,
+) {
+    let before = ui.scale;
     ui.fit(window.physical_size().as_vec2());
+    // Every text is laid out anew at another scale, and Bevy would keep the old sizes' glyphs for ever.
+    if ui.scale != before {
+        atlases.clear();
+    }
     scale.reborrow().map_unchanged(|scale| &mut scale.0).set_if_neq(ui.scale / window.scale_factor());
     clear.reborrow().map_unchanged(|clear| &mut clear.0).set_if_neq(ui.look.background);
 }

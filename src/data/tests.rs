@@ -112,6 +112,12 @@ fn what_is_not_a_rule_file_gets_a_short_message_with_its_name() {
         (vec![b' '; MAX_FILE_BYTES as usize + 1], "limit of 256 KB"),
         (vec![b'['; 200_000], "limit of 32"),
         (format!("{}{}", "[".repeat(40), "]".repeat(40)).into_bytes(), "limit of 32"),
+        // Each of these would send a parser that reads on after errors past its depth limit.
+        (format!("(a: {} x: 1 ,  y: [], (", "(".repeat(140)).into_bytes(), "limit of 32"),
+        (format!("(a: [1 2], b: {}", "{".repeat(300)).into_bytes(), "comma"),
+        (format!("[{}]", "(a: ), ".repeat(300)).into_bytes(), "mine.ron:1:5"),
+        (vec![b'('; 200_000], "limit of 32"),
+        (vec![b'{'; 200_000], "limit of 32"),
         (format!("({}: 1)", "a".repeat(100_000)).into_bytes(), "unknown field"),
     ] {
         let shown = read_curve(&bytes).unwrap_err().to_string();

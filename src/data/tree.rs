@@ -36,7 +36,7 @@ pub(crate) struct Field {
 impl Node {
     pub fn parse(source: &Arc<Source>) -> Result<Self, FileError> {
         let text = source.with_plain_spaces();
-        let document = ast::parse_document(&text).map_err(|error| syntax_error(source, &error))?;
+        let document = ast::parse_document(up_to_first_error(&text)).map_err(|error| syntax_error(source, &error))?;
         let root = document.value.ok_or_else(|| FileError::new(&source.name, "the file is empty"))?;
         convert(source, &root, 0)
     }
@@ -125,9 +125,27 @@ fn span(source: &Arc<Source>, of: &ron2::error::Span) -> Span {
 }
 
 /// Adds a hint for the habits that come from other formats and from word processors.
+/// ron2 reads on after an error, and if that takes it 128 levels deep it never ends. So `ron`, which
+/// stops at the first error, says how much of the text is safe; ron2 then words the error.
+fn up_to_first_error(text: &str) -> &str {
+    /// Enough to see the error whole. Together with `ron`'s limit it stays under those 128.
+    const BEYOND: usize = 48;
+    let strict = ron::Options::default().with_recursion_limit(2 * MAX_DEPTH + 8);
+    let Err(error) = strict.from_str::<serde::de::IgnoredAny>(text) else { return text };
+    let ron::error::Position { line, col } = error.span.end;
+    let line_start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let end = text[line_start..].char_indices().nth(col + BEYOND).map_or(text.len(), |(offset, _)| line_start + offset);
+    &text[..end]
+}
+
 fn syntax_error(source: &Arc<Source>, error: &ron2::error::Error) -> FileError {
     let (here, message) = (span(source, error.span()), error.kind().to_string());
-    if message.contains("recursion limit") {
+    let opened = source.text[..here.bytes.start].bytes().fold(0_usize, |depth, byte| match byte {
+        b'(' | b'[' | b'{' => depth + 1,
+        b')' | b']' | b'}' => depth.saturating_sub(1),
+        _ => depth,
+    });
+    if opened > MAX_DEPTH {
         return too_deep(&here);
     }
     let rest = &source.text[here.bytes.start..];
