@@ -1,4 +1,4 @@
-//! The speeds that the docs state. Run with `cargo bench --no-default-features`.
+//! The speeds that the docs state. Run with `cargo speed`.
 
 use std::{fs, path::Path, process::Command, sync::LazyLock};
 

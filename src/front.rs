@@ -3,13 +3,12 @@
 use std::{path::Path, time::Duration};
 
 use bevy::ecs::world::World;
-use serde::Serialize;
 
 use crate::{
-    Button, FileError, Rules,
-    replay::{Game, Replay},
-    rules::Ticks,
-    sim::{Input, Setup, bare_world},
+    data::FileError,
+    replay::{Game, Replay, ReplayInfo},
+    rules::{Rules, Ticks},
+    sim::{Button, Input, Setup, bare_world},
     store::Home,
 };
 
@@ -74,41 +73,6 @@ impl HeadlessGame {
     /// The locked cells, from the top of the stack down, with `X` for a cell and `.` for a gap.
     pub fn board(&self) -> Vec<String> {
         self.game.view(&self.world).board.drawn()
-    }
-}
-
-/// How a replay ends. For a match, the totals are the first seat's over all rounds.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ReplayInfo {
-    /// The ruleset's name.
-    pub rules: String,
-    /// Points.
-    pub score: u64,
-    /// Lines cleared.
-    pub lines: u32,
-    /// Pieces locked.
-    pub pieces: u32,
-    /// Game time.
-    pub seconds: f64,
-    /// The last level.
-    pub level: u32,
-    /// False if the game was left, or stopped, before its end.
-    pub finished: bool,
-}
-
-impl ReplayInfo {
-    pub(crate) fn of(replay: &Replay) -> Self {
-        let rounds = || replay.rounds.iter().map(|round| round[0].summary);
-        Self {
-            rules: replay.rules().name().into(),
-            score: rounds().fold(0, |total, round| total.saturating_add(round.score)),
-            lines: rounds().fold(0, |total, round| total.saturating_add(round.lines)),
-            pieces: rounds().fold(0, |total, round| total.saturating_add(round.pieces)),
-            seconds: rounds().map(|round| replay.rules().rate().seconds(round.ticks)).sum(),
-            level: rounds().next_back().map_or(0, |round| round.level),
-            finished: replay.finished,
-        }
     }
 }
 

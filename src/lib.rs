@@ -40,7 +40,7 @@ pub use cli::run_command_line;
 #[cfg(feature = "client")]
 pub use client::ChagokPlugin;
 pub use data::FileError;
-pub use front::{HeadlessGame, ReplayInfo, load_rules, read_replay};
-use launch::Launch;
+pub use front::{HeadlessGame, load_rules, read_replay};
+pub use replay::ReplayInfo;
 pub use rules::Rules;
 pub use sim::Button;

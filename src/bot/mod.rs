@@ -3,6 +3,7 @@
 mod coach;
 mod evaluate;
 mod mind;
+mod opponent;
 mod pilot;
 mod player;
 mod review;
@@ -13,8 +14,9 @@ mod tbp_process;
 
 pub(crate) use coach::{Coach, FinesseFault};
 pub(crate) use mind::{Brain, Mind};
+pub(crate) use opponent::{BOT_LEVELS, Opponent};
 pub(crate) use pilot::Pilot;
-pub(crate) use player::{BOT_LEVELS, Opponent, Player};
+pub(crate) use player::{Player, PlayerGroup};
 pub(crate) use review::{Review, review};
 pub(crate) use route::Move;
 pub(crate) use search::{Choice, Searcher, Situation, Strategy, Style};

@@ -2,19 +2,19 @@
 
 use serde::Deserialize;
 
-use super::{Mind, Pilot, Searcher, Strategy, Style, tbp::OutsideBot};
+use super::{Mind, Pilot, Searcher, Strategy, Style};
 use crate::{
-    data::{Fault, FileError, Folder, Library, Schema, within},
-    rules::{Localised, Rules},
+    data::{Fault, Schema, within},
+    rules::Localised,
 };
-
-pub(crate) const BOT_LEVELS: u8 = 5;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Player {
     #[serde(default)]
     pub about: Localised,
+    #[serde(default)]
+    pub group: PlayerGroup,
     /// From a piece's appearance to the earliest key.
     pub reaction_ms: u32,
     /// Choosing a place. A player who uses previews starts on it when the last piece locks.
@@ -39,6 +39,17 @@ pub(crate) struct Player {
     /// Placements that it may weigh for each piece.
     #[serde(default = "default_nodes")]
     pub nodes: u32,
+}
+
+/// Where the Studio shows a player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum PlayerGroup {
+    #[default]
+    General,
+    /// Shown at first only for rules with a console's auto-repeat.
+    Console,
+    /// An opponent, and no model of a person.
+    Bot,
 }
 
 fn default_nodes() -> u32 {
@@ -67,46 +78,5 @@ impl Player {
     /// A pilot that thinks on the caller's thread, and so repeats itself exactly for a seed.
     pub fn pilot(&self, seed: u64) -> Pilot {
         Pilot::new(self, Mind::inline(Searcher::new(self.strategy(), seed)), seed)
-    }
-}
-
-/// Whoever takes a seat that no person does.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Opponent {
-    pub name: String,
-    /// An outside bot only chooses; this player's hands do the rest.
-    pub player: Player,
-    command: Option<String>,
-}
-
-impl Opponent {
-    /// Reads a level from 1 to 5, `tbp:COMMAND`, or a simulated player's name.
-    pub fn find(library: &Library, name: &str) -> Result<Self, FileError> {
-        let command = name.strip_prefix("tbp:").map(String::from);
-        let file = match (&command, name.parse::<i64>()) {
-            (Some(command), _) if command.trim().is_empty() => {
-                return Err(FileError::new(name, "a command must follow `tbp:`"));
-            }
-            (Some(_), _) => format!("bot-{BOT_LEVELS}"),
-            (None, Ok(level)) if (1..=BOT_LEVELS.into()).contains(&level) => format!("bot-{level}"),
-            (None, Ok(_)) => return Err(FileError::new(name, format!("bot levels go from 1 to {BOT_LEVELS}"))),
-            (None, Err(_)) => name.into(),
-        };
-        let player = library.load(Folder::Players, &file)?;
-        Ok(Self { name: if command.is_some() { "tbp".into() } else { file }, player, command })
-    }
-
-    pub fn is_outside(&self) -> bool {
-        self.command.is_some()
-    }
-
-    /// With `threaded`, the thinking is done off the caller's thread.
-    pub fn pilot(&self, rules: &Rules, seed: u64, threaded: bool) -> Result<Pilot, String> {
-        let mind = match &self.command {
-            Some(command) => Mind::new(OutsideBot::new(command, rules)?, threaded),
-            None => Mind::new(Searcher::new(self.player.strategy(), seed), threaded),
-        };
-        let pilot = Pilot::new(&self.player, mind, seed);
-        Ok(if self.is_outside() { pilot.row_by_row() } else { pilot })
     }
 }

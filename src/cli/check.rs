@@ -5,10 +5,7 @@ use std::{io::Write, path::PathBuf};
 use super::{Context, Failure, Outcome, common::complain};
 use crate::{
     bot::Player,
-    content::{
-        Language, Theme,
-        sound::{SoundSet, Tune},
-    },
+    content::{Language, Theme, music::Tune, sound::SoundSet},
     data::{Fault, FileError, Folder, Library, Node, Schema, Source, field_names},
     rules::{Curve, MAX_LEVEL, Rotation, Ruleset, TickRate, lint_curve, lint_rules},
     store::{Resume, Settings, Table},

@@ -24,7 +24,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 pub(crate) use check::check_tree;
 pub(crate) use script::answer as answer_script_line;
 
-use crate::data::FileError;
+use crate::{
+    data::{FileError, Library},
+    launch::Launch,
+    store::Home,
+};
 
 /// A falling-block puzzle game whose rules and speed curves are data. With no command it opens the menu.
 #[derive(Parser)]
@@ -100,8 +104,8 @@ type Outcome = Result<(), Failure>;
 
 /// What every subcommand gets.
 struct Context {
-    home: crate::store::Home,
-    library: crate::data::Library,
+    home: Home,
+    library: Library,
     json: bool,
     out: io::BufWriter<io::Stdout>,
 }
@@ -109,7 +113,7 @@ struct Context {
 /// Runs the `chagok` command with this process's arguments.
 pub fn run_command_line() -> ExitCode {
     let Cli { command, json } = Cli::parse();
-    let home = crate::store::Home::find();
+    let home = Home::find();
     let mut context = Context { library: home.library(), home, json, out: io::BufWriter::new(io::stdout()) };
     let outcome = dispatch(command, &mut context);
     let flushed = context.out.flush();
@@ -123,7 +127,7 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
-    let Some(command) = command else { return play::open(context, crate::Launch::Menu) };
+    let Some(command) = command else { return play::open(context, Launch::Menu) };
     match command {
         Command::Play(args) => play::run(args, context),
         Command::Script(args) => script::run(args, context),
@@ -134,7 +138,7 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Replay(command) => replay::run(command, context),
         Command::Studio { rules } => {
             context.rules(&rules, None)?;
-            play::open(context, crate::Launch::Studio(rules))
+            play::open(context, Launch::Studio(rules))
         }
         Command::Autoplay(args) => autoplay::run(args, context),
         Command::Lab(args) => lab::run(args, context),

@@ -2,8 +2,8 @@
 
 use super::{Context, Outcome};
 use crate::{
-    Launch,
     bot::Opponent,
+    launch::Launch,
     rules::{Level, RuleSource},
     sim::Setup,
 };

@@ -3,7 +3,10 @@
 use std::{io::Write, path::PathBuf};
 
 use super::{Context, Outcome};
-use crate::{Launch, ReplayInfo, replay::Replay};
+use crate::{
+    launch::Launch,
+    replay::{Replay, ReplayInfo},
+};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

@@ -13,12 +13,13 @@ use serde_json::{Value, json};
 
 use super::{Context, Failure, Outcome};
 use crate::{
-    data::{FileError, Library},
+    data::{FileError, Library, decode_text, utf16_order},
     rules::Rules,
     sim::{ScriptCase, bare_world, run_script},
 };
 
 const MAX_LINE_BYTES: u64 = 8 << 20;
+const MAX_UTF16_BYTES: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -34,6 +35,10 @@ pub(super) fn run(Args { file }: Args, context: &mut Context) -> Outcome {
         Some(path) => Box::new(BufReader::new(File::open(path).map_err(unreadable)?)),
         None => Box::new(io::stdin().lock()),
     };
+    // Windows PowerShell redirects into UTF-16.
+    if utf16_order(input.fill_buf().map_err(unreadable)?).is_some() {
+        input = Box::new(io::Cursor::new(read_utf16(input).map_err(unreadable)?));
+    }
     let (mut world, mut loaded, mut outcome) = (bare_world(), BTreeMap::new(), Ok(()));
     for number in 1_u64.. {
         let mut line = Vec::new();
@@ -55,6 +60,14 @@ pub(super) fn run(Args { file }: Args, context: &mut Context) -> Outcome {
         context.out.flush()?;
     }
     outcome
+}
+
+fn read_utf16(input: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_UTF16_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_UTF16_BYTES {
+        return Err(io::Error::other("a script in UTF-16 may hold 64 MB; save it as UTF-8"));
+    }
+    decode_text(&bytes).map_err(io::Error::other)
 }
 
 pub(crate) fn answer(world: &mut World, library: &Library, loaded: &mut BTreeMap<String, Rules>, line: &[u8]) -> Value {

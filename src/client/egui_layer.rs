@@ -1,20 +1,16 @@
-//! The camera, and egui on it only while the Studio or the overlay is up: egui costs frame time
-//! even when it draws nothing.
+//! egui, dressed in the game's fonts and theme.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiManagedTextures, EguiPlugin, PrimaryEguiContext,
+    EguiContext, EguiGlobalSettings, EguiPlugin,
     egui::{self, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle},
 };
 
 use super::{
     Stage,
-    debug::Overlay,
-    frame::Frame,
     look::{Look, blend},
-    state::{MenuPage, Whereabouts},
     ui::{Quad, Ui},
 };
 use crate::data::embedded;
@@ -22,30 +18,7 @@ use crate::data::embedded;
 pub(super) fn plugin(app: &mut App) {
     // The input method would swallow the game's keys.
     app.insert_resource(EguiGlobalSettings { auto_create_primary_context: false, enable_ime: false, ..default() });
-    app.add_plugins(EguiPlugin::default()).add_systems(Update, (fit_camera, style).chain().in_set(Stage::Chrome));
-}
-
-fn fit_camera(
-    cameras: Query<(Entity, Has<PrimaryEguiContext>), With<Camera>>,
-    overlay: Res<Overlay>,
-    whereabouts: Whereabouts,
-    mut frame: ResMut<Frame>,
-    mut textures: ResMut<EguiManagedTextures>,
-    mut commands: Commands,
-) {
-    let wanted = overlay.is_open || whereabouts.is_page(MenuPage::Studio);
-    if cameras.iter().any(|(_, has_egui)| has_egui == wanted) {
-        return;
-    }
-    cameras.iter().for_each(|(camera, _)| commands.entity(camera).despawn());
-    // bevy_egui does not free the textures of a context that is gone.
-    textures.clear();
-    // Multisampling doubles the delay from key to picture, and nothing here needs it.
-    let mut camera = commands.spawn((Camera2d, Msaa::Off));
-    if wanted {
-        camera.insert(PrimaryEguiContext);
-    }
-    frame.wake_now();
+    app.add_plugins(EguiPlugin::default()).add_systems(Update, style.in_set(Stage::Present));
 }
 
 pub(super) fn colour(colour: Color) -> Color32 {

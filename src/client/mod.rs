@@ -2,10 +2,12 @@
 
 mod audio;
 mod background;
+mod camera;
 mod catalog;
 mod controls;
 mod debug;
 mod egui_layer;
+mod exit;
 mod frame;
 mod look;
 mod notices;
@@ -18,6 +20,7 @@ mod state;
 mod studio;
 mod ui;
 mod view;
+mod waking;
 mod watch;
 mod window;
 mod words;
@@ -35,7 +38,7 @@ pub struct ChagokPlugin;
 
 impl Plugin for ChagokPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((logic, window::plugin, ui::presentation, egui_layer::plugin));
+        app.add_plugins((logic, window::plugin, waking::plugin, camera::plugin, ui::presentation, egui_layer::plugin));
         app.add_plugins((audio::plugin, debug::plugin, studio::plugin, watch::plugin, probe::plugin));
     }
 }
@@ -78,7 +81,7 @@ fn logic(app: &mut App) {
         prefs::plugin,
         catalog::plugin,
     ));
-    app.add_plugins((controls::plugin, ui::plugin, session::plugin, view::plugin, screens::plugin));
+    app.add_plugins((controls::plugin, ui::plugin, session::plugin, view::plugin, screens::plugin, exit::plugin));
 }
 
 #[cfg(test)]

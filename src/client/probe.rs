@@ -47,7 +47,7 @@ fn write_probe(
         "screen": whereabouts.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
         "seats": seats, "problem": session.as_ref().and_then(|session| session.problem.as_ref()).map(|error| error.summary()),
         "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
-        "entities": entities.count(), "frame": frames.0, "update_ms": overlay.last_update_ms(),
+        "entities": entities.count(), "frame": frames.0, "update_ms": overlay.update_ms().collect::<Vec<_>>(),
     });
     let draft = probe.0.with_added_extension("new");
     let _ = std::fs::write(&draft, state.to_string()).and_then(|()| std::fs::rename(&draft, &probe.0));

@@ -1,76 +1,20 @@
-//! The window's settings, and waking its event loop.
-
-use std::{
-    sync::mpsc::{self, RecvTimeoutError, Sender},
-    time::{Duration, Instant},
-};
+//! Keeps the window in step with the settings, and the layout in step with the window.
 
 use bevy::{
     prelude::*,
     text::FontAtlasSet,
     window::{MonitorSelection, PresentMode, WindowMode},
-    winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
 };
 
-use super::{
-    Stage,
-    frame::{Frame, Waker},
-    prefs::Prefs,
-    ui::Ui,
-};
+use super::{Stage, prefs::Prefs, ui::Ui};
 use crate::store::Settings;
 
-#[derive(Resource)]
-struct Alarm(Sender<Option<Instant>>);
-
 pub(super) fn plugin(app: &mut App) {
-    // With no timeout at all, winit reports every wake-up as a timeout, and Bevy draws for ever.
-    let reactive = UpdateMode::reactive_low_power(Duration::from_secs(3600));
-    app.insert_resource(WinitSettings { focused_mode: reactive, unfocused_mode: reactive });
-    app.add_systems(Startup, start_wakers).add_systems(Last, set_alarm);
     app.add_systems(Update, (apply_settings, fit_layout).chain().in_set(Stage::Play));
 }
 
 pub(super) fn present_mode(settings: &Settings) -> PresentMode {
     if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync }
-}
-
-fn start_wakers(proxy: Option<Res<EventLoopProxyWrapper>>, waker: Res<Waker>, mut commands: Commands) {
-    if let Some(proxy) = proxy.map(|proxy| std::sync::Mutex::new((**proxy).clone())) {
-        waker.connect(move || drop(proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp))));
-    }
-    let (alarm, settings) = mpsc::channel::<Option<Instant>>();
-    commands.insert_resource(Alarm(alarm));
-    let (timer, pads) = (waker.clone(), waker.clone());
-    std::thread::spawn(move || {
-        let mut at: Option<Instant> = None;
-        loop {
-            match settings.recv_timeout(at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()))) {
-                Ok(next) => at = next,
-                Err(RecvTimeoutError::Timeout) => {
-                    at = None;
-                    timer.wake();
-                }
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-        }
-    });
-    // Bevy polls gamepads only during a frame, so a second listener asks for one.
-    std::thread::spawn(move || {
-        let Ok(mut gamepads) = gilrs::Gilrs::new() else { return };
-        loop {
-            match gamepads.next_event_blocking(Some(Duration::from_secs(5))) {
-                Some(_) => pads.wake(),
-                None => std::thread::sleep(Duration::from_millis(4)),
-            }
-        }
-    });
-}
-
-fn set_alarm(mut frame: ResMut<Frame>, alarm: Res<Alarm>, prefs: Res<Prefs>) {
-    let shortest = Duration::from_secs(1).checked_div(prefs.frame_cap.into()).unwrap_or_default();
-    let at = frame.take_wake().map(|wait| frame.began + wait.max(shortest));
-    let _ = alarm.0.send(at);
 }
 
 fn apply_settings(mut prefs: ResMut<Prefs>, mut window: Single<&mut Window>) {

@@ -2,8 +2,12 @@
 //! reads them in a build with no window.
 
 mod language;
+pub(crate) mod music;
 pub(crate) mod sound;
 mod theme;
 
 pub(crate) use language::Language;
 pub(crate) use theme::{BlockStyle, Theme};
+
+#[cfg(test)]
+mod tests;

@@ -5,14 +5,41 @@ use std::fmt;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
 use super::{
-    FileError, Node, Value,
+    Fault, FileError, Node, Schema, Value,
     error::{Span, choices},
     tree::Field,
 };
 
-pub(super) fn decode<T: DeserializeOwned>(node: &Node) -> Result<T, FileError> {
-    T::deserialize(node)
-        .map_err(|error| FileError::at(error.span.as_ref().unwrap_or(&node.span), error.message).with_help(error.help))
+pub(super) fn decode<T: Schema>(node: &Node) -> Result<T, FileError> {
+    T::deserialize(node).map_err(|error| {
+        let span = error.span.as_ref().unwrap_or(&node.span);
+        let narrower = error.overflow.as_deref().and_then(|overflow| outside_narrower_range::<T>(node, span, overflow));
+        narrower.unwrap_or_else(|| FileError::at(span, error.message).with_help(error.help))
+    })
+}
+
+/// A whole number that its type cannot hold, and the nearest that it can.
+#[derive(Debug)]
+struct Overflow {
+    written: i128,
+    nearest: i128,
+}
+
+/// A width of 300 must be told that 4 to 32 is allowed, and not that 0 to 255 is.
+fn outside_narrower_range<T: Schema>(tree: &Node, span: &Span, overflow: &Overflow) -> Option<FileError> {
+    fn replace(node: &mut Node, span: &Span, number: i128) {
+        match &mut node.value {
+            Value::Whole(own) if node.span == *span => *own = number,
+            Value::Items(_, items) => items.iter_mut().for_each(|item| replace(item, span, number)),
+            Value::Fields(_, fields) => fields.iter_mut().for_each(|field| replace(&mut field.node, span, number)),
+            _ => {}
+        }
+    }
+    let mut tree = tree.clone();
+    replace(&mut tree, span, overflow.nearest);
+    let fault = T::deserialize(&tree).ok()?.validate().err().filter(|fault| tree.deepest(&fault.path).span == *span)?;
+    let message = format!("{} {}", overflow.written, fault.message.strip_prefix(&format!("{} ", overflow.nearest))?);
+    Some(tree.locate(Fault { message, ..fault }))
 }
 
 /// The fields of a struct, as serde knows them.
@@ -53,6 +80,7 @@ pub(crate) struct Error {
     message: String,
     help: Option<String>,
     span: Option<Span>,
+    overflow: Option<Box<Overflow>>,
 }
 
 impl Error {
@@ -62,13 +90,18 @@ impl Error {
     }
 
     fn unknown(what: &str, name: &str, known: &[&str]) -> Self {
-        Self { message: format!("unknown {what} `{name}`"), help: Some(choices(name, known)), span: None }
+        Self {
+            message: format!("unknown {what} `{name}`"),
+            help: Some(choices(name, known)),
+            span: None,
+            overflow: None,
+        }
     }
 }
 
 impl de::Error for Error {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { message: message.to_string(), help: None, span: None }
+        Self { message: message.to_string(), help: None, span: None, overflow: None }
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
@@ -94,6 +127,14 @@ impl Node {
         <Error as de::Error>::custom(format!("expected {wanted}, found {found}")).or_at(&self.span)
     }
 
+    fn overflow(&self, written: i128, least: i128, most: i128) -> Error {
+        let error = match least {
+            0 if written < 0 => self.mismatch("a whole number, 0 or more"),
+            _ => self.mismatch(format!("a whole number from {least} to {most}")),
+        };
+        Error { overflow: Some(Box::new(Overflow { written, nearest: written.clamp(least, most) })), ..error }
+    }
+
     fn feed<'de, S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, Error> {
         seed.deserialize(self).map_err(|error| error.or_at(&self.span))
     }
@@ -105,8 +146,7 @@ macro_rules! whole_numbers {
             match self.value {
                 Value::Whole(number) => match <$type>::try_from(number) {
                     Ok(number) => visitor.$visit(number),
-                    Err(_) if number < 0 && <$type>::MIN == 0 => Err(self.mismatch("a whole number, 0 or more")),
-                    Err(_) => Err(self.mismatch(format!("a whole number from {} to {}", <$type>::MIN, <$type>::MAX))),
+                    Err(_) => Err(self.overflow(number, <$type>::MIN.into(), <$type>::MAX.into())),
                 },
                 _ => Err(self.mismatch("a whole number")),
             }

@@ -16,6 +16,12 @@ pub(crate) struct Span {
     pub bytes: Range<usize>,
 }
 
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.bytes == other.bytes
+    }
+}
+
 impl Span {
     fn line_and_column(&self) -> (usize, usize) {
         let before = self.source.text.get(..self.bytes.start).unwrap_or("");

@@ -3,6 +3,7 @@
 mod decode;
 mod error;
 mod library;
+mod parse;
 mod patch;
 mod source;
 mod tree;
@@ -12,7 +13,7 @@ pub use error::FileError;
 pub(crate) use error::{Fault, nearest, within};
 pub(crate) use library::{Folder, Library, Origin, embedded, short_name};
 pub(crate) use patch::patch;
-pub(crate) use source::{MAX_FILE_BYTES, Source, read_at_most};
+pub(crate) use source::{MAX_FILE_BYTES, Source, decode_text, read_at_most, utf16_order};
 pub(crate) use tree::{Node, Value};
 
 /// A kind of file, with the checks that its types cannot express.

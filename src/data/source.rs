@@ -36,7 +36,7 @@ impl Source {
     pub fn read(path: &Path) -> Result<Arc<Self>, FileError> {
         let name = path.display().to_string();
         let bytes = read_at_most(path, MAX_FILE_BYTES).map_err(|why| FileError::new(&name, why))?;
-        let text = decode(&bytes).map_err(|why| FileError::new(&name, why))?;
+        let text = decode_text(&bytes).map_err(|why| FileError::new(&name, why))?;
         Ok(Arc::new(Self { name, path: Some(path.into()), text }))
     }
 
@@ -83,17 +83,23 @@ pub(crate) fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode(bytes: &[u8]) -> Result<String, &'static str> {
+/// How to read a unit of text that begins with these bytes, if it is UTF-16.
+pub(crate) fn utf16_order(start: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    match start {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
+/// Text in UTF-8 or UTF-16, with or without a byte-order mark.
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, &'static str> {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let (pairs, rest) = bytes.as_chunks::<2>();
         let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
         String::from_utf16(&units).ok().filter(|_| rest.is_empty())
     };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
-    };
+    let text = utf16_order(bytes).map_or_else(|| String::from_utf8(bytes.to_vec()).ok(), utf16);
     let text = text.filter(|text| !text.contains('\0')).ok_or("this is not a text file in UTF-8 or UTF-16")?;
     let text = text.trim_start_matches('\u{feff}');
     Ok(if text.contains('\n') { text.into() } else { text.replace('\r', "\n") })

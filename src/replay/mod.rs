@@ -2,12 +2,14 @@
 
 mod format;
 mod game;
+mod info;
 mod undo;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use format::{EXTENSION, MAX_RETUNES};
 pub(crate) use game::{Game, Mark, Tape};
+pub use info::ReplayInfo;
 pub(crate) use undo::Undo;
 
 use crate::{

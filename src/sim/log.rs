@@ -5,8 +5,8 @@ use std::{collections::VecDeque, sync::Arc};
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Handling;
 use crate::{
-    data::{Fault, within},
     grid::{Cell, PieceId, Turn},
     rules::{Curve, Level, Ticks},
 };
@@ -107,46 +107,3 @@ pub(crate) struct Logged {
 /// Inputs that have not acted yet, oldest first.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Inputs(pub VecDeque<Logged>);
-
-/// The player's own feel, where the rules leave it to them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Handling {
-    /// The delay before auto-repeat, and the time between repeats, where 0 is straight to the wall.
-    pub das_ms: u16,
-    pub arr_ms: u16,
-    /// Times gravity; 0 is instant.
-    pub soft_drop_factor: u8,
-    /// Auto-repeat rests for this long after a turn or a hard drop.
-    pub repeat_cut_ms: u16,
-    /// A hard drop is ignored for this long after a piece has locked by itself.
-    pub drop_guard_ms: u16,
-    pub initial_turn: bool,
-    pub initial_hold: bool,
-}
-
-impl Default for Handling {
-    fn default() -> Self {
-        Self {
-            das_ms: 167,
-            arr_ms: 33,
-            soft_drop_factor: 20,
-            repeat_cut_ms: 0,
-            drop_guard_ms: 0,
-            initial_turn: true,
-            initial_hold: true,
-        }
-    }
-}
-
-impl Handling {
-    pub fn validate(&self) -> Result<(), Fault> {
-        let times = [
-            ("das_ms", self.das_ms),
-            ("arr_ms", self.arr_ms),
-            ("repeat_cut_ms", self.repeat_cut_ms),
-            ("drop_guard_ms", self.drop_guard_ms),
-        ];
-        times.into_iter().try_for_each(|(name, ms)| within(name, ms, 0..=5000))
-    }
-}

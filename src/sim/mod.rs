@@ -11,6 +11,7 @@ mod field;
 mod garbage;
 mod goal;
 mod gravity;
+mod handling;
 mod idle;
 mod input;
 mod line_clear;
@@ -22,6 +23,7 @@ mod random;
 mod repeat;
 mod scoring;
 mod script;
+mod setup;
 mod spawn;
 mod state;
 
@@ -32,16 +34,18 @@ use bevy::ecs::{
 
 pub(crate) use board::{Board, Paint};
 pub(crate) use clock::Clock;
-pub(crate) use field::{Field, FieldRef, FieldView, Position, Setup, view};
+pub(crate) use field::{Field, FieldRef, FieldView, view};
 pub(crate) use garbage::Incoming;
+pub(crate) use handling::{Handling, Timing};
 pub use log::Button;
-pub(crate) use log::{Edit, Handling, Input, Inputs, Logged, Nudge};
+pub(crate) use log::{Edit, Input, Inputs, Logged, Nudge};
 pub(crate) use outbox::{Cue, Lock, Outbox, Spin};
 pub(crate) use queue::{Dealt, Queue};
 pub(crate) use random::{Random, Stream};
-pub(crate) use repeat::{ButtonSet, Buttons, Timing};
+pub(crate) use repeat::{ButtonSet, Buttons};
 pub(crate) use scoring::Score;
 pub(crate) use script::{ScriptCase, run_script};
+pub(crate) use setup::{Position, Setup};
 pub(crate) use state::{ActivePiece, Contact, Ending, Falling, Intent, Law, Phase, Timers};
 
 use crate::rules::Ticks;

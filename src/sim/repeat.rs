@@ -2,10 +2,10 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Button, Handling};
+use super::{Button, Timing};
 use crate::{
     grid::{MAX_COLUMNS, Turn},
-    rules::{InitialTurn, Repeat, Rules, Ticks},
+    rules::Ticks,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -41,48 +41,6 @@ impl ButtonSet {
 impl std::fmt::Debug for ButtonSet {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_set().entries(self.iter()).finish()
-    }
-}
-
-/// The handling in force, in ticks: the player's, or the ruleset's where it fixes them.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Timing {
-    pub handling: Handling,
-    pub delay: Ticks,
-    /// 0 is straight to the wall.
-    pub every: Ticks,
-    pub shared_counter: bool,
-    pub cut: Ticks,
-    pub guard: Ticks,
-    /// Which presses between pieces are kept for the next one.
-    pub keeps_shifts: bool,
-    pub keeps_turns: bool,
-    pub keeps_hold: bool,
-}
-
-impl Timing {
-    pub fn new(rules: &Rules, handling: Handling) -> Self {
-        let (rate, controls) = (rules.rate(), rules.set().controls);
-        let own = controls.repeat == Repeat::Player;
-        let own_ticks = |ms: u16| if own { rate.ticks(ms.into()) } else { Ticks::ZERO };
-        let (delay, every) = match controls.repeat {
-            Repeat::Player => (own_ticks(handling.das_ms), own_ticks(handling.arr_ms)),
-            Repeat::Fixed { delay, every } | Repeat::SharedCounter { delay, every } => {
-                (delay.ticks(rate), every.ticks(rate))
-            }
-        };
-        let initial = controls.initial_turn == InitialTurn::Player;
-        Self {
-            handling,
-            delay,
-            every,
-            shared_counter: matches!(controls.repeat, Repeat::SharedCounter { .. }),
-            cut: own_ticks(handling.repeat_cut_ms),
-            guard: own_ticks(handling.drop_guard_ms),
-            keeps_shifts: own,
-            keeps_turns: initial && handling.initial_turn,
-            keeps_hold: initial && handling.initial_hold,
-        }
     }
 }
 

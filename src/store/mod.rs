@@ -1,5 +1,6 @@
 //! What is kept between runs: settings, records and replays. Every write is atomic.
 
+mod bindings;
 mod file;
 mod records;
 mod settings;
@@ -7,9 +8,10 @@ mod shelf;
 
 use std::path::PathBuf;
 
+pub(crate) use bindings::{Action, Bindings, Preset, Profile};
 pub(crate) use file::{Notice, write_atomically};
 pub(crate) use records::{Run, Table};
-pub(crate) use settings::{Action, Bindings, Palette, Preset, Profile, Settings};
+pub(crate) use settings::{Palette, Settings};
 pub(crate) use shelf::{ReplayId, Resume, Shelved};
 
 use crate::data::Library;

@@ -4,11 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Home, Notice, file::Stored};
-use crate::{
-    data::{Fault, Schema, within},
-    sim::{Button, Handling},
-};
+use super::{Home, Notice, Preset, Profile, file::Stored};
+use crate::data::{Fault, Schema, within};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -80,109 +77,6 @@ impl Default for Settings {
 pub(crate) enum Palette {
     Theme,
     ColourBlind,
-}
-
-/// One person's controls.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Profile {
-    pub handling: Handling,
-    pub keys: Bindings,
-    pub pad: Bindings,
-}
-
-impl Default for Profile {
-    fn default() -> Self {
-        Self { handling: Handling::default(), keys: Preset::Standard.bindings(), pad: Preset::Gamepad.bindings() }
-    }
-}
-
-/// Physical keys or gamepad buttons, by the names that Bevy gives them.
-pub(crate) type Bindings = BTreeMap<Action, Vec<String>>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Action {
-    Left,
-    Right,
-    SoftDrop,
-    HardDrop,
-    Clockwise,
-    Anticlockwise,
-    HalfTurn,
-    Hold,
-    Faster,
-    Slower,
-    Pause,
-    Restart,
-    Undo,
-    Redo,
-    Hint,
-}
-
-impl Action {
-    pub const ALL: [Self; 15] = {
-        use Action::*;
-        [
-            Left,
-            Right,
-            SoftDrop,
-            HardDrop,
-            Clockwise,
-            Anticlockwise,
-            HalfTurn,
-            Hold,
-            Faster,
-            Slower,
-            Pause,
-            Restart,
-            Undo,
-            Redo,
-            Hint,
-        ]
-    };
-
-    /// The playfield's button, for the actions that are one.
-    pub fn button(self) -> Option<Button> {
-        Button::ALL.get(self as usize).copied()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Preset {
-    Standard,
-    Wasd,
-    LeftHalf,
-    RightHalf,
-    Gamepad,
-}
-
-impl Preset {
-    pub const KEYBOARD: [Self; 4] = [Self::Standard, Self::Wasd, Self::LeftHalf, Self::RightHalf];
-
-    pub fn bindings(self) -> Bindings {
-        // In the order of `Action::ALL`.
-        let names = match self {
-            Self::Standard => {
-                "ArrowLeft, ArrowRight, ArrowDown, Space, ArrowUp KeyX, KeyZ ControlLeft ControlRight, KeyA, \
-                 KeyC ShiftLeft ShiftRight, PageUp, PageDown, Escape, KeyR, KeyU Backspace, KeyY, KeyH"
-            }
-            Self::Wasd => {
-                "KeyA, KeyD, KeyS, KeyW Space, KeyK ArrowRight, KeyJ ArrowLeft, KeyL ArrowUp, ShiftLeft, PageUp, PageDown, Escape, KeyR, KeyU, KeyY, KeyH"
-            }
-            Self::LeftHalf => "KeyA, KeyD, KeyS, KeyW, KeyG, KeyF, KeyT, ShiftLeft, , , Escape, , , , ",
-            Self::RightHalf => {
-                "ArrowLeft, ArrowRight, ArrowDown, ArrowUp, KeyL, KeyK, KeyO, ShiftRight, , , Escape, , , , "
-            }
-            Self::Gamepad => {
-                "DPadLeft StickLeft, DPadRight StickRight, DPadDown StickDown, DPadUp, East, South, North, \
-                 LeftTrigger RightTrigger, RightThumb, LeftThumb, Start, Select, LeftTrigger2, RightTrigger2, West"
-            }
-        };
-        Action::ALL
-            .into_iter()
-            .zip(names.split(',').map(|names| names.split_whitespace().map(String::from).collect()))
-            .collect()
-    }
 }
 
 impl Schema for Settings {

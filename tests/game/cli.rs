@@ -147,6 +147,12 @@ fn script_answers_every_line_and_fails_if_one_was_bad() {
     assert!(answers[1]["error"].is_string() && errors.contains("cases.jsonl:2"), "{errors}");
     assert_eq!(answers[2], answer);
 
+    home.write(
+        "wide.jsonl",
+        format!("\u{feff}{good}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+    );
+    assert_eq!(home.json("script wide.jsonl"), answer);
+
     home.write("good.jsonl", good);
     let piped =
         home.command("script").stdin(fs::File::open(home.0.path().join("good.jsonl")).unwrap()).output().unwrap();

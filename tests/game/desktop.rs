@@ -3,7 +3,7 @@
 use std::{
     io::{BufRead, BufReader},
     path::PathBuf,
-    process::{Child, Command, Stdio},
+    process::{Child, Command, ExitStatus, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -39,9 +39,11 @@ impl Desktop {
     /// `None` if the tools are missing and `scripts/test` has not promised them.
     pub fn open() -> Option<Self> {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let home = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server
-            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"])
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset", "-fbdir"])
+            .arg(home.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         let Ok(mut server) = Command::new("xdotool").arg("version").output().and_then(|_| server.spawn()).map(Running)
@@ -51,13 +53,7 @@ impl Desktop {
             return None;
         };
         let number = BufReader::new(server.0.stdout.take()?).lines().next().expect("Xvfb's display").unwrap();
-        Some(Self {
-            game: None,
-            _server: server,
-            display: format!(":{number}"),
-            home: tempfile::tempdir().unwrap(),
-            _turn: turn,
-        })
+        Some(Self { game: None, _server: server, display: format!(":{number}"), home, _turn: turn })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -90,6 +86,32 @@ impl Desktop {
         ));
         self.until("the first frames", |state| state["frame"].as_u64() > Some(2));
         self.xdotool("search --sync --onlyvisible --name ^Chagok$ windowfocus --sync");
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.game.as_ref().expect("a running game").0.id()
+    }
+
+    /// Does what Ctrl+C does in a terminal, and waits for the game to end.
+    pub fn interrupt(&mut self) -> ExitStatus {
+        assert!(
+            Command::new("sh").args(["-c", &format!("kill -INT {}", self.process_id())]).status().unwrap().success()
+        );
+        let (mut game, deadline) = (self.game.take().unwrap(), Instant::now() + PATIENCE);
+        loop {
+            if let Some(status) = game.0.try_wait().unwrap() {
+                return status;
+            }
+            assert!(Instant::now() < deadline, "the game goes on");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// How many pixels of the screen are `0xrrggbb`, give or take rounding.
+    pub fn pixels_of(&self, colour: u32) -> usize {
+        let dump = std::fs::read(self.path("Xvfb_screen0")).unwrap();
+        let (pixels, _) = dump[dump.len() - 1280 * 720 * 4..].as_chunks::<4>();
+        pixels.iter().filter(|pixel| (0..3).all(|at| pixel[at].abs_diff(colour.to_le_bytes()[at]) <= 1)).count()
     }
 
     pub fn xdotool(&self, words: &str) {

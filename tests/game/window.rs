@@ -51,6 +51,35 @@ fn from_the_menu_through_a_line_clear_a_pause_and_game_over_back_to_the_menu() {
 }
 
 #[test]
+fn the_screen_is_drawn_in_its_colours_with_and_without_the_overlay() {
+    const BACKGROUND: u32 = 0x10131c;
+    const ACCENT: u32 = 0xffc857;
+    const PANEL: u32 = 0x181c29;
+    let Some(mut desktop) = Desktop::open() else { return };
+    // With no fade, nothing else asks for the first frames.
+    desktop.write("settings.ron", "(reduced_motion: true)");
+    desktop.launch(&[]);
+    let shows_menu = || desktop.pixels_of(BACKGROUND) > 400_000 && desktop.pixels_of(ACCENT) > 15_000;
+    desktop.until("the menu", |_| shows_menu());
+    let panels = desktop.pixels_of(PANEL);
+    desktop.keys("F3");
+    desktop.until("the overlay", |_| desktop.pixels_of(PANEL) > panels + 50_000);
+    desktop.keys("F3");
+    desktop.until("the menu again", |_| shows_menu() && desktop.pixels_of(PANEL) == panels);
+}
+
+#[test]
+fn ctrl_c_ends_a_still_screen() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.launch(&[]);
+    desktop.until("the frames to stop", |before| {
+        std::thread::sleep(std::time::Duration::from_millis(400));
+        desktop.state()["frame"] == before["frame"]
+    });
+    assert!(desktop.interrupt().success());
+}
+
+#[test]
 fn a_curve_edited_in_mid_game_changes_the_speed_and_a_broken_one_does_not_stop_it() {
     let Some(mut desktop) = Desktop::open() else { return };
     let curve =

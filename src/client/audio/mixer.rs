@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::synth::{BLOCK, Block, Choir, Frame, Limiter, SILENCE, Voice, approach, block_ms};
-use crate::content::sound::{Effect, Score, SoundSet, Tone};
+use crate::content::{
+    music::Score,
+    sound::{Effect, SoundSet, Tone},
+};
 
 const MAX_WAITING_EFFECTS: usize = 32;
 /// Copies of an effect that are closer than this would only add up to a louder one.
@@ -194,7 +197,7 @@ impl Mixer {
 mod tests {
     use super::*;
     use crate::{
-        content::sound::Tune,
+        content::music::Tune,
         data::{Folder, Library, parse},
     };
 

@@ -20,7 +20,7 @@ use super::{
     view::{Fields, is_in_danger},
 };
 use crate::{
-    content::sound::{Effect, Tune},
+    content::{music::Tune, sound::Effect},
     data::{Folder, Library, Schema},
     sim::{Cue, Ending, Lock, Spin},
 };

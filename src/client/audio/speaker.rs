@@ -16,7 +16,10 @@ use rodio::cpal::{
 };
 
 use super::mixer::{Mixer, Requests};
-use crate::content::sound::{Effect, Score, SoundSet, Tune};
+use crate::content::{
+    music::{Score, Tune},
+    sound::{Effect, SoundSet},
+};
 
 /// A device holds two periods: one that plays and one that waits.
 const MAX_PERIOD_MS: u32 = 6;

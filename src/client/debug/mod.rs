@@ -1,5 +1,6 @@
 //! The developers' overlay, on F3.
 
+mod cheats;
 mod inspect;
 mod profile;
 mod travel;
@@ -40,9 +41,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 impl Overlay {
-    /// How long our own systems took in the last frame, in milliseconds.
-    pub fn last_update_ms(&self) -> f64 {
-        self.frames.back().map_or(0.0, |frame| frame.1)
+    /// How long our own systems took in the last frames, oldest first.
+    pub fn update_ms(&self) -> impl Iterator<Item = f64> {
+        self.frames.iter().map(|frame| frame.1)
     }
 }
 
@@ -90,7 +91,7 @@ fn show(world: &mut World) {
                 section("Piece", true).show(ui, |ui| inspect::piece(ui, &game.view(world), game.tape(world)));
                 if can_edit {
                     section("Cheats (bar a record)", false)
-                        .show(ui, |ui| travel::cheats(ui, world, game, &mut overlay.paints));
+                        .show(ui, |ui| cheats::controls(ui, world, game, &mut overlay.paints));
                 }
                 section("Time in each system", false)
                     .show(ui, |ui| profile::table(ui, world, game, &mut overlay.timings));
@@ -99,7 +100,7 @@ fn show(world: &mut World) {
             },
         );
         if state == AppState::Playing && world.contains_resource::<Session>() {
-            travel::over_the_well(&context, world, overlay.paints);
+            cheats::over_the_well(&context, world, overlay.paints);
         }
     });
     // Tab, the arrows and Space belong to the game.

@@ -86,7 +86,7 @@ fn show(
         ui.wake_in(left);
     }
     let ids: Vec<String> =
-        [WHOSE, DEVICE, PRESET].map(String::from).into_iter().chain(Action::ALL.map(key_of)).collect();
+        [WHOSE, DEVICE, PRESET].map(String::from).into_iter().chain(Action::ALL.iter().copied().map(key_of)).collect();
     let (halves, list, panel) = ui.halves(600.0);
     let shown = ui.list(&ids, (list.y / ROW) as usize);
     editing.pad ^= ui.focus.adjusted(DEVICE) != 0 || ui.focus.pressed(DEVICE);
@@ -96,7 +96,7 @@ fn show(
         preset = Some(preset.map_or(0, |index| cycle(index, step, presets.len())));
         *editing.bindings(&mut settings) = presets[preset.unwrap_or(0)].bindings();
     }
-    let focused = Action::ALL.into_iter().find(|&action| ui.focus.has(&key_of(action)));
+    let focused = Action::ALL.iter().copied().find(|&action| ui.focus.has(&key_of(action)));
     if let Some(action) = focused.filter(|_| !was_listening) {
         ui.confirm_hint("controls.add");
         editing.listening = ui.focus.pressed(&key_of(action)).then_some((action, ui.now));

@@ -14,6 +14,7 @@ use crate::{
         state::MenuPage,
         ui::{El, Ui},
     },
+    data::FileError,
     rules::RuleSource,
     store::Action,
 };
@@ -148,7 +149,7 @@ fn show(
                 0 => Who::Alone,
                 level => Who::Bot(Opponent::find(&catalog.library, &level.to_string())?),
             };
-            Ok::<_, crate::FileError>((who, chair.attack_percent))
+            Ok::<_, FileError>((who, chair.attack_percent))
         };
         match lobby.chairs.iter().enumerate().map(seat).collect() {
             Ok(seats) => {

@@ -1,5 +1,6 @@
 //! One file for each of the player's screens.
 
+mod arena;
 mod bindings;
 mod handling;
 mod lobby;
@@ -7,6 +8,7 @@ mod main_menu;
 mod modes;
 mod pause;
 mod play;
+mod plots;
 mod preview;
 mod records;
 mod replays;
@@ -17,7 +19,7 @@ mod viewer;
 
 use bevy::prelude::*;
 
-pub(super) use play::layouts;
+pub(super) use arena::layouts;
 pub(super) use viewer::watch;
 
 use super::{

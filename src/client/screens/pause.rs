@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{open, play::Arena, quit_to_menu};
+use super::{arena::Arena, open, quit_to_menu};
 use crate::{
     client::{
         controls::{Devices, Listener},

@@ -4,20 +4,22 @@ use std::collections::BTreeMap;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::result_of;
+use super::{
+    plots::{curve_plot, history_plot},
+    result_of,
+};
 use crate::{
     bot::Player,
     client::{
         catalog::{Catalog, Entry, Records},
         session::{self, Mode, Plan},
         state::MenuPage,
-        ui::{El, Plot, Ui},
+        ui::{El, Ui},
         view::Well,
-        words::{clock, grouped, short_time},
     },
     data::{Folder, Library},
     lab::Trial,
-    rules::{Axis, Fall, Level, Ranking, RuleSource, Rules, Speed, Ticks, TrackKind},
+    rules::{Fall, Level, Ranking, RuleSource, Rules, Speed, Ticks},
     sim::{Button, Field, Input, Setup, bare_world},
     store::Table,
 };
@@ -174,46 +176,4 @@ fn standing(ui: &Ui, table: &Table, rules: &Rules) -> El {
         ui.stat("records.last", ui.text(result(table.history.last()), 21.0).within(110.0)),
         ui.stat("records.games", ui.text(table.games.to_string(), 21.0)),
     ])
-}
-
-/// The results of the last games, with the best of them marked.
-pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, size: Vec2) -> El {
-    let ranking = rules.set().ranking;
-    let counted = table.history.iter().filter(|run| ranking != Ranking::Time || run.reached_goal).collect::<Vec<_>>();
-    let runs = &counted[counted.len().saturating_sub(most)..];
-    let value = |run: &&crate::store::Run| match ranking {
-        Ranking::Time => run.ms as f64,
-        Ranking::Lines => run.lines.into(),
-        _ => run.score as f64,
-    };
-    let label = |value: f64| if ranking == Ranking::Time { clock(value as u64, 1) } else { grouped(value as u64) };
-    let marked = (0..runs.len()).max_by_key(|&index| runs[index].merit(ranking));
-    let plot = Plot {
-        values: &runs.iter().map(value).collect::<Vec<_>>(),
-        label: &label,
-        ends: [ui.say("records.older"), ui.say("records.newer")],
-        marked,
-    };
-    El::column(6.0).child(ui.caption("records.progress")).child(ui.plot(plot, size))
-}
-
-fn curve_plot(ui: &Ui, rules: &Rules, start: Option<Level>, size: Vec2) -> El {
-    let (levels, curve) = (rules.plotted_levels(), &rules.set().curve);
-    let values: Vec<f64> =
-        levels.clone().map(|level| curve.ms(TrackKind::Gravity, level, rules.rate()).max(0.1).log10()).collect();
-    let end = |level: &Level| {
-        if curve.by == Axis::Seconds {
-            clock(u64::from(*level) * 1000, 0)
-        } else {
-            ui.say_with("modes.level", &[&level.to_string()])
-        }
-    };
-    let marked = start.map(|level| (level - levels.start()) as usize).filter(|&index| index < values.len());
-    let plot = Plot {
-        values: &values,
-        label: &|log: f64| short_time(10_f64.powf(log)),
-        ends: [levels.start(), levels.end()].map(end),
-        marked,
-    };
-    El::column(6.0).child(ui.caption("modes.curve")).child(ui.plot(plot, size))
 }

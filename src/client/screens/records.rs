@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     cycle,
-    preview::history_plot,
+    plots::history_plot,
     replays::{tabs, watch_stored},
     result_of,
 };

@@ -16,7 +16,7 @@ use crate::{
         ui::{El, Ui},
         words::{clock, date, grouped},
     },
-    replay::Replay,
+    replay::{Replay, ReplayInfo},
     store::{ReplayId, Shelved},
 };
 
@@ -156,7 +156,7 @@ fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, width: f32
     let star = El::text(if shelved.kept { "★" } else { "" }, 16.0, if ui.focus.has(id) { ink } else { ui.look.accent })
         .width(16.0);
     let Some(replay) = replay else { return ui.bar(id, ROW).child(star).child(cell(id.into(), 1.0, lesser)) };
-    let info = crate::ReplayInfo::of(replay);
+    let info = ReplayInfo::of(replay);
     let result = match replay.is_solo() {
         true => ui.say_with("replays.result", &[&grouped(info.score), &info.lines.to_string()]),
         false => replay.rounds[0].iter().map(|track| seat_name(ui, &track.player)).collect::<Vec<_>>().join(" · "),

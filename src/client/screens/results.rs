@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{play::Arena, quit_to_menu, seat_name, viewer};
+use super::{arena::Arena, plots::pace_plot, quit_to_menu, seat_name, viewer};
 use crate::{
     client::{
         controls::{Control, Device},
         session::{self, Mode, Session, Verdict},
         state::{ResultsPage, go},
-        ui::{El, Plot, Ui},
+        ui::{El, Ui},
         view::Well,
         words::{clock, grouped},
     },
@@ -17,15 +17,9 @@ use crate::{
     sim::{Ending, FieldView},
 };
 
-const PACE_STEPS: usize = 30;
-
-pub(super) fn show(mut ui: ResMut<Ui>, arena: Arena, mut was_settled: Local<bool>, mut commands: Commands) {
+pub(super) fn show(mut ui: ResMut<Ui>, arena: Arena, mut commands: Commands) {
     let Some(verdict) = &arena.session.verdict else { return };
-    let entered = ui.entered;
-    *was_settled =
-        *was_settled && ui.now > entered || !ui.focus.is_guarded(ui.now) || ui.now >= entered + Verdict::AFTERMATH;
-    if !*was_settled {
-        let left = entered + Verdict::AFTERMATH - ui.now;
+    if let Some(left) = verdict.shown_from.checked_sub(ui.now).filter(|left| !left.is_zero()) {
         ui.wake_in(left);
         let screen = arena.draw(&mut ui, false);
         return ui.show(screen);
@@ -163,26 +157,6 @@ fn solo_page(
             .child(final_board(ui, field, board))
             .child(ui.panel().padding(28.0, 24.0).width(panel.x).height(panel.y).child(content)),
     )
-}
-
-/// Pieces a second, over a window of a tenth of the game.
-fn pace_plot(ui: &Ui, field: &FieldView, marks: &[Mark], size: Vec2) -> El {
-    let rate = field.rules().rate();
-    let length = rate.seconds(field.clock.tick).max(0.001);
-    let locked_by = |seconds: f64| marks.partition_point(|mark| rate.seconds(mark.tick) <= seconds) as f64;
-    let pace = |step: usize| {
-        let (middle, reach) = (length * step as f64 / PACE_STEPS as f64, (length / 20.0).max(3.0));
-        let (from, to) = ((middle - reach).max(0.0), (middle + reach).min(length));
-        (locked_by(to) - locked_by(from)) / (to - from)
-    };
-    let values: Vec<f64> = (0..=PACE_STEPS).map(pace).collect();
-    let plot = Plot {
-        values: &values,
-        label: &|pace: f64| format!("{pace:.1}"),
-        ends: [clock(0, 0), clock(rate.ms(field.clock.tick), 0)],
-        marked: None,
-    };
-    El::column(6.0).child(ui.caption("results.pace")).child(ui.plot(plot, size))
 }
 
 fn match_page(ui: &mut Ui, session: &Session, verdict: &Verdict, fields: &[FieldView], buttons: El) -> (El, El) {

@@ -92,9 +92,9 @@ pub(super) fn sync_seat(world: &mut World, game: Game, listener: Listener) {
     if field.timing.handling != listener.profile.handling {
         inputs.push(Input::Edit(Edit::Handling(listener.profile.handling)));
     }
-    for (action, button) in Action::ALL.into_iter().zip(Button::ALL) {
-        let is_down =
-            matches!(button, Button::Left | Button::Right | Button::SoftDrop) && devices.is_held(listener, action);
+    for button in Button::ALL {
+        let is_down = matches!(button, Button::Left | Button::Right | Button::SoftDrop)
+            && devices.is_held(listener, button.into());
         let last_logged = game.tape(world).inputs.iter().rev().find_map(|logged| match logged.input {
             Input::Press(other) | Input::Held(other) if other == button => Some(true),
             Input::Release(other) if other == button => Some(false),

@@ -1,9 +1,10 @@
-//! The game being played: who sits where, and how it starts, restarts and ends.
+//! The game being played: how it starts, goes on to the next round, and ends.
 
 mod commands;
 mod driver;
 mod fumen;
 mod live_board;
+mod plan;
 mod reload;
 mod saving;
 mod teaching;
@@ -16,106 +17,26 @@ pub(super) use commands::{RESTART_HOLD, pause, restart, resume};
 pub(super) use driver::{COUNT, GameTimer, Happened, publish, sync_buttons};
 pub(super) use fumen::{copy_fumen, paste_fumen};
 pub(super) use live_board::LiveBoard;
+pub(super) use plan::{Mode, Plan, Who};
 pub(super) use saving::Verdict;
 pub(super) use teaching::Lesson;
 
 use super::{
     Stage,
     catalog::{self, Catalog},
-    controls::{Listener, Pads},
     notices::Notices,
     prefs::Prefs,
     state::{AppState, PlayPhase},
     watch::Watched,
 };
 use crate::{
-    FileError,
-    bot::Opponent,
+    data::FileError,
     replay::{Game, Replay, Track, Undo},
-    rules::{Curve, Level, RuleSource, Rules, Ticks},
-    sim::{Edit, Input, Position, Random, Setup},
-    store::{ReplayId, Settings},
+    rules::{Curve, RuleSource, Ticks},
+    sim::{Edit, Input, Random, Setup},
+    store::ReplayId,
     versus::Seat,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
-    Ranked,
-    /// With undo and hints, and no record.
-    Practice,
-    /// Practice in which a piece placed with too many keys comes again.
-    Drill,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Who {
-    /// The only person, who has every device.
-    Alone,
-    /// One of two people, with that seat's keys and perhaps a pad.
-    Sharing {
-        seat: usize,
-        pad: Option<Entity>,
-    },
-    Bot(Opponent),
-}
-
-impl Who {
-    pub fn listener<'a>(&self, settings: &'a Settings) -> Option<Listener<'a>> {
-        match *self {
-            Self::Alone => Some(Listener::everything(&settings.solo)),
-            Self::Sharing { seat, pad } => {
-                Some(Listener { profile: &settings.seats[seat], keyboard: true, pads: Pads::Only(pad) })
-            }
-            Self::Bot(_) => None,
-        }
-    }
-
-    /// As replays store it.
-    pub fn name(&self) -> String {
-        match self {
-            Self::Alone => String::new(),
-            Self::Sharing { seat, .. } => format!("player-{}", seat + 1),
-            Self::Bot(bot) => bot.name.clone(),
-        }
-    }
-}
-
-/// All that it takes to start a game, or to start it again.
-#[derive(Clone)]
-pub(super) struct Plan {
-    /// Where to read the rules again when a file changes.
-    pub source: Option<RuleSource>,
-    /// The last good reading of them.
-    pub rules: Rules,
-    pub level: Option<Level>,
-    pub seed: Option<u64>,
-    pub position: Position,
-    pub mode: Mode,
-    /// Each seat, and the percentage of its attack that arrives.
-    pub seats: Vec<(Who, u32)>,
-    pub wins_needed: u8,
-}
-
-impl Plan {
-    pub fn solo(source: Option<RuleSource>, rules: &Rules) -> Self {
-        let seats = vec![(Who::Alone, 100)];
-        Self {
-            source,
-            rules: rules.clone(),
-            level: None,
-            seed: None,
-            position: default(),
-            mode: Mode::Ranked,
-            seats,
-            wins_needed: 1,
-        }
-    }
-
-    pub fn against(mut self, bot: Opponent) -> Self {
-        self.seats.push((Who::Bot(bot), 100));
-        Self { wins_needed: 2, ..self }
-    }
-}
 
 #[derive(Resource)]
 pub(super) struct Session {
@@ -184,7 +105,6 @@ pub(super) fn plugin(app: &mut App) {
         (live_board::run.run_if(resource_exists::<LiveBoard>), commands::follow_pads).in_set(Stage::Play),
     );
     app.add_systems(Update, (reload::reload_rules, teaching::teach).in_set(Stage::React));
-    app.add_systems(Last, super::start::save_everything.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems));
 }
 
 fn fresh_seed() -> u64 {

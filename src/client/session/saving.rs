@@ -23,6 +23,8 @@ use crate::{
 
 /// With the time that a write takes, a crash loses under three seconds.
 const AUTOSAVE_MS: u32 = 1500;
+/// The top-out animation plays, and keys that were meant for the game are ignored.
+const AFTERMATH: Duration = Duration::from_millis(900);
 
 /// How a game or a round ended.
 pub(in crate::client) struct Verdict {
@@ -32,13 +34,10 @@ pub(in crate::client) struct Verdict {
     /// Its place among the best, from 0.
     pub place: Option<usize>,
     pub winner: Option<usize>,
+    /// Until then the board stays up.
+    pub shown_from: Duration,
     /// Arrives a moment later, for a solo game.
     pub review: Option<Review>,
-}
-
-impl Verdict {
-    /// The top-out animation plays, and keys that were meant for the game are ignored.
-    pub const AFTERMATH: Duration = Duration::from_millis(900);
 }
 
 impl Session {
@@ -75,6 +74,7 @@ pub(super) fn save(world: &mut World) {
 
 pub(super) fn finish(world: &mut World) {
     let background = world.resource::<Background>().clone();
+    let shown_from = world.resource::<Frame>().now + AFTERMATH;
     world.resource_scope(|world, mut session: Mut<Session>| {
         let (tracks, winner) = (session.tracks(world), versus::winner(world, &session.seats));
         session.rounds.push(tracks);
@@ -103,11 +103,10 @@ pub(super) fn finish(world: &mut World) {
                 },
             );
         }
-        session.verdict = Some(Verdict { replay, run, counts, place, winner, review: None });
+        session.verdict = Some(Verdict { replay, run, counts, place, winner, shown_from, review: None });
     });
     refresh_resume(&background);
-    let now = world.resource::<Frame>().now;
-    world.resource_mut::<Ui>().focus.guard_until(now + Verdict::AFTERMATH);
+    world.resource_mut::<Ui>().focus.guard_until(shown_from);
     go(world, AppState::GameOver);
 }
 

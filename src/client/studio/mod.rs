@@ -26,9 +26,9 @@ use super::{
     watch::Watched,
 };
 use crate::{
-    bot::Player,
+    bot::{Player, PlayerGroup},
     data::{Folder, Library},
-    rules::{Axis, Level, Rules, TrackKind},
+    rules::{Axis, Level, Repeat, Rules, TrackKind},
 };
 
 struct Simulated {
@@ -113,17 +113,14 @@ pub(super) fn open(world: &mut World, name: &str) {
     open_page(world, MenuPage::Studio);
 }
 
-/// The library's players but for the bots. Those who tap out each shift suit a fixed repeat.
 fn players(library: &Library, rules: &Rules) -> Vec<Simulated> {
-    let is_console = matches!(rules.set().controls.repeat, crate::rules::Repeat::SharedCounter { .. });
+    let is_console = matches!(rules.set().controls.repeat, Repeat::SharedCounter { .. });
     let load = |name: String| {
-        Some(Simulated {
-            profile: library.load(Folder::Players, &name).ok()?,
-            is_shown: is_console || !name.starts_with("nes-"),
-            name,
-        })
+        let profile: Player = library.load(Folder::Players, &name).ok()?;
+        let is_shown = is_console || profile.group != PlayerGroup::Console;
+        (profile.group != PlayerGroup::Bot).then_some(Simulated { name, profile, is_shown })
     };
-    library.list(Folder::Players).into_keys().filter(|name| !name.starts_with("bot-")).filter_map(load).collect()
+    library.list(Folder::Players).into_keys().filter_map(load).collect()
 }
 
 impl Studio {

@@ -44,6 +44,18 @@ fn quitting_in_mid_game_offers_the_same_game_again_paused() {
 }
 
 #[test]
+fn a_panic_in_mid_frame_saves_the_game_up_to_its_last_piece() {
+    let mut rig = Rig::playing("modern");
+    crate::client::exit::save_on_panic(&mut rig.app);
+    let before = rig.keys(&[ArrowLeft, Space, Space]).field().board.clone();
+    // In `Step`, where the session has been taken out of the world.
+    rig.app.add_systems(crate::sim::Step, || -> () { panic!("on purpose") });
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = rig.frame(16))).is_err());
+    let mut rig = Rig::in_home(rig.home);
+    assert_eq!(rig.choose("menu.continue").until("Paused").field().board, &before);
+}
+
+#[test]
 fn a_running_game_on_disk_is_never_three_seconds_old() {
     let mut rig = Rig::playing("modern");
     rig.wait(2000);

@@ -32,7 +32,7 @@ use super::{
 };
 use crate::{
     content::Theme,
-    data::{Folder, Library},
+    data::{FileError, Folder, Library},
     store::Settings,
 };
 
@@ -42,7 +42,7 @@ const FADE: Duration = Duration::from_millis(130);
 pub(super) struct Ui {
     pub look: Arc<Look>,
     pub words: Arc<Words>,
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     /// The window in layout units, and the physical pixels in one of them.
     pub size: Vec2,
     pub scale: f32,
@@ -121,7 +121,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Ui {
         look: Arc::new(Look::new(theme, &settings)),
         words: Arc::new(Words::load(&library, Some("en")).expect("English is built in")),
-        settings,
+        settings: Arc::new(settings),
         size: Vec2::new(1280.0, 720.0),
         scale: 1.0,
         now: Duration::ZERO,
@@ -164,10 +164,10 @@ fn restyle(
     mut notices: ResMut<Notices>,
 ) {
     let files_changed = changed.read().count() > 0;
-    if !files_changed && (!prefs.is_changed() || prefs.0 == ui.settings) {
+    if !files_changed && (!prefs.is_changed() || prefs.0 == *ui.settings) {
         return;
     }
-    let mut complain = |error: crate::FileError| notices.warn("notice.broken-file", &[&error.summary()]);
+    let mut complain = |error: FileError| notices.warn("notice.broken-file", &[&error.summary()]);
     let mut theme = ui.look.theme.clone();
     if files_changed || prefs.theme != ui.settings.theme {
         theme = catalog.library.load(Folder::Themes, &prefs.theme).map_err(&mut complain).unwrap_or(theme);
@@ -177,7 +177,7 @@ fn restyle(
     {
         ui.words = Arc::new(words);
     }
-    (ui.look, ui.settings) = (Arc::new(Look::new(theme, &prefs)), prefs.0.clone());
+    (ui.look, ui.settings) = (Arc::new(Look::new(theme, &prefs)), Arc::new(prefs.0.clone()));
     ui.wake_in(Duration::ZERO);
 }
 

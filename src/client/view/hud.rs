@@ -1,65 +1,18 @@
 //! What stands round the well. It shows what the ruleset uses, and nothing else.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 
-use super::{Effects, Well, block};
+use super::{Effects, Layout, block, layout::SIDE};
 use crate::{
     client::{
         ui::{El, Quad, Ui},
         words::{clock, grouped, short_time},
     },
     grid::{Facing, PieceId, Place},
-    rules::{Advance, Axis, Goal, LevelName, Ranking, Rules},
-    sim::{Dealt, FieldView, Lock, Spin},
+    rules::{Advance, Axis, Goal, LevelName, Ranking},
+    sim::{Dealt, FieldView},
     store::Table,
 };
-
-const SIDE: f32 = 124.0;
-const GAP: f32 = 16.0;
-const CALL_OUT: Duration = Duration::from_millis(2200);
-
-/// Where a playfield goes in the room that it is given.
-#[derive(Clone, Copy)]
-pub(in crate::client) struct Layout {
-    pub well: Well,
-    /// The scale of the side columns.
-    pub unit: f32,
-}
-
-impl Layout {
-    pub fn new(ui: &Ui, rules: &Rules, room: Rect) -> Self {
-        let unit = (room.width() / 640.0).min(room.height() / 660.0).min(1.5);
-        let rows = f32::from(rules.set().well.height);
-        // Two rows above the well stay in view, unless the well has only a few large ones.
-        let above = (room.height() * 1.7 / (rows + 2.0)).max(room.height() * 0.075);
-        let sides = (SIDE + GAP + 12.0) * unit;
-        let well = Well::fitted(
-            ui,
-            rules,
-            Rect::new(room.min.x + sides, room.min.y + above - 3.0, room.max.x - sides, room.max.y + 3.0),
-        );
-        Self { well, unit }
-    }
-
-    /// The top and height of the side columns, which a squat well does not shorten.
-    fn span(&self) -> (f32, f32) {
-        let (outer, least) = (self.well.outer(), 590.0 * self.unit);
-        let height = outer.height().max(least);
-        (outer.center().y - height / 2.0, height)
-    }
-
-    fn side(&self, right: bool) -> El {
-        let (outer, (top, height)) = (self.well.outer(), self.span());
-        let x = if right { outer.max.x + GAP * self.unit } else { outer.min.x - (GAP + SIDE) * self.unit };
-        El::column(16.0 * self.unit).at(x, top).width(SIDE * self.unit).height(height).align(if right {
-            AlignItems::Start
-        } else {
-            AlignItems::End
-        })
-    }
-}
 
 pub(in crate::client) struct Hud<'a> {
     pub field: FieldView<'a>,
@@ -123,23 +76,6 @@ impl Hud<'_> {
             }
         }
         El::canvas(size, quads).child(caption(ui, key, unit).at(12.0 * unit, 10.0 * unit))
-    }
-
-    fn call_out(&self, ui: &mut Ui, unit: f32) -> El {
-        let column = El::column(1.0).align(AlignItems::End).padding(0.0, 20.0 * unit);
-        let latest = self.effects.and_then(|effects| effects.call_out.as_ref());
-        let Some((lock, since)) = latest
-            .filter(|(lock, since)| !self.hidden && ui.now < *since + CALL_OUT && lock.tick <= self.field.clock.tick)
-        else {
-            return column;
-        };
-        ui.wake_in(*since + CALL_OUT - ui.now);
-        let line = |text: String, size: f32, colour: Color| {
-            El::text(text, size * unit, colour).bold().within((SIDE + 6.0) * unit)
-        };
-        column.children(
-            names(ui, self.field.rules(), lock).into_iter().map(|(text, size, colour)| line(text, size, colour)),
-        )
     }
 
     fn left_figures(&self, ui: &Ui, unit: f32) -> Vec<El> {
@@ -240,39 +176,4 @@ fn caption(ui: &Ui, key: &str, unit: f32) -> El {
 
 fn figure(ui: &Ui, key: &str, value: El, unit: f32) -> El {
     El::column(0.0).child(caption(ui, key, unit)).child(value.bold().within((SIDE + 10.0) * unit))
-}
-
-/// The lines of a call-out, each with its size and colour. Only what the rules reward is named.
-fn names(ui: &Ui, rules: &Rules, lock: &Lock) -> Vec<(String, f32, Color)> {
-    let (outcome, scoring, look) = (lock.outcome, &rules.set().scoring, &ui.look);
-    let spin = ui.say_with(
-        if lock.spin == Spin::Mini { "clear.mini" } else { "clear.spin" },
-        &[&rules.piece(lock.dealt.kind).name],
-    );
-    let size = ["clear.single", "clear.double", "clear.triple", "clear.quad", "clear.penta"]
-        [lock.lines().clamp(1, 5) as usize - 1];
-    let lines = [
-        (
-            outcome.back_to_back > 0 && scoring.back_to_back_percent != 100,
-            ui.say_with("clear.back-to-back", &[&outcome.back_to_back.to_string()]),
-            13.0,
-            look.accent,
-        ),
-        (lock.spin != Spin::None, spin, 26.0, look.paint(rules, lock.dealt.paint).0),
-        (lock.lines() > 0, ui.say(size), 22.0, look.text),
-        (outcome.all_clear, ui.say("clear.all"), 20.0, look.accent),
-        (
-            outcome.combo > 0 && scoring.combo > 0,
-            ui.say_with("clear.combo", &[&outcome.combo.to_string()]),
-            16.0,
-            look.good,
-        ),
-        (
-            outcome.points > 0 && rules.set().ranking != Ranking::Time && rules.set().garbage.attack.is_none(),
-            format!("+{}", grouped(outcome.points)),
-            15.0,
-            look.dim,
-        ),
-    ];
-    lines.into_iter().filter(|line| line.0).map(|(_, text, size, colour)| (text, size, colour)).collect()
 }

@@ -1,15 +1,18 @@
 //! Draws a playfield from its state: the well, its effects, and the figures round it.
 
 mod blocks;
+mod call_out;
 mod effects;
 mod hud;
+mod layout;
 mod well;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 pub(super) use blocks::block;
 pub(super) use effects::Effects;
-pub(super) use hud::{Hud, Layout};
+pub(super) use hud::Hud;
+pub(super) use layout::Layout;
 pub(super) use well::{Well, is_in_danger};
 
 use super::Stage;

@@ -73,7 +73,6 @@ impl Well {
 
     pub fn draw_empty(&self, ui: &Ui, frame: Color) -> Vec<Quad> {
         let (outer, radius) = (self.outer(), (self.cell * 0.27).min(8.0) * ui.look.roundness);
-        let back = Quad::new(outer.min, outer.size(), ui.look.well).round(radius);
         let (faint, hair) = (blend(ui.look.well, ui.look.line, 0.33), 1.0 / ui.scale);
         let columns = (1..self.columns).map(|x| {
             Quad::new(self.origin + Vec2::X * f32::from(x) * self.cell, Vec2::new(hair, self.size().y), faint)
@@ -86,7 +85,8 @@ impl Well {
             (Vec2::new(outer.width(), 2.0 * radius.max(2.0)), Vec2::new(2.0 * radius.max(2.0), outer.height()));
         let strips = [(outer.min, across), (outer.max - across, across), (outer.min, down), (outer.max - down, down)];
         let edge = strips.map(|(corner, size)| Quad::new(corner, size, frame).round(radius));
-        let inner = Quad { rect: back.rect.inflate(-ui.snap(2.0)), radius: (radius - 2.0).max(0.0), ..back };
+        let inside = outer.inflate(-ui.snap(2.0));
+        let inner = Quad::new(inside.min, inside.size(), ui.look.well).round((radius - 2.0).max(0.0));
         edge.into_iter().chain([inner]).chain(columns).chain(rows).collect()
     }
 

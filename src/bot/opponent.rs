@@ -1,0 +1,49 @@
+//! Whoever takes a seat that no person does.
+
+use super::{Mind, Pilot, Player, Searcher, tbp::OutsideBot};
+use crate::{
+    data::{FileError, Folder, Library},
+    rules::Rules,
+};
+
+pub(crate) const BOT_LEVELS: u8 = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Opponent {
+    pub name: String,
+    /// An outside bot only chooses; this player's hands do the rest.
+    pub player: Player,
+    command: Option<String>,
+}
+
+impl Opponent {
+    /// Reads a level from 1 to 5, `tbp:COMMAND`, or a simulated player's name.
+    pub fn find(library: &Library, name: &str) -> Result<Self, FileError> {
+        let command = name.strip_prefix("tbp:").map(String::from);
+        let file = match (&command, name.parse::<i64>()) {
+            (Some(command), _) if command.trim().is_empty() => {
+                return Err(FileError::new(name, "a command must follow `tbp:`"));
+            }
+            (Some(_), _) => format!("bot-{BOT_LEVELS}"),
+            (None, Ok(level)) if (1..=BOT_LEVELS.into()).contains(&level) => format!("bot-{level}"),
+            (None, Ok(_)) => return Err(FileError::new(name, format!("bot levels go from 1 to {BOT_LEVELS}"))),
+            (None, Err(_)) => name.into(),
+        };
+        let player = library.load(Folder::Players, &file)?;
+        Ok(Self { name: if command.is_some() { "tbp".into() } else { file }, player, command })
+    }
+
+    pub fn is_outside(&self) -> bool {
+        self.command.is_some()
+    }
+
+    /// With `threaded`, the thinking is done off the caller's thread.
+    pub fn pilot(&self, rules: &Rules, seed: u64, threaded: bool) -> Result<Pilot, String> {
+        let mind = match &self.command {
+            Some(command) => Mind::new(OutsideBot::new(command, rules)?, threaded),
+            None => Mind::new(Searcher::new(self.player.strategy(), seed), threaded),
+        };
+        let pilot = Pilot::new(&self.player, mind, seed);
+        Ok(if self.is_outside() { pilot.row_by_row() } else { pilot })
+    }
+}

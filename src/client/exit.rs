@@ -1,0 +1,61 @@
+//! Saves the game and the settings however the run ends.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::{
+    app::TerminalCtrlCHandlerPlugin, ecs::schedule::ScheduleLabel, prelude::*, render::RenderApp, window::ExitSystems,
+};
+
+use super::{background::Background, frame::Waker, prefs, session};
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct GuardedMain;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Last, save_everything.run_if(on_message::<AppExit>).after(ExitSystems));
+}
+
+/// Bevy's own handler of Ctrl+C waits for a frame, which a still screen never draws. Call this
+/// before its plugin is added.
+pub(super) fn wake_on_interrupt(app: &mut App) {
+    let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
+    // If this fails, so does Bevy's handler, and that logs why.
+    let _ = ctrlc::set_handler(move || {
+        TerminalCtrlCHandlerPlugin::gracefully_exit();
+        waker.wake();
+    });
+}
+
+/// Takes over the running of frames, so it is for our own `App` only.
+pub(super) fn save_on_panic(app: &mut App) {
+    app.add_systems(GuardedMain, |world: &mut World| guarded(world, |world| world.run_schedule(Main)));
+    app.main_mut().update_schedule = Some(GuardedMain.intern());
+    // The renderer can reach the game only while it extracts, so it draws then too.
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp)
+        && let Some((mut extract, draw)) = renderer.take_extract().zip(renderer.update_schedule.take())
+    {
+        renderer.set_extract(move |game, render| {
+            guarded(game, |game| {
+                extract(game, render);
+                render.run_schedule(draw);
+            });
+            // After an error of the GPU's, it asks to exit with no further frame.
+            if !game.resource::<Messages<AppExit>>().is_empty() {
+                save_everything(game);
+            }
+        });
+    }
+}
+
+fn guarded(world: &mut World, work: impl FnOnce(&mut World)) {
+    if let Err(cause) = panic::catch_unwind(AssertUnwindSafe(|| work(world))) {
+        save_everything(world);
+        panic::resume_unwind(cause);
+    }
+}
+
+fn save_everything(world: &mut World) {
+    session::end(world);
+    prefs::save_now(world);
+    world.resource::<Background>().flush();
+}

@@ -1,0 +1,78 @@
+//! The plots on the menus and the results.
+
+use bevy::prelude::*;
+
+use crate::{
+    client::{
+        ui::{El, Plot, Ui},
+        words::{clock, grouped, short_time},
+    },
+    replay::Mark,
+    rules::{Axis, Level, Ranking, Rules, TrackKind},
+    sim::FieldView,
+    store::{Run, Table},
+};
+
+const PACE_STEPS: usize = 30;
+
+/// The results of the last games, with the best of them marked.
+pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, size: Vec2) -> El {
+    let ranking = rules.set().ranking;
+    let counted = table.history.iter().filter(|run| ranking != Ranking::Time || run.reached_goal).collect::<Vec<_>>();
+    let runs = &counted[counted.len().saturating_sub(most)..];
+    let value = |run: &&Run| match ranking {
+        Ranking::Time => run.ms as f64,
+        Ranking::Lines => run.lines.into(),
+        _ => run.score as f64,
+    };
+    let label = |value: f64| if ranking == Ranking::Time { clock(value as u64, 1) } else { grouped(value as u64) };
+    let marked = (0..runs.len()).max_by_key(|&index| runs[index].merit(ranking));
+    let plot = Plot {
+        values: &runs.iter().map(value).collect::<Vec<_>>(),
+        label: &label,
+        ends: [ui.say("records.older"), ui.say("records.newer")],
+        marked,
+    };
+    El::column(6.0).child(ui.caption("records.progress")).child(ui.plot(plot, size))
+}
+
+pub(super) fn curve_plot(ui: &Ui, rules: &Rules, start: Option<Level>, size: Vec2) -> El {
+    let (levels, curve) = (rules.plotted_levels(), &rules.set().curve);
+    let values: Vec<f64> =
+        levels.clone().map(|level| curve.ms(TrackKind::Gravity, level, rules.rate()).max(0.1).log10()).collect();
+    let end = |level: &Level| {
+        if curve.by == Axis::Seconds {
+            clock(u64::from(*level) * 1000, 0)
+        } else {
+            ui.say_with("modes.level", &[&level.to_string()])
+        }
+    };
+    let marked = start.map(|level| (level - levels.start()) as usize).filter(|&index| index < values.len());
+    let plot = Plot {
+        values: &values,
+        label: &|log: f64| short_time(10_f64.powf(log)),
+        ends: [levels.start(), levels.end()].map(end),
+        marked,
+    };
+    El::column(6.0).child(ui.caption("modes.curve")).child(ui.plot(plot, size))
+}
+
+/// Pieces a second, over a window of a tenth of the game.
+pub(super) fn pace_plot(ui: &Ui, field: &FieldView, marks: &[Mark], size: Vec2) -> El {
+    let rate = field.rules().rate();
+    let length = rate.seconds(field.clock.tick).max(0.001);
+    let locked_by = |seconds: f64| marks.partition_point(|mark| rate.seconds(mark.tick) <= seconds) as f64;
+    let pace = |step: usize| {
+        let (middle, reach) = (length * step as f64 / PACE_STEPS as f64, (length / 20.0).max(3.0));
+        let (from, to) = ((middle - reach).max(0.0), (middle + reach).min(length));
+        (locked_by(to) - locked_by(from)) / (to - from)
+    };
+    let values: Vec<f64> = (0..=PACE_STEPS).map(pace).collect();
+    let plot = Plot {
+        values: &values,
+        label: &|pace: f64| format!("{pace:.1}"),
+        ends: [clock(0, 0), clock(rate.ms(field.clock.tick), 0)],
+        marked: None,
+    };
+    El::column(6.0).child(ui.caption("results.pace")).child(ui.plot(plot, size))
+}

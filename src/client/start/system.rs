@@ -1,0 +1,43 @@
+//! What the window needs of the system, and what to tell a player who lacks it.
+
+const NO_GPU: &str = "no graphics driver: Chagok needs Vulkan, Metal or DirectX 12. On Debian or Ubuntu, install libvulkan1 and mesa-vulkan-drivers.";
+const DISPLAY_HELP: &str =
+    "Start Chagok from a desktop, or under xvfb-run. `chagok --help` lists the commands that need no window.";
+
+/// What is missing, if a panic of the engine's means that something is.
+pub(super) fn lack_behind(panic: &str) -> Option<String> {
+    if panic.contains("Unable to find a GPU") || panic.contains("create wgpu surface") {
+        return Some(NO_GPU.into());
+    }
+    panic.contains("event loop").then(|| format!("no display: the window system cannot be reached. {DISPLAY_HELP}"))
+}
+
+/// The engine answers a missing display or library with a panic or worse, so look first.
+pub(super) fn check() -> Result<(), String> {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let needed: &[(&str, &str)] = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
+        &[("libwayland-client.so.0", "libwayland-client0"), ("libxkbcommon.so.0", "libxkbcommon0")]
+    } else if is_set("DISPLAY") {
+        &[
+            ("libX11.so.6", "libx11-6"),
+            ("libX11-xcb.so.1", "libx11-xcb1"),
+            ("libXcursor.so.1", "libxcursor1"),
+            ("libXi.so.6", "libxi6"),
+            ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+        ]
+    } else {
+        return Err(format!("no display: neither DISPLAY nor WAYLAND_DISPLAY is set. {DISPLAY_HELP}"));
+    };
+    #[expect(unsafe_code, reason = "these are the system libraries that the engine is about to load itself")]
+    let is_missing =
+        |(library, _): &&(&str, &str)| unsafe { libloading::Library::new(library) }.map(std::mem::forget).is_err();
+    match needed.iter().chain(&[("libvulkan.so.1", "libvulkan1")]).find(is_missing) {
+        Some((library, package)) => {
+            Err(format!("a system library is missing: {library}. On Debian or Ubuntu, install {package}."))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,148 @@
+//! Which control has the focus, and what was done to it.
+
+mod navigate;
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
+
+use bevy::math::Vec2;
+
+pub(in crate::client) use navigate::Feedback;
+pub(super) use navigate::{Hotspot, navigate};
+
+use crate::client::controls::Control;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Nav {
+    Vertical(isize),
+    Sideways(isize),
+    Confirm,
+    Back,
+    Key(String),
+    Hover(String),
+    /// A control, and how far along it the pointer is.
+    Click(String, f32),
+}
+
+#[derive(Default)]
+pub(in crate::client) struct Focus {
+    screen: String,
+    is_new: bool,
+    /// The first row in view of the screen's long list.
+    pub(super) scroll: usize,
+    /// By screen, so that going back finds the focus where it was.
+    current: BTreeMap<String, String>,
+    /// The controls of the last description, top to bottom.
+    rows: Vec<Vec<String>>,
+    /// One is handled in each frame, so that each meets the screen that the last one left.
+    queue: VecDeque<Nav>,
+    active: Option<Nav>,
+    repeating: Option<(Control, Duration)>,
+    pointer: Vec2,
+    dragging: Option<String>,
+    /// Keys meant for a game that has just stopped are ignored until then.
+    guarded_until: Duration,
+    /// Set in each frame by a screen that takes the keys itself.
+    pub keys_taken: bool,
+    /// Set in each frame by a window that lies over the screen.
+    pub pointer_taken: bool,
+}
+
+impl Focus {
+    /// Returns whether this is another screen than before.
+    pub(super) fn enter(&mut self, screen: &str) -> bool {
+        let is_new = self.screen != screen;
+        if is_new {
+            if !self.screen.starts_with("Menu") {
+                self.current.remove(&self.screen);
+            }
+            (self.screen, self.repeating, self.dragging) = (screen.into(), None, None);
+            (self.is_new, self.scroll) = (true, 0);
+            self.rows.clear();
+        }
+        is_new
+    }
+
+    pub fn current(&self) -> &str {
+        self.current.get(&self.screen).map_or("", String::as_str)
+    }
+
+    pub fn set(&mut self, id: &str) {
+        self.current.insert(self.screen.clone(), id.into());
+    }
+
+    pub fn guard_until(&mut self, time: Duration) {
+        self.guarded_until = time;
+        self.queue.clear();
+    }
+
+    pub fn is_guarded(&self, now: Duration) -> bool {
+        now < self.guarded_until
+    }
+
+    /// Declares a row of controls that the keys can reach, whether or not it is in view.
+    pub fn add_row(&mut self, ids: impl IntoIterator<Item = String>) {
+        self.rows.push(ids.into_iter().collect());
+        if self.current().is_empty()
+            && let Some(first) = self.rows[0].first().cloned()
+        {
+            self.set(&first);
+        }
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        self.current() == id
+    }
+
+    pub fn pressed(&self, id: &str) -> bool {
+        self.clicked(id).is_some() || self.active == Some(Nav::Confirm) && self.has(id)
+    }
+
+    pub fn clicked(&self, id: &str) -> Option<f32> {
+        if let Some(Nav::Click(clicked, along)) = &self.active { Some(*along).filter(|_| clicked == id) } else { None }
+    }
+
+    /// -1, 0 or 1: Left or Right on the control, or a click on one of its arrows.
+    pub fn adjusted(&self, id: &str) -> i32 {
+        match &self.active {
+            Some(Nav::Sideways(step)) if self.has(id) => *step as i32,
+            Some(Nav::Click(clicked, _)) => [("<", -1), (">", 1)]
+                .iter()
+                .find(|(arrow, _)| clicked.strip_prefix(id) == Some(arrow))
+                .map_or(0, |arrow| arrow.1),
+            _ => 0,
+        }
+    }
+
+    pub(super) fn went_back(&self) -> bool {
+        self.active == Some(Nav::Back) || self.clicked("back").is_some()
+    }
+
+    pub fn key(&self, name: &str) -> bool {
+        matches!(&self.active, Some(Nav::Key(key)) if key == name)
+    }
+
+    /// Moves the focus, and returns whether it moved.
+    fn apply(&mut self, nav: &Nav) -> bool {
+        let before = self.current().to_owned();
+        let find = |id: &str| {
+            self.rows.iter().enumerate().find_map(|(row, ids)| Some((row, ids.iter().position(|other| other == id)?)))
+        };
+        let (row, column) = find(&before).unwrap_or((0, 0));
+        let around = |index: usize, step: isize, count: usize| {
+            (index as isize + step).rem_euclid(count.max(1) as isize) as usize
+        };
+        let (row, column) = match nav {
+            Nav::Vertical(step) => (around(row, *step, self.rows.len()), column),
+            Nav::Sideways(step) => (row, around(column, *step, self.rows.get(row).map_or(1, Vec::len))),
+            Nav::Hover(id) | Nav::Click(id, _) => find(id.trim_end_matches(['<', '>'])).unwrap_or((row, column)),
+            _ => (row, column),
+        };
+        if let Some(id) = self.rows.get(row).and_then(|ids| ids.get(column).or(ids.last())).cloned() {
+            self.set(&id);
+        }
+        self.current() != before
+    }
+}

@@ -1,0 +1,71 @@
+//! Names the last clear or spin beside the well.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{Hud, layout::SIDE};
+use crate::{
+    client::{
+        ui::{El, Ui},
+        words::grouped,
+    },
+    rules::{Ranking, Rules},
+    sim::{Lock, Spin},
+};
+
+const CALL_OUT: Duration = Duration::from_millis(2200);
+
+impl Hud<'_> {
+    pub(super) fn call_out(&self, ui: &mut Ui, unit: f32) -> El {
+        let column = El::column(1.0).align(AlignItems::End).padding(0.0, 20.0 * unit);
+        let latest = self.effects.and_then(|effects| effects.call_out.as_ref());
+        let Some((lock, since)) = latest
+            .filter(|(lock, since)| !self.hidden && ui.now < *since + CALL_OUT && lock.tick <= self.field.clock.tick)
+        else {
+            return column;
+        };
+        ui.wake_in(*since + CALL_OUT - ui.now);
+        let line = |text: String, size: f32, colour: Color| {
+            El::text(text, size * unit, colour).bold().within((SIDE + 6.0) * unit)
+        };
+        column.children(
+            names(ui, self.field.rules(), lock).into_iter().map(|(text, size, colour)| line(text, size, colour)),
+        )
+    }
+}
+
+/// The lines of a call-out, each with its size and colour. Only what the rules reward is named.
+fn names(ui: &Ui, rules: &Rules, lock: &Lock) -> Vec<(String, f32, Color)> {
+    let (outcome, scoring, look) = (lock.outcome, &rules.set().scoring, &ui.look);
+    let spin = ui.say_with(
+        if lock.spin == Spin::Mini { "clear.mini" } else { "clear.spin" },
+        &[&rules.piece(lock.dealt.kind).name],
+    );
+    let size = ["clear.single", "clear.double", "clear.triple", "clear.quad", "clear.penta"]
+        [lock.lines().clamp(1, 5) as usize - 1];
+    let lines = [
+        (
+            outcome.back_to_back > 0 && scoring.back_to_back_percent != 100,
+            ui.say_with("clear.back-to-back", &[&outcome.back_to_back.to_string()]),
+            13.0,
+            look.accent,
+        ),
+        (lock.spin != Spin::None, spin, 26.0, look.paint(rules, lock.dealt.paint).0),
+        (lock.lines() > 0, ui.say(size), 22.0, look.text),
+        (outcome.all_clear, ui.say("clear.all"), 20.0, look.accent),
+        (
+            outcome.combo > 0 && scoring.combo > 0,
+            ui.say_with("clear.combo", &[&outcome.combo.to_string()]),
+            16.0,
+            look.good,
+        ),
+        (
+            outcome.points > 0 && rules.set().ranking != Ranking::Time && rules.set().garbage.attack.is_none(),
+            format!("+{}", grouped(outcome.points)),
+            15.0,
+            look.dim,
+        ),
+    ];
+    lines.into_iter().filter(|line| line.0).map(|(_, text, size, colour)| (text, size, colour)).collect()
+}

@@ -1,0 +1,102 @@
+//! One person's controls: what each key and button does.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::sim::{Button, Handling};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Profile {
+    pub handling: Handling,
+    pub keys: Bindings,
+    pub pad: Bindings,
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self { handling: Handling::default(), keys: Preset::Standard.bindings(), pad: Preset::Gamepad.bindings() }
+    }
+}
+
+/// Physical keys or gamepad buttons, by the names that Bevy gives them.
+pub(crate) type Bindings = BTreeMap<Action, Vec<String>>;
+
+/// Declares the actions from one list. The first group are the playfield's buttons of the same names.
+macro_rules! actions {
+    ($($button:ident),*; $($command:ident),*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        pub(crate) enum Action {
+            $($button,)*
+            $($command,)*
+        }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$(Self::$button,)* $(Self::$command,)*];
+
+            pub fn button(self) -> Option<Button> {
+                match self {
+                    $(Self::$button => Some(Button::$button),)*
+                    $(Self::$command)|* => None,
+                }
+            }
+        }
+
+        impl From<Button> for Action {
+            fn from(button: Button) -> Self {
+                match button {
+                    $(Button::$button => Self::$button,)*
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    Left, Right, SoftDrop, HardDrop, Clockwise, Anticlockwise, HalfTurn, Hold, Faster, Slower;
+    Pause, Restart, Undo, Redo, Hint
+}
+
+impl Action {
+    /// Its keys in each `Preset`.
+    fn presets(self) -> [&'static str; 5] {
+        match self {
+            Self::Left => ["ArrowLeft", "KeyA", "KeyA", "ArrowLeft", "DPadLeft StickLeft"],
+            Self::Right => ["ArrowRight", "KeyD", "KeyD", "ArrowRight", "DPadRight StickRight"],
+            Self::SoftDrop => ["ArrowDown", "KeyS", "KeyS", "ArrowDown", "DPadDown StickDown"],
+            Self::HardDrop => ["Space", "KeyW Space", "KeyW", "ArrowUp", "DPadUp"],
+            Self::Clockwise => ["ArrowUp KeyX", "KeyK ArrowRight", "KeyG", "KeyL", "East"],
+            Self::Anticlockwise => ["KeyZ ControlLeft ControlRight", "KeyJ ArrowLeft", "KeyF", "KeyK", "South"],
+            Self::HalfTurn => ["KeyA", "KeyL ArrowUp", "KeyT", "KeyO", "North"],
+            Self::Hold => {
+                ["KeyC ShiftLeft ShiftRight", "ShiftLeft", "ShiftLeft", "ShiftRight", "LeftTrigger RightTrigger"]
+            }
+            Self::Faster => ["PageUp", "PageUp", "", "", "RightThumb"],
+            Self::Slower => ["PageDown", "PageDown", "", "", "LeftThumb"],
+            Self::Pause => ["Escape", "Escape", "Escape", "Escape", "Start"],
+            Self::Restart => ["KeyR", "KeyR", "", "", "Select"],
+            Self::Undo => ["KeyU Backspace", "KeyU", "", "", "LeftTrigger2"],
+            Self::Redo => ["KeyY", "KeyY", "", "", "RightTrigger2"],
+            Self::Hint => ["KeyH", "KeyH", "", "", "West"],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Preset {
+    Standard,
+    Wasd,
+    LeftHalf,
+    RightHalf,
+    Gamepad,
+}
+
+impl Preset {
+    pub const KEYBOARD: [Self; 4] = [Self::Standard, Self::Wasd, Self::LeftHalf, Self::RightHalf];
+
+    pub fn bindings(self) -> Bindings {
+        let names = |action: Action| action.presets()[self as usize].split_whitespace().map(String::from).collect();
+        Action::ALL.iter().map(|&action| (action, names(action))).collect()
+    }
+}
