@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPlugin,
+    EguiContext, EguiGlobalSettings, EguiInput, EguiPlugin,
     egui::{self, Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle},
 };
 
 use super::{
     Stage,
+    controls::{Control, Devices},
     look::{Look, blend},
     ui::{Quad, Ui},
 };
@@ -18,7 +19,7 @@ use crate::data::embedded;
 pub(super) fn plugin(app: &mut App) {
     // The input method would swallow the game's keys.
     app.insert_resource(EguiGlobalSettings { auto_create_primary_context: false, enable_ime: false, ..default() });
-    app.add_plugins(EguiPlugin::default()).add_systems(Update, style.in_set(Stage::Present));
+    app.add_plugins(EguiPlugin::default()).add_systems(Update, (style, mend_quick_chords).in_set(Stage::Present));
 }
 
 pub(super) fn colour(colour: Color) -> Color32 {
@@ -46,6 +47,23 @@ pub(super) fn paint(painter: &egui::Painter, origin: egui::Pos2, quads: &[Quad])
                 egui::StrokeKind::Inside,
             ),
         };
+    }
+}
+
+/// bevy_egui gives every key the modifiers of the frame's end, so a quick Ctrl+S would type an s.
+fn mend_quick_chords(devices: Res<Devices>, mut inputs: Query<&mut EguiInput>) {
+    let chords = devices.presses().filter(|edge| edge.is_command() && !devices.held.iter().any(Control::is_command));
+    for letter in chords.filter_map(|edge| edge.typed).map(String::from) {
+        for mut input in &mut inputs {
+            input.events.retain(|event| !matches!(event, egui::Event::Text(text) if *text == letter));
+            for event in &mut input.events {
+                if let egui::Event::Key { key, modifiers, .. } = event
+                    && key.name().eq_ignore_ascii_case(&letter)
+                {
+                    *modifiers = egui::Modifiers::COMMAND;
+                }
+            }
+        }
     }
 }
 
@@ -88,6 +106,7 @@ fn dress(style: &mut egui::Style, look: &Look) {
     (style.spacing.button_padding, style.spacing.item_spacing, style.spacing.interact_size.y) =
         (egui::vec2(10.0, 4.0), egui::vec2(8.0, 6.0), 24.0);
     (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
+    style.spacing.scroll = egui::style::ScrollStyle { foreground_color: true, ..egui::style::ScrollStyle::solid() };
     let visuals = &mut style.visuals;
     *visuals = if look.background.luminance() < 0.3 { egui::Visuals::dark() } else { egui::Visuals::light() };
     (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) =

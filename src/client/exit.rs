@@ -3,16 +3,29 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::{
-    app::TerminalCtrlCHandlerPlugin, ecs::schedule::ScheduleLabel, prelude::*, render::RenderApp, window::ExitSystems,
+    app::TerminalCtrlCHandlerPlugin,
+    ecs::schedule::ScheduleLabel,
+    prelude::*,
+    render::RenderApp,
+    window::{ExitSystems, WindowCloseRequested},
 };
 
-use super::{background::Background, frame::Waker, prefs, session};
+use super::{Stage, background::Background, frame::Waker, prefs, session, studio::Studio};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct GuardedMain;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_message::<WindowCloseRequested>();
+    app.add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>).in_set(Stage::Play));
     app.add_systems(Last, save_everything.run_if(on_message::<AppExit>).after(ExitSystems));
+}
+
+fn quit(studio: Option<ResMut<Studio>>, mut exit: MessageWriter<AppExit>) {
+    match studio {
+        Some(mut studio) => studio.quit(),
+        None => drop(exit.write(AppExit::Success)),
+    }
 }
 
 /// Bevy's own handler of Ctrl+C waits for a frame, which a still screen never draws. Call this

@@ -7,6 +7,7 @@ use std::{
 
 use bevy::{
     prelude::*,
+    render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
     winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
 };
 
@@ -23,6 +24,18 @@ pub(super) fn plugin(app: &mut App) {
     let reactive = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(WinitSettings { focused_mode: reactive, unfocused_mode: reactive });
     app.add_systems(Startup, start_wakers).add_systems(Last, set_alarm);
+    let waker = app.world().resource::<Waker>().clone();
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render.insert_resource(waker).add_systems(Render, await_shaders.in_set(RenderSystems::Cleanup));
+    }
+}
+
+/// What a pipeline draws is left out until it is ready, and a still screen would stay that way.
+fn await_shaders(pipelines: Res<PipelineCache>, waker: Res<Waker>, mut were_waiting: Local<bool>) {
+    let are_waiting = pipelines.waiting_pipelines().next().is_some();
+    if std::mem::replace(&mut *were_waiting, are_waiting) || are_waiting {
+        waker.wake();
+    }
 }
 
 fn start_wakers(proxy: Option<Res<EventLoopProxyWrapper>>, waker: Res<Waker>, mut commands: Commands) {

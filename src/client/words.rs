@@ -37,7 +37,7 @@ impl Words {
     }
 
     pub fn say(&self, key: &str, values: &[&str]) -> String {
-        let text = self.own.words.get(key).or(self.english.words.get(key));
+        let text = self.own.words.get(key).or_else(|| self.english.words.get(key));
         debug_assert!(text.is_some(), "no text for {key}");
         let mut text = text.map_or(key, String::as_str).to_owned();
         for (index, value) in values.iter().enumerate() {

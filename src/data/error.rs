@@ -87,6 +87,10 @@ impl FileError {
         self
     }
 
+    pub(super) fn span(&self) -> Option<&Span> {
+        self.0.span.as_ref()
+    }
+
     pub(crate) fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }

@@ -4,6 +4,9 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use super::{Fault, FileError, Schema, error::Span};
 
+/// Each costs another reading of the file.
+const MAX_SALVAGED_FAULTS: u32 = 40;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub span: Span,
@@ -35,6 +38,32 @@ impl Node {
         let value: T = super::decode::decode(self)?;
         value.validate().map_err(|fault| self.locate(fault))?;
         Ok(value)
+    }
+
+    /// Reads what is left once the values that are wrong have been taken out.
+    pub fn salvage<T: Schema>(mut self) -> Option<T> {
+        for _ in 0..MAX_SALVAGED_FAULTS {
+            match self.read() {
+                Ok(value) => return Some(value),
+                Err(error) => self.remove_at(error.span()?).then_some(())?,
+            }
+        }
+        None
+    }
+
+    /// Takes out the field or item that was written at `span`, and returns whether there was one.
+    fn remove_at(&mut self, span: &Span) -> bool {
+        match &mut self.value {
+            Value::Fields(_, fields) => {
+                fields.extract_if(.., |field| field.key_span == *span || field.node.span == *span).count() > 0
+                    || fields.iter_mut().any(|field| field.node.remove_at(span))
+            }
+            Value::Items(_, items) => {
+                items.extract_if(.., |item| item.span == *span).count() > 0
+                    || items.iter_mut().any(|item| item.remove_at(span))
+            }
+            _ => false,
+        }
     }
 
     /// Points `fault` at the deepest value on its path that was written down.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Handling;
 use crate::{
     grid::{Cell, PieceId, Turn},
-    rules::{Curve, Level, Ticks},
+    rules::{Advance, Curve, HardDrop, Level, Ruleset, SoftDrop, Ticks},
 };
 
 /// A button of the game, whichever key it is bound to.
@@ -51,6 +51,18 @@ impl Button {
         Self::Faster,
         Self::Slower,
     ];
+
+    pub(crate) fn is_used_by(self, rules: &Ruleset) -> bool {
+        match self {
+            Self::Left | Self::Right | Self::Clockwise => true,
+            Self::SoftDrop => rules.controls.soft_drop != SoftDrop::None,
+            Self::HardDrop => rules.controls.hard_drop != HardDrop::None,
+            Self::Anticlockwise => rules.controls.turns.allows(Turn::Anticlockwise),
+            Self::HalfTurn => rules.controls.turns.allows(Turn::Half),
+            Self::Hold => rules.hold,
+            Self::Faster | Self::Slower => rules.levels.advance == Advance::Manual,
+        }
+    }
 
     pub(crate) fn for_turn(turn: Turn) -> Self {
         [Self::Clockwise, Self::HalfTurn, Self::Anticlockwise][turn as usize]

@@ -67,7 +67,8 @@ pub(super) trait Stored: Schema + Serialize + Default {
         Source::read(path).and_then(|source| Node::parse(&source)?.read()).ok()
     }
 
-    /// A missing file is the default. So is a damaged one, which is set aside, and one from a newer version.
+    /// A missing file is the default, and so is one from a newer version. A damaged one is set
+    /// aside, and what can be read of it takes its place.
     fn load(path: &Path) -> (Self, Option<Notice>) {
         if !path.exists() {
             return (Self::default(), None);
@@ -76,22 +77,31 @@ pub(super) trait Stored: Schema + Serialize + Default {
         if read.as_ref().is_ok_and(is_newer::<Self>) {
             return (Self::default(), Some(Notice::FromNewerVersion { file: path.into() }));
         }
-        match read.and_then(|tree| tree.read()) {
-            Ok(value) => (value, None),
-            Err(error) => (Self::default(), Some(set_aside(path, error.summary()))),
+        let error = match read.as_ref().map_err(Clone::clone).and_then(Node::read) {
+            Ok(value) => return (value, None),
+            Err(error) => error,
+        };
+        let (notice, salvaged) = (set_aside(path, error.summary()), read.ok().and_then(Node::salvage::<Self>));
+        if let Some(salvaged) = salvaged.as_ref().filter(|_| !path.exists()) {
+            // If this fails, the file that was set aside still holds it all.
+            let _ = salvaged.write(path);
         }
+        (salvaged.unwrap_or_default(), Some(notice))
+    }
+
+    fn write(&self, path: &Path) -> io::Result<()> {
+        let style = ron::ser::PrettyConfig::new().depth_limit(3).compact_arrays(false);
+        let text = ron::ser::to_string_pretty(self, style).map_err(io::Error::other)?;
+        write_atomically(path, (text + "\n").as_bytes())
     }
 
     /// Writes only over a file that this version can read.
     fn save(&self, path: &Path) -> Result<(), Notice> {
         let damaged = match Self::load(path).1 {
-            Some(notice) if path.exists() => return Err(notice),
+            Some(notice @ (Notice::FromNewerVersion { .. } | Notice::CannotWrite { .. })) => return Err(notice),
             notice => notice,
         };
-        let style = ron::ser::PrettyConfig::new().depth_limit(3).compact_arrays(false);
-        let text = ron::ser::to_string_pretty(self, style).map_err(io::Error::other);
-        text.and_then(|text| write_atomically(path, (text + "\n").as_bytes()))
-            .map_err(|why| Notice::cannot_write(path, &why))?;
+        self.write(path).map_err(|why| Notice::cannot_write(path, &why))?;
         damaged.map_or(Ok(()), Err)
     }
 }

@@ -111,6 +111,29 @@ fn damaged_settings_are_set_aside_each_time_and_the_rest_loads() {
 }
 
 #[test]
+fn a_wrong_setting_costs_only_itself() {
+    let (_folder, home) = new_home();
+    let text =
+        r#"(ui_scale: 150, solo: (handling: (das_ms: 100, arr_ms: "fast")), them: 1, window: (5, 600), coach: true)"#;
+    fs::write(home.0.join("settings.ron"), text).unwrap();
+    let mut kept = Settings { coach: true, ..Settings::default() };
+    kept.solo.handling.das_ms = 100;
+    let (settings, Some(Notice::SetAside { file, .. })) = home.settings() else { panic!("it passed") };
+    assert_eq!((&settings, fs::read_to_string(file).unwrap().as_str()), (&kept, text));
+    assert_eq!(home.settings(), (kept, None));
+}
+
+#[test]
+fn a_wrong_record_costs_only_itself() {
+    let ((_folder, home), modern) = (new_home(), rules("modern"));
+    [run(1, 100), run(2, 200)].iter().for_each(|run| home.add_record(&modern, run, &[]).unwrap());
+    let text = fs::read_to_string(table_file(&home, &modern)).unwrap();
+    fs::write(table_file(&home, &modern), text.replace("score: 100", "score: \"many\"")).unwrap();
+    assert!(matches!(home.add_record(&modern, &run(3, 300), &[]), Err(Notice::SetAside { .. })));
+    assert_eq!(home.table(modern.fingerprint()).0.best, [run(3, 300), run(2, 200)]);
+}
+
+#[test]
 fn a_damaged_table_is_set_aside_and_the_new_record_stands() {
     let ((_folder, home), modern, ultra) = (new_home(), rules("modern"), rules("ultra"));
     home.add_record(&ultra, &run(1, 100), &[]).unwrap();

@@ -84,7 +84,7 @@ impl Desktop {
                 .spawn()
                 .unwrap(),
         ));
-        self.until("the first frames", |state| state["frame"].as_u64() > Some(2));
+        self.until("the first frames", |state| state["frame"].as_u64() > Some(0));
         self.xdotool("search --sync --onlyvisible --name ^Chagok$ windowfocus --sync");
     }
 

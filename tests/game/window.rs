@@ -169,6 +169,19 @@ fn dragging_a_point_in_the_studio_and_saving_changes_just_that_value() {
 }
 
 #[test]
+fn the_studio_shows_a_broken_save_over_its_panels() {
+    const DANGER: u32 = 0xf2626b;
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.write("curves/zen.ron", "(gravity: (unit: MsPerRow, form: Constant(900)))");
+    desktop.launch(&["studio", "zen"]);
+    desktop.until("the plots", |state| state["studio"]["games"].as_u64() > Some(0));
+    let before = desktop.pixels_of(DANGER);
+    desktop.write("curves/zen.ron", "(gravity: (unit: MsPerRo");
+    // Both long sides of its outline.
+    desktop.until("the notice", |_| desktop.pixels_of(DANGER) > before + 600);
+}
+
+#[test]
 fn garbage_crosses_between_two_people_on_one_keyboard() {
     let Some(mut desktop) = Desktop::open() else { return };
     let only_i = r#####"(pieces: [(name: "I", shape: Drawn(["....", "####", "....", "...."]))])"#####;

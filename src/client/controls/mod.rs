@@ -40,7 +40,18 @@ pub(super) struct Edge {
     others: Vec<Control>,
 }
 
+impl Control {
+    /// Ctrl, or the Command key of a Mac.
+    pub fn is_command(&self) -> bool {
+        self.name.starts_with("Control") || self.name.starts_with("Super")
+    }
+}
+
 impl Edge {
+    pub fn is_command(&self) -> bool {
+        self.others.iter().any(Control::is_command)
+    }
+
     /// Whether a key whose name begins with `prefix` was down, such as either `Shift`.
     pub fn with(&self, prefix: &str) -> bool {
         self.others.iter().any(|other| other.name.starts_with(prefix))

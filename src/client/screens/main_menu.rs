@@ -5,12 +5,12 @@ use bevy::prelude::*;
 use super::{
     open,
     preview::{self, Shelf, id_of},
+    replays::continue_stored,
 };
 use crate::{
     client::{
         background::Background,
         prefs::Prefs,
-        session,
         state::MenuPage,
         studio,
         ui::{El, Ui},
@@ -49,7 +49,7 @@ pub(super) fn show(
     let rows = ids[shown.clone()].iter().map(|id| {
         let detail = match id.as_str() {
             "menu.continue" => resume.title.get(&ui.words.code).unwrap_or(&resume.name).to_owned(),
-            "menu.modes" => (shelf.catalog.entries.len() - featured.len()).to_string(),
+            "menu.modes" => shelf.catalog.entries.len().to_string(),
             _ => String::new(),
         };
         match featured.iter().find(|entry| id_of(entry) == *id) {
@@ -61,11 +61,7 @@ pub(super) fn show(
     ui.hint("↑ ↓", "hint.choose");
     let panel = shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
     if let Some(id) = resume.replay.filter(|_| ui.focus.pressed(CONTINUE.0)) {
-        background.read(
-            move |home| Ok((home.open_replay(&id)?, id)),
-            |world, (replay, id)| session::continue_game(world, id, &replay),
-        );
-        crate::client::catalog::refresh_resume(&background);
+        continue_stored(&background, id);
     }
     let pages = [
         ("menu.modes", MenuPage::Modes),

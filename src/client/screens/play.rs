@@ -13,7 +13,7 @@ use crate::{
         ui::{El, Quad, Ui},
         view::Layout,
     },
-    rules::{Advance, HardDrop, Ruleset, SoftDrop, Turns},
+    rules::Ruleset,
     sim::Button,
     store::{Action, Profile},
 };
@@ -21,31 +21,26 @@ use crate::{
 const LESSON: Duration = Duration::from_secs(4);
 
 /// The controls that these rules have, each with the key of its name.
-fn controls(rules: &Ruleset) -> Vec<(&'static [Action], &'static str)> {
-    let all: [(bool, &[Action], &str); 6] = [
-        (true, &[Action::Left, Action::Right], "hint.move"),
-        (
-            true,
-            if rules.controls.turns == Turns::Clockwise {
-                &[Action::Clockwise]
-            } else {
-                &[Action::Clockwise, Action::Anticlockwise]
-            },
-            "hint.turn",
-        ),
-        (rules.controls.soft_drop != SoftDrop::None, &[Action::SoftDrop], "action.SoftDrop"),
-        (rules.controls.hard_drop != HardDrop::None, &[Action::HardDrop], "hint.drop"),
-        (rules.hold, &[Action::Hold], "action.Hold"),
-        (rules.levels.advance == Advance::Manual, &[Action::Faster, Action::Slower], "hint.speed"),
+fn controls(rules: &Ruleset) -> impl Iterator<Item = (Vec<Action>, &'static str)> {
+    const ALL: [(&[Button], &str); 6] = [
+        (&[Button::Left, Button::Right], "hint.move"),
+        (&[Button::Clockwise, Button::Anticlockwise], "hint.turn"),
+        (&[Button::SoftDrop], "action.SoftDrop"),
+        (&[Button::HardDrop], "hint.drop"),
+        (&[Button::Hold], "action.Hold"),
+        (&[Button::Faster, Button::Slower], "hint.speed"),
     ];
-    all.into_iter().filter(|control| control.0).map(|(_, actions, key)| (actions, key)).collect()
+    let used = |buttons: &[Button]| -> Vec<Action> {
+        buttons.iter().copied().filter(|button| button.is_used_by(rules)).map(Action::from).collect()
+    };
+    ALL.into_iter().map(move |(buttons, key)| (used(buttons), key)).filter(|(actions, _)| !actions.is_empty())
 }
 
 pub(super) fn key_card(ui: &Ui, profile: &Profile, rules: &Ruleset) -> El {
-    let line = |(actions, key): (&[Action], &str)| {
-        El::row(14.0).spread().child(ui.text(ui.say(key), 16.0)).child(ui.keycap(ui.keys_of(profile, actions)))
+    let line = |(actions, key): (Vec<Action>, &str)| {
+        El::row(14.0).spread().child(ui.text(ui.say(key), 16.0)).child(ui.keycap(ui.keys_of(profile, &actions)))
     };
-    El::column(8.0).children(controls(rules).into_iter().map(line))
+    El::column(8.0).children(controls(rules).map(line))
 }
 
 pub(super) fn show(
@@ -92,13 +87,11 @@ pub(super) fn show(
     let first = arena.layouts(&ui)[0];
     screen = screen.children(lesson(&mut ui, session, first)).children(restart_bar(&mut ui, session));
     if session.plan.seats.iter().any(|(who, _)| *who == Who::Alone) {
-        let help: &[(&[Action], &str)] = if session.allows_help() {
-            &[(&[Action::Undo, Action::Redo], "hint.undo"), (&[Action::Hint], "action.Hint")]
-        } else {
-            &[]
-        };
-        for &(actions, key) in controls(rules.set()).iter().chain(help) {
-            let keys = ui.keys_of(&settings.solo, actions);
+        let help = session
+            .allows_help()
+            .then(|| [(vec![Action::Undo, Action::Redo], "hint.undo"), (vec![Action::Hint], "action.Hint")]);
+        for (actions, key) in controls(rules.set()).chain(help.into_iter().flatten()) {
+            let keys = ui.keys_of(&settings.solo, &actions);
             ui.hint(&keys, key);
         }
     }

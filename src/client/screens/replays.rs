@@ -12,6 +12,7 @@ use crate::{
         catalog::refresh_resume,
         look::blend,
         notices::Notices,
+        session,
         state::MenuPage,
         ui::{El, Ui},
         words::{clock, date, grouped},
@@ -51,6 +52,15 @@ fn refresh(background: &Background) {
 
 pub(super) fn watch_stored(background: &Background, id: ReplayId) {
     background.read(move |home| home.open_replay(&id), viewer::watch);
+}
+
+pub(super) fn continue_stored(background: &Background, id: ReplayId) {
+    background.read(
+        move |home| Ok((home.open_replay(&id)?, id)),
+        |world, (replay, id)| session::continue_game(world, id, &replay),
+    );
+    // A damaged one has been set aside by now.
+    refresh_resume(background);
 }
 
 /// The title of this page and of the records page, which are each other's tabs.
@@ -116,6 +126,11 @@ fn show(
         ui.confirm_hint("results.watch");
         if ui.focus.pressed(&ids[index]) {
             watch_stored(&background, id.clone());
+        }
+        let is_own_unfinished =
+            |replay: &Replay| !replay.finished && replay.is_solo() && replay.first().player.is_empty();
+        if opened[&id].as_ref().is_some_and(is_own_unfinished) && ui.shortcut("KeyC", "Start", "menu.continue") {
+            continue_stored(&background, id.clone());
         }
         if ui.shortcut("KeyK", "West", if kept { "replays.release" } else { "replays.keep" }) {
             let id = id.clone();

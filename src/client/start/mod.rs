@@ -58,7 +58,9 @@ fn build(home: Home, launch: Launch) -> App {
     app.insert_resource(UserFolder(home));
     exit::wake_on_interrupt(&mut app);
     app.add_plugins((
-        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log::plugin()),
+        DefaultPlugins
+            .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+            .set(log::plugin()),
         ChagokPlugin,
     ));
     exit::save_on_panic(&mut app);

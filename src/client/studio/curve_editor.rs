@@ -1,6 +1,6 @@
 //! The upper panel: one track of the curve, with its handles and number fields.
 
-use bevy_egui::egui::{self, Align2, FontId, Stroke};
+use bevy_egui::egui::{self, Stroke};
 
 use super::{Studio, chart::Chart, handles};
 use crate::{
@@ -79,6 +79,8 @@ fn number_fields(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game
         points
     });
     let Some((track, sampled)) = curve.track_mut(studio.track).zip(sampled) else { return };
+    ui.weak(game.say(&format!("unit.{:?}", track.unit)));
+    ui.add_space(12.0);
     for (key, number) in handles::numbers(&mut track.form, first, studio.level) {
         ui.weak(game.say(key));
         let speed = (number.abs() * 0.005).max(0.00005);
@@ -113,7 +115,6 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     );
     let chart = Chart::new(ui, look, studio.levels, &game.say(studio.axis_key()), &scale.marks());
     let unit = game.say(&format!("unit.{:?}", track.unit));
-    chart.painter.text(chart.area.right_top(), Align2::RIGHT_TOP, &unit, FontId::proportional(12.0), colour(look.dim));
     chart.painter.vline(chart.at(studio.level, 0.0).x, chart.area.y_range(), Stroke::new(1.0, colour(look.line)));
     chart.line(chart.levels().filter_map(|level| Some((level, scale.height(other(level)?)))), 1.2, colour(look.dim));
     chart.line(chart.levels().map(|level| (level, scale.height(value(level)))), 2.5, colour(look.accent));

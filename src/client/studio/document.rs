@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     data::{FileError, Folder, Library, Node, Source, patch},
-    rules::{Curve, Rules},
+    rules::{Curve, Rules, TrackKind},
     store::write_atomically,
 };
 
@@ -96,9 +96,20 @@ impl Document {
     }
 
     pub fn accept(&mut self, read: Rules, keep_edits: bool) {
-        self.edited = read.with_curve(self.curve().clone()).ok().filter(|_| keep_edits).unwrap_or(read.clone());
+        let merged = keep_edits.then(|| self.edits_over(&read.set().curve));
+        self.edited = merged.and_then(|curve| read.with_curve(curve).ok()).unwrap_or(read.clone());
         (self.saved, self.clash) = (read, None);
         self.settle();
+    }
+
+    /// Their curve, but for the tracks that have been edited here.
+    fn edits_over(&self, theirs: &Curve) -> Curve {
+        let mut merged = theirs.clone();
+        for kind in TrackKind::ALL {
+            let edited = self.curve().track(kind).filter(|&track| Some(track) != self.saved.set().curve.track(kind));
+            edited.into_iter().for_each(|track| merged.set_track(kind, track.clone()));
+        }
+        merged
     }
 
     /// The file to write and its new text. A built-in curve becomes a copy in the user's folder.
@@ -150,6 +161,26 @@ mod tests {
         assert_eq!(path, home.path().join("curves/slowburn.ron"));
         assert_eq!(std::fs::read_to_string(path).unwrap(), original.replace("4000", "3900"));
         assert!(!document.is_unsaved());
+    }
+
+    #[test]
+    fn keeping_my_edits_keeps_outside_edits_to_other_tracks_too() {
+        let home = tempfile::tempdir().unwrap();
+        let library = Library { user: Some(home.path().into()), checkout: None };
+        let text = |start: u32, lock: u32| {
+            format!(
+                "(gravity: (unit: MsPerRow, form: Linear(start: {start}, step: -200)), lock: (unit: Ms, form: Constant({lock})))"
+            )
+        };
+        let path = home.path().join("curves/modern.ron");
+        write_atomically(&path, text(4000, 500).as_bytes()).unwrap();
+        let mut document = Document::open(&library, "modern").unwrap();
+        faster(&mut document, 3000.0);
+        write_atomically(&path, text(5000, 400).as_bytes()).unwrap();
+        document.reload(&library).unwrap();
+        let theirs = document.clash.clone().unwrap();
+        document.accept(theirs, true);
+        assert_eq!(std::fs::read_to_string(document.save(&library).unwrap()).unwrap(), text(3000, 400));
     }
 
     #[test]

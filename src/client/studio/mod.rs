@@ -6,6 +6,7 @@ mod curve_editor;
 mod document;
 mod forecast;
 mod handles;
+mod messages;
 mod survival_plot;
 mod toolbar;
 
@@ -75,6 +76,8 @@ pub(super) struct Studio {
     wanted: Option<Watch>,
     /// Something that would lose the edits, waiting for an answer.
     leaving: Option<toolbar::Departure>,
+    /// A list or a field was open in the last frame. egui closes it before we see the key.
+    escape_is_taken: bool,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -109,6 +112,7 @@ pub(super) fn open(world: &mut World, name: &str) {
         watch: Watch::Nobody,
         wanted: Some(Watch::Nobody),
         leaving: None,
+        escape_is_taken: false,
     });
     open_page(world, MenuPage::Studio);
 }
@@ -145,6 +149,11 @@ impl Studio {
             self.forecast = Some(Forecast::start(&self.document.edited, self.compared.as_ref(), &players, waker));
             self.forecast_of = wanted;
         }
+    }
+
+    /// Asks about unsaved edits, if there are any, and then quits.
+    pub fn quit(&mut self) {
+        self.leaving = Some(toolbar::Departure::Quit);
     }
 
     pub fn probe(&self) -> serde_json::Value {
@@ -186,6 +195,7 @@ fn show(world: &mut World) {
     });
     match departure {
         Some(toolbar::Departure::Menu) => open_page(world, MenuPage::Main),
+        Some(toolbar::Departure::Quit) => drop(world.write_message(AppExit::Success)),
         Some(toolbar::Departure::Open(name)) => open(world, &name),
         None => {}
     }
@@ -229,5 +239,7 @@ fn lay_out(
             game,
         );
     }
+    messages::show_notices(context, &mut world.resource_mut(), game);
+    studio.escape_is_taken = context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context);
     departure
 }

@@ -1,7 +1,7 @@
 //! The lower panel: who is still alive at each level.
 
 use bevy::prelude::Color;
-use bevy_egui::egui::{self, Mesh, RichText};
+use bevy_egui::egui::{self, Align2, FontId, Mesh, RichText};
 
 use super::{
     Studio, Watch,
@@ -15,6 +15,7 @@ use crate::{
         words::clock,
     },
     lab::{Survival, median},
+    rules::{Advance, Axis},
 };
 
 pub(super) fn colour_of(game: &Ui, player: usize) -> Color {
@@ -80,6 +81,14 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &Ui) {
             if series.is_compared { 1.0 } else { 2.5 },
             colour(ink),
         );
+        if let [only] = survival.0[..] {
+            chart.painter.circle_filled(chart.at(only.level, only.alive), 4.0, colour(ink));
+        }
+    }
+    let rules = studio.document.edited.set();
+    if rules.curve.by == Axis::Level && matches!(rules.levels.advance, Advance::Never | Advance::Manual) {
+        let (middle, font) = (chart.area.center() - egui::vec2(0.0, 16.0), FontId::proportional(13.0));
+        chart.painter.text(middle, Align2::CENTER_CENTER, game.say("studio.one-level"), font, colour(game.look.dim));
     }
     let Some(pointer) = chart.response.hover_pos() else { return };
     let points = curves

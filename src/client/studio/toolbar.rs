@@ -1,9 +1,9 @@
-//! The Studio's top bar, its shortcuts, and the questions that it asks before work could be lost.
+//! The Studio's top bar and its shortcuts. It asks before work could be lost.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText};
 
-use super::{Studio, Watch};
+use super::{Studio, Watch, messages::ask};
 use crate::client::{
     catalog::Catalog,
     controls::{Devices, Edge},
@@ -16,6 +16,7 @@ use crate::client::{
 #[derive(Clone)]
 pub(super) enum Departure {
     Menu,
+    Quit,
     Open(String),
 }
 
@@ -31,13 +32,13 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         let is_letter = |edge: &Edge| {
             edge.typed.map_or(edge.control.name == format!("Key{letter}"), |typed| typed.eq_ignore_ascii_case(&letter))
         };
-        let mut presses =
-            world.resource::<Devices>().presses().filter(|edge| edge.with("Control") || edge.with("Super"));
+        let mut presses = world.resource::<Devices>().presses().filter(|edge| edge.is_command());
         !is_playing && presses.any(|edge| is_letter(edge) && edge.with("Shift") == shift)
     };
     let mut redo = !typing && (chord('Z', true) || chord('Y', false));
     let (mut undo, mut saves) = (!typing && chord('Z', false), chord('S', false));
-    let mut back = !typing
+    let mut back = !studio.escape_is_taken
+        && studio.document.clash.is_none()
         && world
             .resource::<Devices>()
             .presses()
@@ -90,19 +91,20 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
 }
 
 fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui) {
-    egui::ComboBox::from_id_salt("rules").height(480.0).selected_text(game.title_of(&studio.document.saved)).show_ui(
-        ui,
-        |ui| {
+    let list_height = ui.ctx().content_rect().height() - 80.0;
+    egui::ComboBox::from_id_salt("rules")
+        .height(list_height)
+        .selected_text(game.title_of(&studio.document.saved))
+        .show_ui(ui, |ui| {
             for (entry, rules) in catalog.playable() {
                 ui.selectable_label(false, game.title_of(rules))
                     .clicked()
                     .then(|| studio.leaving = Some(Departure::Open(entry.name.clone())));
             }
-        },
-    );
+        });
     let compared = studio.compared.as_ref().map_or(game.say("studio.nothing"), |rules| game.title_of(rules));
     egui::ComboBox::from_id_salt("compare")
-        .height(480.0)
+        .height(list_height)
         .selected_text(game.say_with("studio.compare", &[&compared]))
         .show_ui(ui, |ui| {
             ui.selectable_label(false, game.say("studio.nothing")).clicked().then(|| studio.compared = None);
@@ -126,17 +128,4 @@ fn save(world: &mut World, studio: &mut Studio) {
         Ok(None) => {}
         Err(error) => world.resource_mut::<Notices>().warn("notice.plain", &[&error.summary()]),
     }
-}
-
-/// Returns the index of the answer, once one is given.
-fn ask(context: &egui::Context, game: &Ui, question: &str, answers: &[&str]) -> Option<usize> {
-    let modal =
-        egui::Modal::new(egui::Id::new(question)).frame(egui::Frame::popup(&context.global_style()).inner_margin(20.0));
-    let answered = modal.show(context, |ui| {
-        ui.set_max_width(420.0);
-        ui.label(RichText::new(game.say(question)).size(16.0));
-        ui.add_space(10.0);
-        ui.horizontal(|ui| answers.iter().map(|answer| ui.button(game.say(answer)).clicked()).collect::<Vec<_>>()).inner
-    });
-    answered.inner.into_iter().position(|clicked| clicked)
 }

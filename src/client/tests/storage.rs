@@ -44,6 +44,31 @@ fn quitting_in_mid_game_offers_the_same_game_again_paused() {
 }
 
 #[test]
+fn a_game_that_a_later_one_has_displaced_continues_from_the_replays() {
+    let mut rig = Rig::playing("marathon");
+    let before = rig.keys(&[Space, Space, Escape]).field().snapshot();
+    rig.start("modern", |plan| plan).until("Playing/Running").wait(2000).top_out().keys(&[Escape]).settle();
+    assert!(!rig.shows("Continue"));
+    rig.choose("menu.replays").settle().settle();
+    if !rig.shows("Continue") {
+        rig.keys(&[ArrowDown]);
+    }
+    assert_eq!(rig.keys(&[KeyC]).until("Paused").field().snapshot(), before);
+    assert_eq!(rig.keys(&[Enter]).until("Playing/Running").top_out().best("marathon").len(), 1);
+}
+
+#[test]
+fn a_request_to_close_the_window_saves_and_quits() {
+    let mut rig = Rig::playing("modern");
+    rig.keys(&[Space])
+        .app
+        .world_mut()
+        .write_message(bevy::window::WindowCloseRequested { window: Entity::PLACEHOLDER });
+    assert_eq!(rig.frame(16).app.should_exit(), Some(AppExit::Success));
+    assert_eq!(rig.stored()[0].first().summary.pieces, 1);
+}
+
+#[test]
 fn a_panic_in_mid_frame_saves_the_game_up_to_its_last_piece() {
     let mut rig = Rig::playing("modern");
     crate::client::exit::save_on_panic(&mut rig.app);

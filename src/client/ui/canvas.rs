@@ -62,17 +62,19 @@ fn extract_canvases(
     mut commands: Commands,
     mut extracted: ResMut<ExtractedUiNodes>,
     canvases: Extract<
-        Query<(Entity, &Canvas, &ComputedNode, &ComputedStackIndex, &UiGlobalTransform, &ComputedUiTargetCamera)>,
+        Query<(&Canvas, &ComputedNode, &ComputedStackIndex, &UiGlobalTransform, &ComputedUiTargetCamera)>,
     >,
     cameras: Extract<UiCameraMap>,
 ) {
     let mut cameras = cameras.get_mapper();
-    for (entity, Canvas(quads), node, stack, transform, camera) in
-        canvases.iter().filter(|canvas| !canvas.1.0.is_empty())
-    {
+    // Bevy hashes what it draws by `main_entity` alone, and never looks that entity up. With one for
+    // a whole board, the time would go with the square of its quads.
+    let mut keys = (0..).map_while(Entity::from_raw_u32);
+    for (Canvas(quads), node, stack, transform, camera) in canvases.iter().filter(|canvas| !canvas.0.0.is_empty()) {
         let Some(camera) = cameras.map(camera) else { continue };
         let (scale, origin) = (node.inverse_scale_factor.recip(), (transform.translation - node.size / 2.0).round());
-        for quad in quads {
+        let render_entity = commands.spawn(TemporaryRenderEntity).id();
+        for (quad, key) in quads.iter().zip(&mut keys) {
             let (mut corner, mut size) = (quad.rect.min * scale, quad.rect.size() * scale);
             if quad.angle == 0.0 {
                 (corner, size) = (corner.round(), size.round().max(Vec2::ONE));
@@ -100,8 +102,8 @@ fn extract_canvases(
                     border: BorderRect::all(outline),
                     node_type: if outline > 0.0 { NodeType::Border(shader_flags::BORDER_ALL) } else { NodeType::Rect },
                 },
-                main_entity: entity.into(),
-                render_entity: commands.spawn(TemporaryRenderEntity).id(),
+                main_entity: key.into(),
+                render_entity,
                 transform: Affine2::from_angle_translation(quad.angle, origin + corner + size / 2.0),
             });
         }

@@ -169,15 +169,15 @@ fn lit_keys(ui: &Ui, field: &FieldView, tape: &Tape) -> El {
     let (now, played) = (field.clock.tick, tape.inputs.partition_point(|logged| logged.tick <= field.clock.tick));
     let recent =
         tape.inputs[..played].iter().rev().take_while(|logged| logged.tick + field.rules().rate().ticks(LIT_MS) > now);
-    let names = [
-        "←".into(),
-        "→".into(),
-        "↓".into(),
-        ui.say("hint.drop"),
-        "↻".into(),
-        "↺".into(),
-        "180°".into(),
-        ui.say("action.Hold"),
+    let keys = [
+        (Button::Left, "←".into()),
+        (Button::Right, "→".into()),
+        (Button::SoftDrop, "↓".into()),
+        (Button::HardDrop, ui.say("hint.drop")),
+        (Button::Clockwise, "↻".into()),
+        (Button::Anticlockwise, "↺".into()),
+        (Button::HalfTurn, "180°".into()),
+        (Button::Hold, ui.say("action.Hold")),
     ];
     let cap = |(button, name): (Button, String)| match field.buttons.held.has(button)
         || recent.clone().any(|logged| logged.input == Input::Press(button))
@@ -192,5 +192,5 @@ fn lit_keys(ui: &Ui, field: &FieldView, tape: &Tape) -> El {
             .child(El::text(name, 12.0, ui.look.on_accent).bold()),
         false => ui.keycap(name),
     };
-    El::row(5.0).centred().children(Button::ALL.into_iter().zip(names).map(cap))
+    El::row(5.0).centred().children(keys.into_iter().filter(|key| key.0.is_used_by(field.law.set())).map(cap))
 }
