@@ -91,20 +91,19 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
 }
 
 fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui) {
-    let list_height = ui.ctx().content_rect().height() - 80.0;
-    egui::ComboBox::from_id_salt("rules")
-        .height(list_height)
-        .selected_text(game.title_of(&studio.document.saved))
-        .show_ui(ui, |ui| {
+    egui::ComboBox::from_id_salt("rules").height(480.0).selected_text(game.title_of(&studio.document.saved)).show_ui(
+        ui,
+        |ui| {
             for (entry, rules) in catalog.playable() {
                 ui.selectable_label(false, game.title_of(rules))
                     .clicked()
                     .then(|| studio.leaving = Some(Departure::Open(entry.name.clone())));
             }
-        });
+        },
+    );
     let compared = studio.compared.as_ref().map_or(game.say("studio.nothing"), |rules| game.title_of(rules));
     egui::ComboBox::from_id_salt("compare")
-        .height(list_height)
+        .height(480.0)
         .selected_text(game.say_with("studio.compare", &[&compared]))
         .show_ui(ui, |ui| {
             ui.selectable_label(false, game.say("studio.nothing")).clicked().then(|| studio.compared = None);
