@@ -41,17 +41,25 @@ pub(super) fn wake_on_interrupt(app: &mut App) {
 
 /// Takes over the running of frames, so it is for our own `App` only.
 pub(super) fn save_on_panic(app: &mut App) {
-    app.add_systems(GuardedMain, |world: &mut World| guarded(world, |world| world.run_schedule(Main)));
+    app.add_systems(GuardedMain, |world: &mut World| {
+        let frame = panic::catch_unwind(AssertUnwindSafe(|| world.run_schedule(Main)));
+        save_if_panicked(world, frame);
+    });
     app.main_mut().update_schedule = Some(GuardedMain.intern());
     // The renderer can reach the game only while it extracts, so it draws then too.
     if let Some(renderer) = app.get_sub_app_mut(RenderApp)
         && let Some((mut extract, draw)) = renderer.take_extract().zip(renderer.update_schedule.take())
     {
         renderer.set_extract(move |game, render| {
-            guarded(game, |game| {
+            let drawn = panic::catch_unwind(AssertUnwindSafe(|| {
                 extract(game, render);
                 render.run_schedule(draw);
-            });
+            }));
+            if drawn.is_err() {
+                // Dropping a half-drawn frame would abort the process before it can say why.
+                std::mem::forget(std::mem::take(render));
+            }
+            save_if_panicked(game, drawn);
             // After an error of the GPU's, it asks to exit with no further frame.
             if !game.resource::<Messages<AppExit>>().is_empty() {
                 save_everything(game);
@@ -60,8 +68,8 @@ pub(super) fn save_on_panic(app: &mut App) {
     }
 }
 
-fn guarded(world: &mut World, work: impl FnOnce(&mut World)) {
-    if let Err(cause) = panic::catch_unwind(AssertUnwindSafe(|| work(world))) {
+fn save_if_panicked(world: &mut World, work: std::thread::Result<()>) {
+    if let Err(cause) = work {
         save_everything(world);
         panic::resume_unwind(cause);
     }
