@@ -89,7 +89,7 @@ pub(super) fn refresh_resume(background: &Background) {
     let read = |home: &Home| {
         let resume = home.resume().0;
         let replay = resume.replay.as_ref().and_then(|id| Replay::read(&home.replay_path(id)).ok());
-        Ok((resume, replay))
+        Ok(if replay.as_ref().is_some_and(|replay| replay.finished) { default() } else { (resume, replay) })
     };
     background.read(read, |world, (resume, replay)| {
         let id = resume.replay.clone();

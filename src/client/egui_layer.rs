@@ -117,7 +117,7 @@ fn dress(style: &mut egui::Style, look: &Look) {
     visuals.text_cursor.blink = false;
     let egui::style::Widgets { noninteractive, inactive, hovered, active, open } = &mut visuals.widgets;
     for (widget, lift) in [(noninteractive, 0.0), (inactive, 0.0), (hovered, 0.2), (active, 0.35), (open, 0.2)] {
-        let fill = colour(blend(look.line, look.dim, lift));
+        let fill = colour(blend(look.button, look.dim, lift));
         (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke.color) = (fill, fill, fill);
         (widget.fg_stroke.color, widget.corner_radius, widget.expansion) =
             (colour(look.text), CornerRadius::same((7.0 * look.roundness) as u8), 0.0);

@@ -17,6 +17,8 @@ pub(super) struct Look {
     pub well: Color,
     pub panel: Color,
     pub line: Color,
+    /// Behind text, so high contrast leaves it as it is.
+    pub button: Color,
     pub text: Color,
     pub dim: Color,
     pub accent: Color,
@@ -55,6 +57,7 @@ impl Look {
             well: towards(theme.well, paper, 1.0),
             panel: colour(theme.panel),
             line: towards(theme.line, ink, 0.45),
+            button: colour(theme.line),
             text: towards(theme.text, ink, 1.0),
             dim: towards(theme.dim, ink, 0.7),
             accent: colour(theme.accent),

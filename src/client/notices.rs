@@ -46,6 +46,7 @@ impl Notices {
                 self.warn("notice.set-aside", &[&name(file), why.strip_prefix(&folder).unwrap_or(why)]);
             }
             Notice::FromNewerVersion { file } => self.warn("notice.newer", &[&name(file)]),
+            Notice::ReplayGone => self.warn("notice.replay-gone", &[]),
             Notice::CannotWrite { why, .. } if self.said_cannot_write.contains(why) => return,
             Notice::CannotWrite { file, why } => {
                 self.said_cannot_write.push(why.clone());

@@ -141,6 +141,9 @@ impl Home {
     /// Opens a stored replay. One that cannot be read is set aside, unless a newer Chagok wrote it.
     pub fn open_replay(&self, id: &ReplayId) -> Result<Replay, Notice> {
         let path = self.replay_path(id);
+        if !path.exists() {
+            return Err(Notice::ReplayGone);
+        }
         Replay::read_verified(&path).map_err(|error| match Replay::is_newer(&path) {
             true => Notice::FromNewerVersion { file: path.clone() },
             false => set_aside(&path, error.summary()),

@@ -150,6 +150,7 @@ fn a_damaged_replay_is_set_aside_and_no_longer_offered() {
     home.save_replay(&id(2), &dropped(2)).unwrap();
     fs::write(home.replay_path(&id(2)), &dropped(2).encode()[..50]).unwrap();
     assert!(matches!(home.open_replay(&id(2)), Err(Notice::SetAside { file, .. }) if file.exists()));
+    assert_eq!(home.open_replay(&id(2)).err(), Some(Notice::ReplayGone));
     assert_eq!(home.replays(), [Shelved { id: id(1), kept: false }]);
     assert_eq!(home.resume(), (Resume::default(), None));
     assert!(home.open_replay(&id(1)).unwrap() == dropped(30));

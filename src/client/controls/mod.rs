@@ -16,6 +16,8 @@ pub(super) use names::label;
 use super::Stage;
 use crate::store::{Action, Profile};
 
+pub(super) const OVERLAY_KEY: &str = "F3";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Device {
     #[default]

@@ -50,7 +50,7 @@ pub(super) fn over_the_well(context: &egui::Context, world: &mut World, paints: 
     let session = world.resource::<Session>();
     let (game, ui) = (session.game(), world.resource::<Ui>());
     let field = game.view(world);
-    let well = layouts(ui, field.rules(), session.seats.len(), FOOT)[0].well;
+    let well = layouts(ui, field.rules(), session.seats.len(), FOOT, 0.0)[0].well;
     if let Some(falling) = &field.active.falling {
         let (piece, at) = (field.law.piece(falling), falling.place);
         let inset = piece.shape(at.facing).inset;

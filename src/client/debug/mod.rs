@@ -13,7 +13,7 @@ use egui_plot::{Line, Plot, PlotPoints};
 
 use super::{
     Stage,
-    controls::Devices,
+    controls::{Devices, OVERLAY_KEY},
     session::{GameTimer, Session},
     state::AppState,
     ui::Ui,
@@ -48,7 +48,7 @@ impl Overlay {
 }
 
 fn toggle(devices: Res<Devices>, mut overlay: ResMut<Overlay>, mut timer: ResMut<GameTimer>, mut commands: Commands) {
-    if devices.presses().any(|edge| edge.control.name == "F3") {
+    if devices.presses().any(|edge| edge.control.name == OVERLAY_KEY) {
         overlay.is_open ^= true;
         if std::mem::take(&mut timer.slowness) == 1.0 {
             commands.queue(travel::run_from_here);

@@ -25,14 +25,16 @@ pub(super) struct Arena<'w, 's> {
 }
 
 /// Where each of `seats` playfields goes: side by side, or one above the other in a tall window.
-pub(in crate::client) fn layouts(ui: &Ui, rules: &Rules, seats: usize, foot: f32) -> Vec<Layout> {
+pub(in crate::client) fn layouts(ui: &Ui, rules: &Rules, seats: usize, foot: f32, under_each: f32) -> Vec<Layout> {
     let (top, name) = if seats > 1 { (8.0, 40.0) } else { (if ui.is_narrow() { 56.0 } else { 0.0 }, 0.0) };
     let room = Rect::new(0.0, top, ui.size.x, ui.size.y - foot - if ui.is_narrow() { 24.0 } else { 0.0 });
     let split = if ui.size.x < ui.size.y * 0.95 { Vec2::Y } else { Vec2::X };
     let size = room.size() / (Vec2::ONE + split * (seats - 1) as f32);
     (0..seats)
         .map(|seat| room.min + size * split * seat as f32)
-        .map(|corner| Layout::new(ui, rules, Rect { min: corner + Vec2::Y * name, max: corner + size }))
+        .map(|corner| {
+            Layout::new(ui, rules, Rect { min: corner + Vec2::Y * name, max: corner + size - Vec2::Y * under_each })
+        })
         .collect()
 }
 
@@ -57,7 +59,7 @@ impl Arena<'_, '_> {
     pub fn layouts(&self, ui: &Ui) -> Vec<Layout> {
         let rules =
             self.fields.get(self.session.game()).map_or(self.session.plan.rules.clone(), |field| field.rules().clone());
-        layouts(ui, &rules, self.session.seats.len(), FOOT)
+        layouts(ui, &rules, self.session.seats.len(), FOOT, 0.0)
     }
 
     pub fn draw(&self, ui: &mut Ui, hidden: bool) -> El {

@@ -1,6 +1,6 @@
 //! Binding keys and buttons, by pressing them.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use bevy::prelude::*;
 
@@ -8,7 +8,7 @@ use super::{cycle, open};
 use crate::{
     client::{
         Stage,
-        controls::{Device, Devices, Edge, label},
+        controls::{Device, Devices, Edge, OVERLAY_KEY, label},
         notices::Notices,
         prefs::Prefs,
         state::MenuPage,
@@ -31,6 +31,8 @@ pub(super) struct Editing {
     pub seat: Option<usize>,
     pad: bool,
     listening: Option<(Action, Duration)>,
+    /// By seat and device, the player's own bindings that a preset has replaced.
+    own: BTreeMap<(Option<usize>, bool), Bindings>,
 }
 
 impl Editing {
@@ -44,6 +46,25 @@ impl Editing {
     fn bindings<'a>(&self, settings: &'a mut Settings) -> &'a mut Bindings {
         let profile = self.profile(settings);
         if self.pad { &mut profile.pad } else { &mut profile.keys }
+    }
+
+    /// Goes on to another preset. The player's own bindings stay in the round, as `None`.
+    fn step_preset(
+        &mut self,
+        settings: &mut Settings,
+        presets: &[Preset],
+        from: Option<usize>,
+        step: i32,
+    ) -> Option<usize> {
+        let (bindings, whose) = (self.bindings(settings), (self.seat, self.pad));
+        if from.is_none() {
+            self.own.insert(whose, bindings.clone());
+        }
+        let round: Vec<Bindings> =
+            presets.iter().map(|preset| preset.bindings()).chain(self.own.get(&whose).cloned()).collect();
+        let next = cycle(from.unwrap_or(presets.len()), step, round.len());
+        *bindings = round[next].clone();
+        (next < presets.len()).then_some(next)
     }
 
     /// The stepper that chooses whose profile is edited.
@@ -93,8 +114,7 @@ fn show(
     let presets: &[Preset] = if editing.pad { &[Preset::Gamepad] } else { &Preset::KEYBOARD };
     let mut preset = presets.iter().position(|preset| preset.bindings() == *editing.bindings(&mut settings));
     if let step @ (-1 | 1) = ui.focus.adjusted(PRESET) {
-        preset = Some(preset.map_or(0, |index| cycle(index, step, presets.len())));
-        *editing.bindings(&mut settings) = presets[preset.unwrap_or(0)].bindings();
+        preset = editing.step_preset(&mut settings, presets, preset, step);
     }
     let focused = Action::ALL.iter().copied().find(|&action| ui.focus.has(&key_of(action)));
     if let Some(action) = focused.filter(|_| !was_listening) {
@@ -159,6 +179,9 @@ fn show(
 /// A key does one thing, so it leaves the action that had it.
 fn bind(ui: &Ui, editing: &Editing, settings: &mut Settings, action: Action, edge: &Edge, notices: &mut Notices) {
     let name = &edge.control.name;
+    if name == OVERLAY_KEY {
+        return notices.warn("notice.reserved", &[name]);
+    }
     settings.key_labels.remove(name);
     let printed = edge
         .typed

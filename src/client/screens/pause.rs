@@ -55,7 +55,7 @@ pub(super) fn show(
         commands.queue(quit_to_menu);
     }
     let title = El::row(0.0).centred().height(56.0).child(ui.text(ui.say("pause.title"), 30.0).bold());
-    let note = solo
+    let note = (solo && arena.session.is_saved())
         .then(|| El::row(0.0).centred().padding(10.0, 4.0).child(ui.paragraph(ui.say("pause.saved"), 13.0).centred()));
     let panel =
         ui.panel().padding(10.0, 10.0).outline(ui.look.line).width(WIDTH).child(title).child(menu).children(note);

@@ -53,7 +53,9 @@ pub(super) fn show(
     let (session, settings) = (&arena.session, ui.settings.clone());
     let Some(rules) = arena.fields.get(session.game()).map(|field| field.rules().clone()) else { return };
     let (mut screen, counting) = (arena.draw(&mut ui, false), *phase.get() == PlayPhase::Countdown);
-    for ((who, _), layout) in session.plan.seats.iter().zip(arena.layouts(&ui)) {
+    let layouts = arena.layouts(&ui);
+    let coaching = lesson(&mut ui, session, layouts[0]);
+    for ((who, _), layout) in session.plan.seats.iter().zip(layouts) {
         let (outer, listener) = (layout.well.outer(), who.listener(&settings));
         let over_well = |y: f32| {
             El::column(0.0).centred().at(outer.center().x - 150.0, outer.min.y + outer.height() * y).width(300.0)
@@ -64,7 +66,8 @@ pub(super) fn show(
                 over_well(0.12).child(ui.text(beat.to_string(), 96.0 * layout.unit).bold().colour(ui.look.accent)),
             );
         }
-        let is_new = if matches!(who, Who::Sharing { .. }) { counting } else { !settings.has_played };
+        let is_new =
+            if matches!(who, Who::Sharing { .. }) { counting } else { !settings.has_played && coaching.is_none() };
         if let Some(listener) = listener.filter(|_| is_new) {
             // Beside the well if there is room, and otherwise in it, until the piece is on its way.
             let beside = outer.min.x - 400.0 * layout.unit;
@@ -84,8 +87,7 @@ pub(super) fn show(
             };
         }
     }
-    let first = arena.layouts(&ui)[0];
-    screen = screen.children(lesson(&mut ui, session, first)).children(restart_bar(&mut ui, session));
+    screen = screen.children(coaching).children(restart_bar(&mut ui, session));
     if session.plan.seats.iter().any(|(who, _)| *who == Who::Alone) {
         let help = session
             .allows_help()

@@ -52,6 +52,8 @@ fn refresh(background: &Background) {
 
 pub(super) fn watch_stored(background: &Background, id: ReplayId) {
     background.read(move |home| home.open_replay(&id), viewer::watch);
+    // A damaged one has been set aside by then.
+    refresh(background);
 }
 
 pub(super) fn continue_stored(background: &Background, id: ReplayId) {
@@ -59,7 +61,6 @@ pub(super) fn continue_stored(background: &Background, id: ReplayId) {
         move |home| Ok((home.open_replay(&id)?, id)),
         |world, (replay, id)| session::continue_game(world, id, &replay),
     );
-    // A damaged one has been set aside by now.
     refresh_resume(background);
 }
 
@@ -148,7 +149,8 @@ fn show(
         }
         if ui.shortcut("Delete", "Select", "replays.delete") {
             if doomed.replace(id.clone()).is_none() {
-                notices.tell("notice.delete-again", &[]);
+                let name = |replay: &Replay| format!("{} {}", ui.title_of(replay.rules()), date(replay.date));
+                notices.tell("notice.delete-again", &[&opened[&id].as_ref().map_or(id.file_name(), name)]);
             } else {
                 ui.focus.set(ids.get(index + 1).or(ids.get(index.saturating_sub(1))).map_or("", String::as_str));
                 background.write(move |home| home.delete_replay(&id));

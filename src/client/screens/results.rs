@@ -169,6 +169,7 @@ fn match_page(ui: &mut Ui, session: &Session, verdict: &Verdict, fields: &[Field
     };
     let room = ui.body().size();
     let card = Vec2::new((room.x - 24.0) / 2.0, room.y.min(620.0) - 66.0);
+    let (gap, size) = if card.y < 380.0 { (3.0, 18.0) } else { (14.0, 24.0) };
     let seat_card = |(seat, field): (usize, &FieldView)| {
         let seconds = field.rules().rate().seconds(field.clock.tick).max(1.0);
         let figures = [
@@ -179,8 +180,8 @@ fn match_page(ui: &mut Ui, session: &Session, verdict: &Verdict, fields: &[Field
             ("hud.time", clock((seconds * 1000.0) as u64, 1)),
         ];
         let colour = if verdict.winner == Some(seat) { ui.look.accent } else { ui.look.text };
-        let column = El::column(14.0).child(ui.text(name(seat), 24.0).bold().colour(colour).within(card.x * 0.42));
-        let column = column.children(figures.map(|(key, value)| ui.stat(key, ui.text(value, 24.0))));
+        let column = El::column(gap).child(ui.text(name(seat), size).bold().colour(colour).within(card.x * 0.42));
+        let column = column.children(figures.map(|(key, value)| ui.stat(key, ui.text(value, size))));
         let board = final_board(ui, field, Vec2::new(card.x * 0.42, card.y - 48.0));
         ui.panel().padding(20.0, 24.0).width(card.x).height(card.y).child(El::row(20.0).child(board).child(column))
     };

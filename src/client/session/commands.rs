@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{GameTimer, Session, Who, saving, start, sync_buttons, teaching};
+use super::{GameTimer, Mode, Plan, Session, Who, saving, start, sync_buttons, teaching};
 use crate::{
     client::{
         controls::{Devices, Listener},
@@ -35,7 +35,9 @@ pub(in crate::client) fn resume(world: &mut World) {
 }
 
 pub(in crate::client) fn restart(world: &mut World) {
-    if let Some(plan) = world.get_resource::<Session>().map(|session| session.plan.clone()) {
+    if let Some(plan) =
+        world.get_resource::<Session>().map(|session| Plan { mode: session.first_mode, ..session.plan.clone() })
+    {
         start(world, plan);
     }
 }
@@ -93,8 +95,8 @@ pub(super) fn travel(world: &mut World, backwards: bool) {
     if moved {
         // Rules that allow undo and also keep records must not rank a game that used it.
         let plan = &mut world.resource_mut::<Session>().into_inner().plan;
-        if plan.mode == super::Mode::Ranked && plan.rules.set().ranking != crate::rules::Ranking::Unranked {
-            plan.mode = super::Mode::Practice;
+        if plan.mode == Mode::Ranked && plan.rules.set().ranking != crate::rules::Ranking::Unranked {
+            plan.mode = Mode::Practice;
         }
         sync_buttons(world);
     }

@@ -41,6 +41,8 @@ use crate::{
 #[derive(Resource)]
 pub(super) struct Session {
     pub plan: Plan,
+    /// An undo or the overlay makes this game practice, but not the next.
+    first_mode: Mode,
     /// Never empty.
     pub seats: Vec<Seat>,
     pub id: ReplayId,
@@ -81,6 +83,10 @@ impl Session {
 
     pub fn allows_help(&self) -> bool {
         self.is_solo() && (self.plan.mode != Mode::Ranked || self.plan.rules.set().undo)
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.saved_at.is_some()
     }
 
     pub fn is_decided(&self) -> bool {
@@ -155,6 +161,7 @@ fn begin(world: &mut World, plan: Plan, seats: Vec<Seat>, identity: Option<(Repl
     reload::watch_files(world, &plan);
     let (undo, lesson) = (Undo::default(), Lesson::default());
     world.insert_resource(Session {
+        first_mode: plan.mode,
         plan,
         seats,
         id,
@@ -207,6 +214,10 @@ fn sit_in(world: &mut World, track: &Track, tick: Ticks, mode: Mode) -> (Plan, S
 
 /// Goes on with an unfinished game, paused.
 pub(super) fn continue_game(world: &mut World, id: ReplayId, replay: &Replay) {
+    // Another copy of the game may have finished it since the menu looked.
+    if replay.finished {
+        return world.resource_mut::<Notices>().tell("notice.finished", &[]);
+    }
     let mode = if replay.practice { Mode::Practice } else { Mode::Ranked };
     let (plan, seat) = sit_in(world, replay.first(), replay.first().summary.ticks, mode);
     begin(world, plan, vec![seat], Some((id, replay.date)));

@@ -58,6 +58,17 @@ fn a_game_that_a_later_one_has_displaced_continues_from_the_replays() {
 }
 
 #[test]
+fn a_game_that_another_copy_has_finished_is_not_continued() {
+    let mut rig = Rig::playing("modern");
+    rig.keys(&[Space]);
+    let mut first = rig.relaunch();
+    let mut second = Rig::in_home(first.home.clone());
+    second.choose("menu.continue").until("Paused").keys(&[Enter]).until("Playing/Running").top_out();
+    assert_eq!(first.choose("menu.continue").settle().settle().screen(), "Menu/Main");
+    assert!(first.noticed("notice.finished") && !first.shows("Continue"));
+}
+
+#[test]
 fn a_request_to_close_the_window_saves_and_quits() {
     let mut rig = Rig::playing("modern");
     rig.keys(&[Space])

@@ -116,3 +116,13 @@ fn a_still_screen_asks_for_no_frames() {
         assert_eq!(rig.frame(16).app.world_mut().resource_mut::<Frame>().take_wake(), None, "{}", rig.screen());
     }
 }
+
+#[test]
+fn an_undo_makes_a_ranked_game_practice_but_not_its_restart() {
+    let mut rig = Rig::new();
+    rig.save_file("rules/kind.ron", "(extends: \"modern\", undo: true)")
+        .start("kind", |plan| plan)
+        .until("Playing/Running");
+    assert_eq!(rig.keys(&[Space, KeyU]).session().plan.mode, Mode::Practice);
+    assert_eq!(rig.down(KeyR).wait(500).session().plan.mode, Mode::Ranked);
+}

@@ -12,6 +12,7 @@ use crate::{
 
 /// Room at the foot of every screen for its hints.
 pub(in crate::client) const FOOT: f32 = 60.0;
+const SCROLL_BAR: &str = "slider:scroll";
 
 impl Ui {
     pub fn text(&self, text: impl Into<String>, size: f32) -> El {
@@ -133,7 +134,7 @@ impl Ui {
 
     pub fn button(&self, id: &str, key: &str) -> El {
         let button = self.bar(id, 42.0).centred().child(El::text(self.say(key), 17.0, self.inks(id).0).bold());
-        if self.focus.has(id) { button } else { button.fill(self.look.line) }
+        if self.focus.has(id) { button } else { button.fill(self.look.button) }
     }
 
     /// Declares a list's rows, of which those with an empty id are headings. Returns the ones that
@@ -141,6 +142,11 @@ impl Ui {
     pub fn list(&mut self, ids: &[String], room: usize) -> Range<usize> {
         ids.iter().filter(|id| !id.is_empty()).for_each(|id| self.focus.add_row([id.clone()]));
         let room = room.clamp(1, ids.len().max(1));
+        if let Some(along) = self.focus.clicked(SCROLL_BAR) {
+            self.focus.scroll = (along * ids.len().saturating_sub(room) as f32).round() as usize;
+            let in_middle = ids.iter().skip(self.focus.scroll + room / 2).find(|id| !id.is_empty());
+            in_middle.into_iter().for_each(|id| self.focus.set(id));
+        }
         if let Some(focused) = ids.iter().position(|id| self.focus.has(id)) {
             let margin = usize::from(room > 2);
             self.focus.scroll =
@@ -158,10 +164,10 @@ impl Ui {
         }
         let length = (size.y * shown.len() as f32 / count as f32).max(24.0);
         let top = (size.y - length) * shown.start as f32 / (count - shown.len()) as f32;
-        let track = Quad::new(Vec2::ZERO, Vec2::new(4.0, size.y), self.look.panel).round(2.0);
-        let thumb = Quad::new(Vec2::new(0.0, top), Vec2::new(4.0, length), blend(self.look.line, self.look.dim, 0.5))
+        let track = Quad::new(Vec2::X * 8.0, Vec2::new(4.0, size.y), self.look.panel).round(2.0);
+        let thumb = Quad::new(Vec2::new(8.0, top), Vec2::new(4.0, length), blend(self.look.line, self.look.dim, 0.5))
             .round(2.0);
-        list.child(El::canvas(track.rect.size(), vec![track, thumb]).at(size.x + 10.0, 0.0))
+        list.child(El::canvas(Vec2::new(20.0, size.y), vec![track, thumb]).at(size.x + 2.0, 0.0).control(SCROLL_BAR))
     }
 
     pub fn keycap(&self, text: impl Into<String>) -> El {

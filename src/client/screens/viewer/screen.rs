@@ -41,7 +41,7 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut viewer: ResMut<Viewer>, fields: Field
     let controls_height = if ui.is_narrow() { 190.0 } else { 104.0 };
     let mut screen = El::layer();
     let seats = viewer.games.iter().zip(&viewer.replay.rounds[viewer.round]);
-    for ((&game, track), layout) in seats.zip(layouts(&ui, &rules, viewer.games.len(), FOOT + controls_height + 34.0)) {
+    for ((&game, track), layout) in seats.zip(layouts(&ui, &rules, viewer.games.len(), FOOT + controls_height, 34.0)) {
         let Some((field, tape)) = fields.get(game).zip(fields.tape(game)) else { continue };
         screen = screen.child(
             Hud { field, effects: fields.effects(game), table: None, hint: None, hidden: false }.draw(&mut ui, layout),

@@ -41,6 +41,8 @@ pub(in crate::client) struct Focus {
     active: Option<Nav>,
     repeating: Option<(Control, Duration)>,
     pointer: Vec2,
+    /// The control under a moving pointer, and when it gets the focus if the pointer stays.
+    hovering: Option<(String, Duration)>,
     dragging: Option<String>,
     /// Keys meant for a game that has just stopped are ignored until then.
     guarded_until: Duration,
@@ -59,7 +61,7 @@ impl Focus {
                 self.current.remove(&self.screen);
             }
             (self.screen, self.repeating, self.dragging) = (screen.into(), None, None);
-            (self.is_new, self.scroll) = (true, 0);
+            (self.is_new, self.scroll, self.hovering) = (true, 0, None);
             self.rows.clear();
         }
         is_new

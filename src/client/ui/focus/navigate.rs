@@ -10,6 +10,8 @@ use crate::client::{controls::Devices, state::AppState, ui::Ui};
 
 const REPEAT_DELAY: Duration = Duration::from_millis(380);
 const REPEAT_EVERY: Duration = Duration::from_millis(60);
+/// A pointer that only crosses rows, on its way to the foot, must not take the focus along.
+const HOVER_DELAY: Duration = Duration::from_millis(70);
 /// Mashing keeps a guard up for this long after each press.
 const MASH_GAP: Duration = Duration::from_millis(300);
 
@@ -56,8 +58,9 @@ pub(in crate::client::ui) fn navigate(
     }
     let pointer_taken = std::mem::take(&mut focus.pointer_taken);
     for event in events.read().filter(|_| !pointer_taken) {
-        read_pointer(focus, event, &hotspots, window.as_ref().map_or(1.0, |window| window.scale_factor()));
+        read_pointer(focus, event, &hotspots, window.as_ref().map_or(1.0, |window| window.scale_factor()), now);
     }
+    focus.queue.extend(focus.hovering.take_if(|(_, at)| *at <= now).map(|(id, _)| Nav::Hover(id)));
     // A screen that has just come up has not said what its controls are.
     focus.active = if std::mem::take(&mut focus.is_new) { None } else { focus.queue.pop_front() };
     let nav = focus.active.clone();
@@ -70,9 +73,10 @@ pub(in crate::client::ui) fn navigate(
         _ => {}
     }
     focus.rows.clear();
-    let repeat_in = focus.repeating.as_ref().map(|(_, at)| at.saturating_sub(now));
+    let timers = [focus.repeating.as_ref().map(|(_, at)| *at), focus.hovering.as_ref().map(|(_, at)| *at)];
+    let timer_in = timers.into_iter().flatten().min().map(|at| at.saturating_sub(now));
     let is_busy = focus.active.is_some() || !focus.queue.is_empty() || moved;
-    if let Some(wait) = is_busy.then_some(Duration::ZERO).or(repeat_in).or(focus.guarded_until.checked_sub(now)) {
+    if let Some(wait) = is_busy.then_some(Duration::ZERO).or(timer_in).or(focus.guarded_until.checked_sub(now)) {
         ui.wake_in(wait);
     }
 }
@@ -95,25 +99,25 @@ fn read_keys(focus: &mut Focus, devices: &Devices, in_menu: bool, now: Duration)
     }
 }
 
-fn read_pointer(focus: &mut Focus, event: &WindowEvent, hotspots: &Hotspots, scale: f32) {
+fn read_pointer(focus: &mut Focus, event: &WindowEvent, hotspots: &Hotspots, scale: f32, now: Duration) {
     let spots = || {
         hotspots.iter().filter_map(|(spot, node, at, stack)| {
             Some((spot.0.as_ref()?, Rect::from_center_size(at.translation, node.size), stack.0))
         })
     };
-    let along = |rect: Rect, pointer: Vec2| ((pointer.x - rect.min.x) / rect.width().max(1.0)).clamp(0.0, 1.0);
+    let along = |rect: Rect, pointer: Vec2| {
+        ((pointer - rect.min) / rect.size().max(Vec2::ONE))[rect.size().max_position()].clamp(0.0, 1.0)
+    };
     let under = |pointer: Vec2| spots().filter(|spot| spot.1.contains(pointer)).max_by_key(|spot| spot.2);
     match event {
         WindowEvent::CursorMoved(moved) if moved.position * scale != focus.pointer => {
             focus.pointer = moved.position * scale;
-            focus.queue.pop_back_if(|nav| {
-                matches!(nav, Nav::Hover(_)) || matches!(nav, Nav::Click(id, _) if focus.dragging.as_ref() == Some(id))
-            });
+            focus.queue.pop_back_if(|nav| matches!(nav, Nav::Click(id, _) if focus.dragging.as_ref() == Some(id)));
             match spots().find(|spot| focus.dragging.as_ref() == Some(spot.0)) {
                 Some((id, rect, _)) => focus.queue.push_back(Nav::Click(id.clone(), along(rect, focus.pointer))),
                 // The first report comes when the window opens under a pointer that nobody has moved.
                 None if moved.delta.is_some() => {
-                    focus.queue.extend(under(focus.pointer).map(|spot| Nav::Hover(spot.0.clone())))
+                    focus.hovering = under(focus.pointer).map(|spot| (spot.0.clone(), now + HOVER_DELAY))
                 }
                 None => {}
             }
