@@ -1,8 +1,10 @@
 //! A playfield with its tape: every input is recorded, and any moment can be gone back to.
 
+use std::sync::Arc;
+
 use bevy::ecs::prelude::*;
 
-use super::{Summary, Track};
+use super::{Summary, Track, is_edited};
 use crate::{
     rules::Ticks,
     sim::{self, Edit, Field, FieldView, Input, Inputs, Logged, Outbox, Setup},
@@ -10,6 +12,7 @@ use crate::{
 
 /// Seeking costs at most this much simulated play.
 const KEYFRAME_SECONDS: u32 = 10;
+const BLOCK_INPUTS: usize = 256;
 
 #[derive(Component, Clone)]
 pub(crate) struct Tape {
@@ -20,6 +23,10 @@ pub(crate) struct Tape {
     pub marks: Vec<Mark>,
     /// The furthest tick played.
     pub end: Ticks,
+    /// It holds a live edit or a cheat.
+    pub is_edited: bool,
+    /// Copies of the first inputs, so that an autosave costs a frame no more in a long game.
+    blocks: Vec<Arc<[Logged]>>,
     /// How many inputs the playfield has been given.
     fed: usize,
     keyframes: Vec<Field>,
@@ -47,6 +54,8 @@ impl Game {
             inputs: Vec::new(),
             marks: Vec::new(),
             end: Ticks::ZERO,
+            is_edited: false,
+            blocks: Vec::new(),
             fed: 0,
             keyframes,
             keyframe_every,
@@ -58,7 +67,10 @@ impl Game {
     /// A recorded game, at its start.
     pub fn load(world: &mut World, track: &Track) -> Self {
         let game = Self::start(world, &track.setup);
-        game.with_tape(world, |tape| (tape.inputs, tape.end) = (track.inputs.clone(), track.summary.ticks));
+        game.with_tape(world, |tape| {
+            (tape.inputs, tape.end) = (track.inputs.clone(), track.summary.ticks);
+            tape.is_edited = is_edited(&tape.inputs);
+        });
         game
     }
 
@@ -98,7 +110,10 @@ impl Game {
         let new = Logged { tick, input };
         self.with_tape(world, |tape| {
             let before = tape.inputs.iter().rposition(|earlier| order(earlier) <= order(&new));
-            tape.inputs.insert(before.map_or(0, |index| index + 1), new);
+            let index = before.map_or(0, |index| index + 1);
+            tape.is_edited |= is_edited(std::slice::from_ref(&new));
+            tape.inputs.insert(index, new);
+            tape.blocks.truncate(index / BLOCK_INPUTS);
         });
     }
 
@@ -187,6 +202,8 @@ impl Game {
         let now = self.now(world);
         self.with_tape(world, |tape| {
             tape.inputs.truncate(tape.fed);
+            tape.blocks.truncate(tape.fed / BLOCK_INPUTS);
+            tape.is_edited = is_edited(&tape.inputs);
             tape.marks.retain(|mark| mark.tick <= now);
             tape.keyframes.retain(|field| field.clock.tick <= now);
             tape.end = now;
@@ -198,6 +215,19 @@ impl Game {
         let (tape, summary) = (self.tape(world), Summary::of(&self.view(world)));
         let played = tape.inputs.partition_point(|logged| logged.tick <= summary.ticks);
         Track { player: player.into(), setup: tape.setup.clone(), inputs: tape.inputs[..played].to_vec(), summary }
+    }
+
+    /// As `track`, but the inputs are copied together when the result is called, on any thread.
+    pub fn track_later(self, world: &mut World, player: String) -> impl FnOnce() -> Track + Send + use<> {
+        self.with_tape(world, |tape| {
+            let unshared = tape.inputs[tape.blocks.len() * BLOCK_INPUTS..].chunks_exact(BLOCK_INPUTS);
+            tape.blocks.extend(unshared.map(Arc::from));
+        });
+        let (tape, summary) = (self.tape(world), Summary::of(&self.view(world)));
+        let played = tape.inputs.partition_point(|logged| logged.tick <= summary.ticks);
+        let (setup, mut blocks) = (tape.setup.clone(), tape.blocks[..played / BLOCK_INPUTS].to_vec());
+        blocks.push(tape.inputs[played - played % BLOCK_INPUTS..played].into());
+        move || Track { player, setup, inputs: blocks.concat(), summary }
     }
 }
 

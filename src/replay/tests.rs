@@ -287,3 +287,25 @@ fn the_committed_replays_verify_and_cover_every_shipped_ruleset() {
         assert!(covered.contains(name), "run `chagok autoplay {name} --save tests/fixtures/replays/{name}.chagok`");
     }
 }
+
+#[test]
+fn a_track_put_together_later_is_the_same_whatever_has_been_done_to_the_tape() {
+    let mut world = bare_world();
+    let game = Game::start(&mut world, &Setup::new(&rules("zen"), 1));
+    let tap = |world: &mut World, button: Button, times: u32| {
+        for input in (0..times).flat_map(|_| [Input::Press(button), Input::Release(button)]) {
+            game.push(world, Ticks::ZERO, input);
+            game.advance(world, game.now(world) + Ticks(5));
+        }
+        assert!(game.track_later(world, "me".into())() == game.track(world, "me"));
+    };
+    tap(&mut world, Button::Left, 400);
+    game.seek(&mut world, Ticks(1500));
+    tap(&mut world, Button::Right, 200);
+    game.push(&mut world, Ticks::ZERO, Input::Edit(Edit::Level(2)));
+    assert!(game.tape(&world).is_edited);
+    game.seek(&mut world, Ticks(700));
+    game.cut(&mut world);
+    tap(&mut world, Button::Clockwise, 300);
+    assert!(!game.tape(&world).is_edited);
+}

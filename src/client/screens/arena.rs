@@ -11,7 +11,6 @@ use crate::{
         view::{Fields, Hud, Layout},
         words::clock,
     },
-    replay::is_edited,
     rules::{Goal, Rules, Ruleset},
     store::Action,
 };
@@ -92,9 +91,7 @@ impl Arena<'_, '_> {
         match (self.session.plan.mode, rules.goal) {
             (Mode::Drill, _) => ui.say_with("play.drill", &[&self.session.lesson.repeats.to_string()]),
             (Mode::Practice, _) => ui.say("play.practice"),
-            _ if self.fields.tape(self.session.game()).is_some_and(|tape| is_edited(&tape.inputs)) => {
-                ui.say("play.edited")
-            }
+            _ if self.fields.tape(self.session.game()).is_some_and(|tape| tape.is_edited) => ui.say("play.edited"),
             (_, Goal::Endless) => String::new(),
             (_, Goal::Lines(lines)) => ui.say_with("goal.lines", &[&lines.to_string()]),
             (_, Goal::Seconds(seconds)) => clock(u64::from(seconds) * 1000, 0),

@@ -15,7 +15,7 @@ use crate::{
         state::{AppState, go},
         ui::Ui,
     },
-    replay::{Replay, Track, is_edited},
+    replay::{Game, Replay, Track, is_edited},
     sim::Setup,
     store::Run,
     versus,
@@ -41,8 +41,8 @@ pub(in crate::client) struct Verdict {
 }
 
 impl Session {
-    fn tracks(&self, world: &World) -> Vec<Track> {
-        self.seats.iter().zip(&self.plan.seats).map(|(seat, (who, _))| seat.game.track(world, &who.name())).collect()
+    fn players(&self) -> Vec<(Game, String)> {
+        self.seats.iter().zip(&self.plan.seats).map(|(seat, (who, _))| (seat.game, who.name())).collect()
     }
 
     fn replay(&self, rounds: Vec<Vec<Track>>, finished: bool) -> Replay {
@@ -66,9 +66,13 @@ pub(super) fn save(world: &mut World) {
     if session.saved_at == Some(now) || field.ending().is_some() || tape.inputs.is_empty() && field.seconds() < 1 {
         return;
     }
-    let rounds = session.rounds.iter().cloned().chain([session.tracks(world)]).collect();
-    let (id, replay) = (session.id.clone(), session.replay(rounds, false));
-    world.resource::<Background>().write(move |home| home.save_replay(&id, &replay));
+    let (id, mut replay, seats) =
+        (session.id.clone(), session.replay(session.rounds.clone(), false), session.players());
+    let tracks: Vec<_> = seats.into_iter().map(|(game, name)| game.track_later(world, name)).collect();
+    world.resource::<Background>().write(move |home| {
+        replay.rounds.push(tracks.into_iter().map(|track| track()).collect());
+        home.save_replay(&id, &replay)
+    });
     world.resource_mut::<Session>().saved_at = Some(now);
 }
 
@@ -76,7 +80,8 @@ pub(super) fn finish(world: &mut World) {
     let background = world.resource::<Background>().clone();
     let shown_from = world.resource::<Frame>().now + AFTERMATH;
     world.resource_scope(|world, mut session: Mut<Session>| {
-        let (tracks, winner) = (session.tracks(world), versus::winner(world, &session.seats));
+        let tracks = session.players().iter().map(|(game, name)| game.track(world, name)).collect();
+        let winner = versus::winner(world, &session.seats);
         session.rounds.push(tracks);
         winner.into_iter().for_each(|seat| session.wins[seat] += 1);
         for why in session.seats.iter().filter_map(|seat| seat.forfeit.as_ref()) {

@@ -14,6 +14,18 @@ pub(super) struct Label {
     pub justify: Justify,
 }
 
+impl Label {
+    /// Counters must not jitter as their digits change, but tabular hyphens look odd in words.
+    pub fn is_counter(&self) -> bool {
+        !self.text.chars().any(char::is_alphabetic)
+    }
+
+    /// All that its font and layout depend on.
+    pub fn style(&self) -> (f32, bool, bool, Justify, bool) {
+        (self.size, self.bold, self.wraps, self.justify, self.is_counter())
+    }
+}
+
 #[derive(Clone, Default)]
 pub(in crate::client) struct El {
     pub(super) node: Node,

@@ -79,19 +79,18 @@ fn update(world: &mut World, fonts: &[Handle<Font>; 2], shown: &mut Shown, wante
     set(&mut entity, Canvas(wanted.quads));
     set(&mut entity, Hotspot(wanted.control));
     if let Some(label) = wanted.label.as_ref().filter(|_| wanted.label != shown.label) {
-        entity.insert(TextColor(label.colour));
-        if shown.label.take().is_none_or(|old| Label { colour: label.colour, ..old } != *label) {
-            entity.insert(text(label, fonts));
+        if shown.label.as_ref().is_none_or(|old| old.style() != label.style()) {
+            entity.insert((Text::default(), style(label, fonts)));
         }
+        set(&mut entity, TextColor(label.colour));
+        set(&mut entity, Text(if label.wraps { keep_words_whole(&label.text) } else { label.text.clone() }));
         shown.label = wanted.label;
     }
     update_children(world, fonts, Some(shown.entity), &mut shown.children, wanted.children);
 }
 
-fn text(label: &Label, fonts: &[Handle<Font>; 2]) -> impl Bundle {
-    // Counters must not jitter as their digits change, but tabular hyphens look odd in words.
-    let is_counter = !label.text.chars().any(char::is_alphabetic);
-    let features = FontFeatures::builder().set(FontFeatureTag::TABULAR_FIGURES, is_counter.into()).build();
+fn style(label: &Label, fonts: &[Handle<Font>; 2]) -> impl Bundle {
+    let features = FontFeatures::builder().set(FontFeatureTag::TABULAR_FIGURES, label.is_counter().into()).build();
     let weight = if label.bold { FontWeight::BOLD } else { FontWeight::NORMAL };
     let font = TextFont {
         font_features: features,
@@ -99,8 +98,7 @@ fn text(label: &Label, fonts: &[Handle<Font>; 2]) -> impl Bundle {
         ..TextFont::from_font_size(label.size).with_font(fonts[usize::from(label.bold)].clone())
     };
     let linebreak = if label.wraps { LineBreak::WordOrCharacter } else { LineBreak::NoWrap };
-    let text = if label.wraps { keep_words_whole(&label.text) } else { label.text.clone() };
-    (Text(text), font, TextLayout { justify: label.justify, linebreak })
+    (font, TextLayout { justify: label.justify, linebreak })
 }
 
 /// Line breaking allows a break between any two Hangul syllables, but Korean breaks at spaces.
