@@ -75,6 +75,11 @@ fn cpu_percent(desktop: &Desktop) -> f64 {
     (used() - before) / 10.0
 }
 
+/// A virtual machine's host can take the cores away in mid-frame, which shows in a 99th percentile.
+fn stolen_seconds() -> f64 {
+    fs::read_to_string("/proc/stat").unwrap().split_whitespace().nth(8).unwrap().parse::<f64>().unwrap() / 100.0
+}
+
 fn resident_mb(desktop: &Desktop) -> u64 {
     let status = process_file(desktop, "status");
     status.split("VmRSS:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse::<u64>().ok()).unwrap() / 1024
@@ -101,12 +106,15 @@ fn long_game(desktop: &mut Desktop, minutes: u64) {
     desktop.until_screen("Playing/Running");
     let (began, mut own_ms) = (Instant::now(), Vec::new());
     for minute in 1..=minutes {
+        let (first_frame, stolen_before) = (own_ms.len(), stolen_seconds());
         while began.elapsed().as_secs() < minute * 60 {
             own_ms.extend(four_line_clear(desktop));
         }
         let state = desktop.state();
         let (pieces, entities) = (&state["seats"][0]["pieces"], &state["entities"]);
         println!("minute {minute}: {} MB, {pieces} pieces, {entities} entities", resident_mb(desktop));
+        let stolen = stolen_seconds() - stolen_before;
+        report(&format!("  with {stolen:.1} s stolen by the host"), own_ms[first_frame..].to_vec());
     }
     report("our systems in a frame of a four-line clear", own_ms);
 }
