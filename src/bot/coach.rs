@@ -2,12 +2,12 @@
 
 use super::{
     Move,
-    route::{Aim, Conditions, Moment, Router},
+    route::{Aim, Moment, RouteLimits, Router},
 };
 use crate::{
     grid::{Grid, Piece, Place},
     rules::{Fall, Ticks},
-    sim::{Law, Lock, Timing},
+    sim::{ActiveRules, Lock, Timing},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Coach {
     /// The fewest moves from `start` to above `target`. Going down is a last resort, and is not counted.
     pub fn fewest_keys(
         &mut self,
-        law: &Law,
+        active_rules: &ActiveRules,
         timing: &Timing,
         grid: &Grid,
         piece: &Piece,
@@ -34,21 +34,27 @@ impl Coach {
     ) -> Option<Vec<Move>> {
         let start =
             Moment { place: start, time: Ticks::ZERO, fall: Fall::ZERO, rested: Ticks::ZERO, hands: [Ticks::ZERO; 2] };
-        let mut conditions = Conditions::new(law, timing, Aim::FewestKeys);
+        let mut limits = RouteLimits::new(active_rules, timing, Aim::FewestKeys);
         let legs = [false, true].into_iter().find_map(|sinks| {
-            conditions.sinks = sinks;
-            self.router.search(grid, piece, conditions, start).route(target)
+            limits.sinks = sinks;
+            self.router.search(grid, piece, limits, start).route(target)
         });
         Some(legs?.iter().map(|leg| leg.what).collect())
     }
 
-    pub fn judge(&mut self, law: &Law, timing: &Timing, lock: &Lock) -> Option<FinesseFault> {
+    pub fn judge(&mut self, active_rules: &ActiveRules, timing: &Timing, lock: &Lock) -> Option<FinesseFault> {
         // From a row a frame on, the piece is on the stack before open-air keys could be pressed.
-        if law.speed.gravity.times(20) >= law.twenty_g() {
+        if active_rules.speed.gravity.times(20) >= active_rules.twenty_g() {
             return None;
         }
-        let better =
-            self.fewest_keys(law, timing, &lock.before, law.rules.piece(lock.dealt.kind), lock.entered, lock.place)?;
+        let better = self.fewest_keys(
+            active_rules,
+            timing,
+            &lock.before,
+            active_rules.rules.piece(lock.dealt.kind),
+            lock.entered,
+            lock.place,
+        )?;
         // A spin may land where a plain drop could, and is worth its keys.
         let needed = better.iter().filter(|&&what| what != Move::Sink).count();
         (usize::from(lock.presses) > needed && lock.spin == crate::sim::Spin::None)

@@ -1,8 +1,8 @@
 //! Simulated players and bots: choosing a placement, and pressing the keys for it as a person would.
 
+mod brain_runner;
 mod coach;
 mod evaluate;
-mod mind;
 mod opponent;
 mod pilot;
 mod player;
@@ -12,8 +12,8 @@ mod search;
 mod tbp;
 mod tbp_process;
 
+pub(crate) use brain_runner::{Brain, BrainRunner};
 pub(crate) use coach::{Coach, FinesseFault};
-pub(crate) use mind::{Brain, Mind};
 pub(crate) use opponent::{BOT_LEVELS, Opponent};
 pub(crate) use pilot::Pilot;
 pub(crate) use player::{Player, PlayerGroup};

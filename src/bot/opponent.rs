@@ -1,6 +1,6 @@
 //! Whoever takes a seat that no person does.
 
-use super::{Mind, Pilot, Player, Searcher, tbp::OutsideBot};
+use super::{BrainRunner, Pilot, Player, Searcher, tbp::OutsideBot};
 use crate::{
     data::{FileError, Folder, Library},
     rules::Rules,
@@ -39,11 +39,11 @@ impl Opponent {
 
     /// With `threaded`, the thinking is done off the caller's thread.
     pub fn pilot(&self, rules: &Rules, seed: u64, threaded: bool) -> Result<Pilot, String> {
-        let mind = match &self.command {
-            Some(command) => Mind::new(OutsideBot::new(command, rules)?, threaded),
-            None => Mind::new(Searcher::new(self.player.strategy(), seed), threaded),
+        let brain_runner = match &self.command {
+            Some(command) => BrainRunner::new(OutsideBot::new(command, rules)?, threaded),
+            None => BrainRunner::new(Searcher::new(self.player.strategy(), seed), threaded),
         };
-        let pilot = Pilot::new(&self.player, mind, seed);
+        let pilot = Pilot::new(&self.player, brain_runner, seed);
         Ok(if self.is_outside() { pilot.row_by_row() } else { pilot })
     }
 }

@@ -4,8 +4,8 @@
 use bevy::ecs::world::World;
 
 use super::{
-    Choice, Mind, Move, Player, Situation,
-    route::{Aim, Conditions, Leg, Moment, Router},
+    BrainRunner, Choice, Move, Player, Situation,
+    route::{Aim, Leg, Moment, RouteLimits, Router},
 };
 use crate::{
     grid::Place,
@@ -17,7 +17,7 @@ use crate::{
 /// A route that keeps going wrong is given up.
 const MAX_REROUTES: u8 = 4;
 
-enum Stage {
+enum PilotState {
     Watching,
     Thinking {
         until: Ticks,
@@ -34,11 +34,11 @@ enum Stage {
 
 pub(crate) struct Pilot {
     player: Player,
-    mind: Mind,
+    brain_runner: BrainRunner,
     random: Random,
     routers: Box<[Router; 2]>,
     single_rows: bool,
-    stage: Stage,
+    state: PilotState,
     /// How many pieces had locked when the one in hand appeared.
     pieces: u32,
     /// When the last piece locked, if a delay followed.
@@ -52,14 +52,14 @@ pub(crate) struct Pilot {
 }
 
 impl Pilot {
-    pub(super) fn new(player: &Player, mind: Mind, seed: u64) -> Self {
+    pub(super) fn new(player: &Player, brain_runner: BrainRunner, seed: u64) -> Self {
         Self {
             player: player.clone(),
-            mind,
+            brain_runner,
             random: Random::new(!seed, Stream::Player),
             routers: Box::default(),
             single_rows: false,
-            stage: Stage::Watching,
+            state: PilotState::Watching,
             pieces: 0,
             locked_at: None,
             tap: Ticks::ONE,
@@ -85,7 +85,7 @@ impl Pilot {
                 return Ok(());
             }
             self.wake = self.look(&field)?.max(now + Ticks::ONE);
-            if field.score.pieces + 1 == max_pieces && matches!(self.stage, Stage::Dropping) {
+            if field.score.pieces + 1 == max_pieces && matches!(self.state, PilotState::Dropping) {
                 self.wake = now + Ticks::ONE;
             }
             self.keys.drain(..).for_each(|Logged { tick, input }| game.push(world, tick, input));
@@ -96,7 +96,7 @@ impl Pilot {
     fn look(&mut self, field: &FieldView) -> Result<Ticks, String> {
         let now = field.clock.tick;
         if field.score.pieces != self.pieces {
-            (self.pieces, self.stage) = (field.score.pieces, Stage::Watching);
+            (self.pieces, self.state) = (field.score.pieces, PilotState::Watching);
             if std::mem::take(&mut self.soft_drop_held) {
                 self.keys.push(Logged { tick: now + Ticks::ONE, input: Input::Release(Button::SoftDrop) });
             }
@@ -109,19 +109,20 @@ impl Pilot {
             return Ok(until);
         };
         loop {
-            match self.stage {
-                Stage::Watching => self.notice(field),
-                Stage::Thinking { until } if now < until => {
+            match self.state {
+                PilotState::Watching => self.notice(field),
+                PilotState::Thinking { until } if now < until => {
                     return Ok(until.min(lock_time(field, falling, Fall::ZERO)));
                 }
-                Stage::Thinking { .. } => match self.mind.answer() {
+                PilotState::Thinking { .. } => match self.brain_runner.answer() {
                     Some(choices) => self.decide(field, falling, &choices?),
                     None => return Ok(now + field.rules().rate().ticks(8)),
                 },
-                Stage::Steering { .. } => return Ok(self.steer(field, falling)),
-                Stage::Dropping if !field.inputs.0.is_empty() => return Ok(now),
-                Stage::Dropping => {
-                    let pull = if self.soft_drop_held { field.law.soft_pull(field.timing) } else { Fall::ZERO };
+                PilotState::Steering { .. } => return Ok(self.steer(field, falling)),
+                PilotState::Dropping if !field.inputs.0.is_empty() => return Ok(now),
+                PilotState::Dropping => {
+                    let pull =
+                        if self.soft_drop_held { field.active_rules.soft_pull(field.timing) } else { Fall::ZERO };
                     return Ok(lock_time(field, falling, pull));
                 }
             }
@@ -138,18 +139,18 @@ impl Pilot {
         let reaction = self.varied(self.player.reaction_ms.into(), field);
         let thinking = self.varied(self.player.thinking_ms.into(), field);
         self.tap = self.varied(1000.0 / self.player.taps_per_second, field).max(Ticks(2));
-        let saw_it_coming = self.player.previews > 0 && field.law.set().previews > 0;
+        let saw_it_coming = self.player.previews > 0 && field.active_rules.ruleset().previews > 0;
         let head_start = self.locked_at.take().filter(|_| saw_it_coming).map_or(Ticks::ZERO, |locked| now - locked);
-        self.stage = Stage::Thinking { until: now + reaction + (thinking - head_start) };
+        self.state = PilotState::Thinking { until: now + reaction + (thinking - head_start) };
         if let Some(situation) = Situation::of(field) {
-            self.mind.ask(situation);
+            self.brain_runner.ask(situation);
         }
     }
 
-    fn conditions(&self, field: &FieldView) -> Conditions {
-        let mut conditions = Conditions::new(field.law, field.timing, Aim::Soonest);
-        (conditions.tap, conditions.slides, conditions.sinks) = (self.tap, self.player.auto_repeat, self.player.tucks);
-        conditions
+    fn limits(&self, field: &FieldView) -> RouteLimits {
+        let mut limits = RouteLimits::new(field.active_rules, field.timing, Aim::Soonest);
+        (limits.tap, limits.slides, limits.sinks) = (self.tap, self.player.auto_repeat, self.player.tucks);
+        limits
     }
 
     fn moment(&self, field: &FieldView, falling: &Falling) -> Moment {
@@ -165,17 +166,17 @@ impl Pilot {
     /// Takes the best choice that can be reached in time.
     fn decide(&mut self, field: &FieldView, falling: &Falling, choices: &[Choice]) {
         let (grid, now) = (field.board.grid(), field.clock.tick);
-        let (conditions, moment) = (self.conditions(field), self.moment(field, falling));
+        let (limits, moment) = (self.limits(field), self.moment(field, falling));
         let after_hold = now + self.tap;
         let [own, other] = &mut *self.routers;
-        let mut own = own.search(grid, field.law.piece(falling), conditions, moment);
+        let mut own = own.search(grid, field.active_rules.piece(falling), limits, moment);
         let mut other = choices.iter().find(|choice| choice.hold).map(|choice| {
             let piece = field.rules().piece(choice.kind);
-            let place = field.law.entered(grid, choice.kind, piece.spawns[0]);
+            let place = field.active_rules.entered(grid, choice.kind, piece.spawns[0]);
             other.search(
                 grid,
                 piece,
-                conditions,
+                limits,
                 Moment { place, time: now + Ticks::ONE, fall: Fall::ZERO, rested: Ticks::ZERO, hands: [after_hold; 2] },
             )
         });
@@ -183,11 +184,11 @@ impl Pilot {
             let legs = if choice.hold { other.as_mut()?.route(choice.place) } else { own.route(choice.place) };
             legs.or_else(|| self.single_rows.then(Vec::new)).map(|legs| (*choice, legs))
         });
-        let resting = field.law.piece(falling).landing(grid, falling.place);
+        let resting = field.active_rules.piece(falling).landing(grid, falling.place);
         let (target, mut legs) =
             chosen.as_ref().map_or((resting, Vec::new()), |(choice, legs)| (choice.place, legs.clone()));
         legs.reverse();
-        self.stage = Stage::Steering { target, legs, expected: None, reroutes: 0 };
+        self.state = PilotState::Steering { target, legs, expected: None, reroutes: 0 };
         if chosen.is_some_and(|(choice, _)| choice.hold) {
             self.press(Button::Hold, now + Ticks::ONE, now + Ticks::ONE);
             self.hands = [after_hold; 2];
@@ -200,9 +201,9 @@ impl Pilot {
     }
 
     fn steer(&mut self, field: &FieldView, falling: &Falling) -> Ticks {
-        let (now, grid, piece) = (field.clock.tick, field.board.grid(), field.law.piece(falling));
-        let (mut conditions, moment) = (self.conditions(field), self.moment(field, falling));
-        let Stage::Steering { target, legs, expected, reroutes } = &mut self.stage else { return now };
+        let (now, grid, piece) = (field.clock.tick, field.board.grid(), field.active_rules.piece(falling));
+        let (mut limits, moment) = (self.limits(field), self.moment(field, falling));
+        let PilotState::Steering { target, legs, expected, reroutes } = &mut self.state else { return now };
         // Keys that are on their way must act before the piece's place means anything.
         if !self.keys.is_empty() || field.inputs.0.iter().any(|waiting| matches!(waiting.input, Input::Press(_))) {
             return now;
@@ -211,10 +212,10 @@ impl Pilot {
         let arrived = piece.canonical(piece.landing(grid, falling.place)) == piece.canonical(*target);
         if (astray || legs.is_empty() && !arrived) && *reroutes < MAX_REROUTES {
             *reroutes += 1;
-            let mut found = self.routers[0].search(grid, piece, conditions, moment).route(*target);
+            let mut found = self.routers[0].search(grid, piece, limits, moment).route(*target);
             if found.is_none() && self.single_rows {
-                conditions.single_rows = true;
-                found = self.routers[0].search(grid, piece, conditions, moment).route(*target);
+                limits.single_rows = true;
+                found = self.routers[0].search(grid, piece, limits, moment).route(*target);
             }
             (*legs, *expected) = (found.unwrap_or_default(), None);
             legs.reverse();
@@ -229,7 +230,7 @@ impl Pilot {
         match leg.what {
             Move::Turn(turn) => self.press(Button::for_turn(turn), press, until),
             Move::Tap(direction) | Move::Slide(direction) => self.press(Button::for_shift(direction), press, until),
-            Move::Sink | Move::Down if conditions.sinks_softly() => self.press(Button::SoftDrop, press, until),
+            Move::Sink | Move::Down if limits.sinks_softly() => self.press(Button::SoftDrop, press, until),
             Move::Sink | Move::Down => {}
         }
         self.hands[usize::from(matches!(leg.what, Move::Turn(_)))] = (press + self.tap).max(until + Ticks(2));
@@ -249,8 +250,8 @@ impl Pilot {
             self.press(Button::for_shift(direction), press, press);
             press += Ticks(2);
         }
-        self.stage = Stage::Dropping;
-        let controls = field.law.set().controls;
+        self.state = PilotState::Dropping;
+        let controls = field.active_rules.ruleset().controls;
         if controls.hard_drop != HardDrop::None {
             self.press(Button::HardDrop, press, press);
         } else if controls.soft_drop != SoftDrop::None {
@@ -263,14 +264,14 @@ impl Pilot {
 
 /// A tick no later than the one on which the piece locks, if nothing but `soft` and gravity move it.
 fn lock_time(field: &FieldView, falling: &Falling, soft: Fall) -> Ticks {
-    let law = field.law;
-    let gap = (falling.place.y - law.piece(falling).landing(field.board.grid(), falling.place).y) as u64;
-    let pull = law.speed.gravity.0.max(1) + soft.0;
+    let active_rules = field.active_rules;
+    let gap = (falling.place.y - active_rules.piece(falling).landing(field.board.grid(), falling.place).y) as u64;
+    let pull = active_rules.speed.gravity.0.max(1) + soft.0;
     let falling_ticks = (gap * Fall::ROW.0).saturating_sub(field.timers.fall.0 + field.timers.soft.0) / pull;
-    let resting = match law.waits_when_resting() {
+    let resting = match active_rules.waits_when_resting() {
         _ if soft > Fall::ZERO => Ticks::ZERO,
-        true => law.speed.lock - field.timers.lock,
-        false if gap == 0 => field.timers.fall.ticks_to_spare(law.speed.gravity),
+        true => active_rules.speed.lock - field.timers.lock,
+        false if gap == 0 => field.timers.fall.ticks_to_spare(active_rules.speed.gravity),
         false => Ticks::ZERO,
     };
     field.clock.tick + Ticks(falling_ticks.min(1 << 24) as u32) + resting

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Mind, Pilot, Searcher, Strategy, Style};
+use super::{BrainRunner, Pilot, Searcher, Strategy, Style};
 use crate::{
     data::{Fault, Schema, within},
     rules::Localised,
@@ -77,6 +77,6 @@ impl Player {
 
     /// A pilot that thinks on the caller's thread, and so repeats itself exactly for a seed.
     pub fn pilot(&self, seed: u64) -> Pilot {
-        Pilot::new(self, Mind::inline(Searcher::new(self.strategy(), seed)), seed)
+        Pilot::new(self, BrainRunner::inline(Searcher::new(self.strategy(), seed)), seed)
     }
 }

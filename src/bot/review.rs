@@ -35,7 +35,7 @@ pub(crate) fn review(track: &Track) -> Review {
     let locks: Vec<Ticks> = game.tape(&world).marks.iter().map(|mark| mark.tick).collect();
     game.seek(&mut world, Ticks::ZERO);
     // With no lookahead every placement is weighed on the same scale.
-    let mut searcher = Searcher::new(Strategy::advice(track.setup.rules.set(), 1), 0);
+    let mut searcher = Searcher::new(Strategy::advice(track.setup.rules.ruleset(), 1), 0);
     let (mut coach, mut review) = (Coach::default(), Review::default());
     for lock_tick in locks {
         if let Phase::Waiting { until, .. } = *game.view(&world).phase {
@@ -47,7 +47,7 @@ pub(crate) fn review(track: &Track) -> Review {
         game.advance(&mut world, lock_tick);
         let field = game.view(&world);
         let (Some(situation), Some(played)) = (situation, field.outbox.locks.last()) else { continue };
-        review.finesse_faults += u32::from(coach.judge(&situation.law, field.timing, played).is_some());
+        review.finesse_faults += u32::from(coach.judge(&situation.active_rules, field.timing, played).is_some());
         let choices = searcher.rank(&situation);
         let Dealt { kind, .. } = played.dealt;
         let canonical = field.rules().piece(kind).canonical(played.place);

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use crate::{
     grid::{Grid, MAX_COLUMNS, Piece, Place, Turn},
     rules::{Fall, Locking, SoftDrop, Ticks},
-    sim::{Law, Timing},
+    sim::{ActiveRules, Timing},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub(super) enum Aim {
 
 /// How the piece falls and how fast the player's hands are.
 #[derive(Clone, Copy)]
-pub(super) struct Conditions {
+pub(super) struct RouteLimits {
     pub aim: Aim,
     pub tap: Ticks,
     pub slides: bool,
@@ -53,10 +53,10 @@ pub(super) struct Conditions {
     lock: Ticks,
 }
 
-impl Conditions {
-    pub fn new(law: &Law, timing: &Timing, aim: Aim) -> Self {
-        let soft_start = match law.set().controls.soft_drop {
-            SoftDrop::Latched { first, .. } => first.ticks(law.rules.rate()) - Ticks::ONE,
+impl RouteLimits {
+    pub fn new(active_rules: &ActiveRules, timing: &Timing, aim: Aim) -> Self {
+        let soft_start = match active_rules.ruleset().controls.soft_drop {
+            SoftDrop::Latched { first, .. } => first.ticks(active_rules.rules.rate()) - Ticks::ONE,
             _ => Ticks::ZERO,
         };
         Self {
@@ -66,11 +66,11 @@ impl Conditions {
             sinks: false,
             single_rows: false,
             timing: *timing,
-            gravity: if aim == Aim::Soonest { law.speed.gravity } else { Fall::ZERO },
-            soft: if law.soft_drop_locks() { Fall::ZERO } else { law.soft_pull(timing) },
+            gravity: if aim == Aim::Soonest { active_rules.speed.gravity } else { Fall::ZERO },
+            soft: if active_rules.soft_drop_locks() { Fall::ZERO } else { active_rules.soft_pull(timing) },
             soft_start,
-            locking: law.set().locking,
-            lock: law.speed.lock,
+            locking: active_rules.ruleset().locking,
+            lock: active_rules.speed.lock,
         }
     }
 
@@ -116,7 +116,7 @@ pub(super) struct Search<'a> {
     router: &'a mut Router,
     grid: &'a Grid,
     piece: &'a Piece,
-    conditions: Conditions,
+    limits: RouteLimits,
 }
 
 impl Router {
@@ -124,14 +124,14 @@ impl Router {
         &'a mut self,
         grid: &'a Grid,
         piece: &'a Piece,
-        conditions: Conditions,
+        limits: RouteLimits,
         start: Moment,
     ) -> Search<'a> {
         self.stops.clear();
         self.open.clear();
         self.landings.clear();
         self.seen = Default::default();
-        let mut search = Search { router: self, grid, piece, conditions };
+        let mut search = Search { router: self, grid, piece, limits };
         search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None });
         search
     }
@@ -164,7 +164,7 @@ impl Search<'_> {
 
     fn seen(&mut self, stop: &Stop) -> (&mut u64, u64) {
         let Place { facing, x, y } = stop.now.place;
-        let row = if self.conditions.single_rows { y } else { stop.floor };
+        let row = if self.limits.single_rows { y } else { stop.floor };
         (&mut self.router.seen[usize::from(y == stop.floor)][facing as usize][x as usize], 1 << row)
     }
 
@@ -174,13 +174,13 @@ impl Search<'_> {
             return;
         }
         let (time, keys) = (u64::from(stop.now.time.0), u64::from(stop.keys));
-        let cost = if self.conditions.aim == Aim::Soonest { time << 16 | keys } else { keys << 32 | time };
+        let cost = if self.limits.aim == Aim::Soonest { time << 16 | keys } else { keys << 32 | time };
         self.router.open.push(Reverse((cost, self.router.stops.len() as u32)));
         self.router.stops.push(stop);
     }
 
     fn expand(&mut self, index: u32, from: Stop) {
-        let Conditions { tap, timing, aim, slides, sinks, single_rows, .. } = self.conditions;
+        let RouteLimits { tap, timing, aim, slides, sinks, single_rows, .. } = self.limits;
         // A key acts on the tick after `time`, and the key before it has had that tick already.
         let earliest = from.now.time + Ticks(1 + u32::from(from.came_by.is_some()));
         let [shift_at, turn_at] = from.now.hands.map(|ready| ready.max(earliest));
@@ -233,11 +233,11 @@ impl Search<'_> {
     }
 
     fn sinking_time(&self, fall: Fall, rows: i8) -> Ticks {
-        let Conditions { soft, soft_start, gravity, .. } = self.conditions;
+        let RouteLimits { soft, soft_start, gravity, .. } = self.limits;
         let ticks = |rows: i8, head_start: Fall, pull: Fall| {
             (Fall::ROW.0 * rows as u64).saturating_sub(head_start.0).div_ceil(pull.0.max(1))
         };
-        match self.conditions.sinks_softly() {
+        match self.limits.sinks_softly() {
             true => soft_start + Ticks(ticks(rows - 1, Fall::ZERO, soft).min(1 << 24) as u32),
             false => Ticks(ticks(rows, fall, gravity).min(1 << 24) as u32) - Ticks::ONE,
         }
@@ -250,7 +250,7 @@ impl Search<'_> {
 
     fn steered(&self, mut stop: Stop, place: Place) -> Stop {
         (stop.now.place, stop.floor) = (place, self.piece.landing(self.grid, place).y);
-        if let Locking::MoveReset { .. } = self.conditions.locking {
+        if let Locking::MoveReset { .. } = self.limits.locking {
             stop.now.rested = Ticks::ZERO;
         }
         stop
@@ -258,7 +258,7 @@ impl Search<'_> {
 
     /// Lets gravity work until a key acts on `tick`. `None` if the piece has locked by then.
     fn wait(&self, mut stop: Stop, tick: Ticks) -> Option<Stop> {
-        let Conditions { gravity, locking, lock, .. } = self.conditions;
+        let RouteLimits { gravity, locking, lock, .. } = self.limits;
         let ticks = tick - Ticks::ONE - stop.now.time;
         let owed = stop.now.fall.0.saturating_add(gravity.0.saturating_mul(ticks.0.into()));
         let (rows, gap) = (owed / Fall::ROW.0, (stop.now.place.y - stop.floor) as u64);

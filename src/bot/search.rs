@@ -6,13 +6,13 @@ use serde::Deserialize;
 
 use super::{
     Brain,
+    brain_runner::Answer,
     evaluate::{HOLE, Placed},
-    mind::Answer,
 };
 use crate::{
     grid::{Grid, Piece, PieceId, Place, Reach, Turn},
     rules::{Ruleset, Spins},
-    sim::{FieldView, Law, Random, Spin, Stream},
+    sim::{ActiveRules, FieldView, Random, Spin, Stream},
 };
 
 const LOST: i32 = 1_000_000;
@@ -47,7 +47,7 @@ impl Strategy {
 /// All that a player can see.
 #[derive(Clone, Debug)]
 pub(crate) struct Situation {
-    pub law: Law,
+    pub active_rules: ActiveRules,
     pub grid: Grid,
     pub piece: PieceId,
     pub place: Place,
@@ -63,12 +63,12 @@ impl Situation {
     pub fn of(field: &FieldView) -> Option<Self> {
         let falling = field.in_hand()?;
         Some(Self {
-            law: field.law.clone(),
+            active_rules: field.active_rules.clone(),
             grid: *field.board.grid(),
             piece: falling.dealt.kind,
             place: falling.place,
             held: field.queue.held.map(|held| held.kind),
-            can_hold: field.queue.can_hold(field.law),
+            can_hold: field.queue.can_hold(field.active_rules),
             previews: field.previews().map(|next| next.kind).collect(),
             streak: field.score.streak,
             back_to_back: field.score.difficult_streak > 0,
@@ -108,7 +108,7 @@ struct Line {
 
 /// A line with one more move, weighed but not yet kept.
 #[derive(Clone, Copy)]
-struct Twig {
+struct Candidate {
     line: usize,
     choice: Choice,
 }
@@ -119,7 +119,7 @@ pub(crate) struct Searcher {
     reach: Box<Reach>,
     lines: Vec<Line>,
     next_lines: Vec<Line>,
-    twigs: Vec<Twig>,
+    candidates: Vec<Candidate>,
 }
 
 impl Brain for Searcher {
@@ -131,7 +131,14 @@ impl Brain for Searcher {
 impl Searcher {
     pub fn new(strategy: Strategy, seed: u64) -> Self {
         let random = Random::new(seed, Stream::Player);
-        Self { strategy, random, reach: Box::default(), lines: Vec::new(), next_lines: Vec::new(), twigs: Vec::new() }
+        Self {
+            strategy,
+            random,
+            reach: Box::default(),
+            lines: Vec::new(),
+            next_lines: Vec::new(),
+            candidates: Vec::new(),
+        }
     }
 
     /// Every placement of the piece in hand or the held one, best first. Moves whose lines last
@@ -145,17 +152,17 @@ impl Searcher {
         self.grow(situation, &sequence);
         let spread = (self.strategy.misjudgement * f64::from(HOLE)) as u32;
         let mut slip = || (self.random.below(spread + 1) + self.random.below(spread + 1)) as i32 - spread as i32;
-        let slips: Vec<i32> = self.twigs.iter().map(|_| if spread > 0 { slip() } else { 0 }).collect();
-        self.twigs.iter_mut().zip(&slips).for_each(|(twig, slip)| twig.choice.worth += slip);
-        let mut ranked: Vec<(usize, Choice)> = self.twigs.iter().map(|twig| (0, twig.choice)).collect();
+        let slips: Vec<i32> = self.candidates.iter().map(|_| if spread > 0 { slip() } else { 0 }).collect();
+        self.candidates.iter_mut().zip(&slips).for_each(|(candidate, slip)| candidate.choice.worth += slip);
+        let mut ranked: Vec<(usize, Choice)> = self.candidates.iter().map(|candidate| (0, candidate.choice)).collect();
         let width =
             (self.strategy.nodes as usize / ranked.len().max(1)).saturating_sub(1) / (sequence.len() - 1).max(1);
         for depth in (1..sequence.len()).take_while(|_| width > 0) {
             self.keep_best(situation, &sequence, width, (depth == 1).then_some(&slips));
             self.grow(situation, &sequence);
-            for twig in &self.twigs {
-                let (deepest, choice) = &mut ranked[self.lines[twig.line].first];
-                (*deepest, choice.worth) = (*deepest, choice.worth).max((depth, twig.choice.worth));
+            for candidate in &self.candidates {
+                let (deepest, choice) = &mut ranked[self.lines[candidate.line].first];
+                (*deepest, choice.worth) = (*deepest, choice.worth).max((depth, candidate.choice.worth));
             }
         }
         ranked.sort_by_key(|(depth, choice)| Reverse((choice.worth > -LOST / 2, *depth, choice.worth)));
@@ -164,35 +171,41 @@ impl Searcher {
 
     /// Weighs every move of every line.
     fn grow(&mut self, situation: &Situation, sequence: &[PieceId]) {
-        let Self { strategy, reach, lines, twigs, .. } = self;
-        let law = &situation.law;
-        twigs.clear();
+        let Self { strategy, reach, lines, candidates, .. } = self;
+        let active_rules = &situation.active_rules;
+        candidates.clear();
         for (index, line) in lines.iter().enumerate() {
             let Some(&in_hand) = sequence.get(line.used) else { continue };
             let is_now = line.used == 0;
             let swapped =
                 if is_now { situation.after_hold() } else { line.held.or(sequence.get(line.used + 1).copied()) };
-            let swapped = swapped.filter(|&kind| strategy.uses_hold && law.set().hold && kind != in_hand);
+            let swapped = swapped.filter(|&kind| strategy.uses_hold && active_rules.ruleset().hold && kind != in_hand);
             for (hold, kind) in [(false, in_hand)].into_iter().chain(swapped.map(|kind| (true, kind))) {
-                let piece = law.rules.piece(kind);
-                let start =
-                    if is_now && !hold { situation.place } else { law.entered(&line.grid, kind, piece.spawns[0]) };
+                let piece = active_rules.rules.piece(kind);
+                let start = if is_now && !hold {
+                    situation.place
+                } else {
+                    active_rules.entered(&line.grid, kind, piece.spawns[0])
+                };
                 reach.search(&line.grid, piece, start).for_each(|place| {
                     if strategy.tucks || is_open(&line.grid, piece, place) {
                         let choice = Choice { hold, kind, place, worth: 0 };
-                        let worth =
-                            line.after(choice, sequence, law, strategy.style).worth(sequence, law, strategy.style);
-                        twigs.push(Twig { line: index, choice: Choice { worth, ..choice } });
+                        let worth = line.after(choice, sequence, active_rules, strategy.style).worth(
+                            sequence,
+                            active_rules,
+                            strategy.style,
+                        );
+                        candidates.push(Candidate { line: index, choice: Choice { worth, ..choice } });
                     }
                 });
             }
         }
     }
 
-    /// Makes lines of the best twigs. `slips` comes with the first moves, and stays with their lines.
+    /// Makes lines of the best candidates. `slips` comes with the first moves, and stays with their lines.
     fn keep_best(&mut self, situation: &Situation, sequence: &[PieceId], width: usize, slips: Option<&Vec<i32>>) {
-        let mut order: Vec<usize> = (0..self.twigs.len()).collect();
-        let rank = |&index: &usize| (Reverse(self.twigs[index].choice.worth), index);
+        let mut order: Vec<usize> = (0..self.candidates.len()).collect();
+        let rank = |&index: &usize| (Reverse(self.candidates[index].choice.worth), index);
         if order.len() > 2 * width {
             order.select_nth_unstable_by_key(2 * width, rank);
             order.truncate(2 * width);
@@ -200,8 +213,8 @@ impl Searcher {
         order.sort_unstable_by_key(rank);
         self.next_lines.clear();
         for index in order {
-            let Twig { line, choice } = self.twigs[index];
-            let mut next = self.lines[line].after(choice, sequence, &situation.law, self.strategy.style);
+            let Candidate { line, choice } = self.candidates[index];
+            let mut next = self.lines[line].after(choice, sequence, &situation.active_rules, self.strategy.style);
             if let Some(slips) = slips {
                 (next.first, next.reward) = (index, next.reward + slips[index]);
             }
@@ -226,8 +239,8 @@ fn can_spin(rules: &Ruleset, piece: &Piece) -> bool {
 }
 
 impl Line {
-    fn after(&self, choice: Choice, sequence: &[PieceId], law: &Law, style: Style) -> Self {
-        let (rules, piece, at) = (law.set(), law.rules.piece(choice.kind), choice.place);
+    fn after(&self, choice: Choice, sequence: &[PieceId], active_rules: &ActiveRules, style: Style) -> Self {
+        let (rules, piece, at) = (active_rules.ruleset(), active_rules.rules.piece(choice.kind), choice.place);
         let shape = piece.shape(at.facing);
         let could_spin = style == Style::Attack && can_spin(rules, piece);
         // A piece that cannot move up or sideways can only have been turned into place.
@@ -253,26 +266,26 @@ impl Line {
         let danger = (i32::from(self.grid.stack_height()) + self.incoming as i32) * 20 / i32::from(rules.well.height);
         let landing = 2 * i32::from(at.y) + i32::from(shape.height) - 1;
         next.reward += style.reward(Placed { landing, lines, eroded, spin, could_spin, attack, danger });
-        if next.grid.stack_height() + 2 >= rules.well.height as i8 && is_fatal(&next.grid, at, law) {
+        if next.grid.stack_height() + 2 >= rules.well.height as i8 && is_fatal(&next.grid, at, active_rules) {
             next.reward -= LOST;
         }
         next
     }
 
-    fn worth(&self, sequence: &[PieceId], law: &Law, style: Style) -> i32 {
-        let rules = law.set();
+    fn worth(&self, sequence: &[PieceId], active_rules: &ActiveRules, style: Style) -> i32 {
+        let rules = active_rules.ruleset();
         let mut coming = sequence.iter().skip(self.used).chain(&self.held);
         let wants_slots = style == Style::Attack
             && (sequence.len() > 3 && rules.spins != Spins::None
-                || coming.any(|&kind| can_spin(rules, law.rules.piece(kind))));
+                || coming.any(|&kind| can_spin(rules, active_rules.rules.piece(kind))));
         let chain = if style == Style::Attack && self.back_to_back { 120 } else { 0 };
         self.reward + chain + style.value(&self.grid, rules.well.height as i8, self.incoming, wants_slots)
     }
 }
 
-fn is_fatal(grid: &Grid, placed: Place, law: &Law) -> bool {
-    let top_out = law.set().top_out;
-    top_out.lock_out && placed.y >= law.set().well.height as i8
+fn is_fatal(grid: &Grid, placed: Place, active_rules: &ActiveRules) -> bool {
+    let top_out = active_rules.ruleset().top_out;
+    top_out.lock_out && placed.y >= active_rules.ruleset().well.height as i8
         || top_out.line.is_some_and(|line| line.is_crossed(grid))
-        || law.rules.pieces().iter().any(|piece| !piece.fits(grid, piece.spawns[0]))
+        || active_rules.rules.pieces().iter().any(|piece| !piece.fits(grid, piece.spawns[0]))
 }

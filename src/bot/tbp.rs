@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Brain, Choice, Situation, mind::Answer, tbp_process::Process};
+use super::{Brain, Choice, Situation, brain_runner::Answer, tbp_process::Process};
 use crate::{
     grid::{Cell, Facing, PieceId, Place, Reach, Shape},
     rules::Rules,
@@ -48,7 +48,7 @@ impl OutsideBot {
         let is_known = |(name, cells): &(&str, [Cell; 4])| {
             rules.piece_named(name).is_some_and(|kind| rules.piece(kind).shapes[0].cells == Shape::new(cells).cells)
         };
-        let grid = rules.set().empty_grid();
+        let grid = rules.ruleset().empty_grid();
         if grid.width() != 10
             || grid.rows() > 40
             || rules.pieces().len() != CENTRED.len()
@@ -100,12 +100,12 @@ fn queue(situation: &Situation) -> Vec<PieceId> {
 
 /// The move that was played and the new pieces, or a fresh start if anything else has happened.
 fn catch_up(last: Option<(Situation, Vec<(Choice, Value)>)>, now: &Situation) -> Vec<Value> {
-    let name = |kind: PieceId| now.law.rules.piece(kind).name.clone();
+    let name = |kind: PieceId| now.active_rules.rules.piece(kind).name.clone();
     let mut messages = Vec::new();
     if let Some((before, moves)) = last {
         for (choice, written) in moves {
             let mut grid = before.grid;
-            grid.place(now.law.rules.piece(choice.kind).shape(choice.place.facing), choice.place);
+            grid.place(now.active_rules.rules.piece(choice.kind).shape(choice.place.facing), choice.place);
             let known = &queue(&before)[1 + usize::from(choice.hold && before.held.is_none())..];
             let held = if choice.hold { Some(before.piece) } else { before.held };
             if let Some(new) = queue(now).strip_prefix(known).filter(|_| (grid, held) == (now.grid, now.held)) {
@@ -129,9 +129,9 @@ pub(crate) fn legal_moves(suggestion: &Value, now: &Situation) -> Vec<(Choice, V
     let mut reach = Reach::default();
     let mut legal = |written: &Value| {
         let location = Location::deserialize(&written["location"]).ok().filter(|at| at.x < 10 && at.y < 40)?;
-        let kind = now.law.rules.piece_named(&location.kind)?;
+        let kind = now.active_rules.rules.piece_named(&location.kind)?;
         let hold = kind != now.piece;
-        let piece = Some(now.law.rules.piece(kind)).filter(|_| !hold || now.after_hold() == Some(kind))?;
+        let piece = Some(now.active_rules.rules.piece(kind)).filter(|_| !hold || now.after_hold() == Some(kind))?;
         let north = CENTRED.iter().find(|(name, _)| *name == piece.name)?.1;
         let shape = Shape::new(&north.map(|cell| (0..location.orientation as u8).fold(cell, |(x, y), _| (y, -x))));
         let at = Place {
@@ -140,7 +140,7 @@ pub(crate) fn legal_moves(suggestion: &Value, now: &Situation) -> Vec<(Choice, V
             y: location.y as i8 + shape.inset.1,
         };
         let (place, mut reachable) = (piece.canonical(at), false);
-        let start = if hold { now.law.entered(&now.grid, kind, piece.spawns[0]) } else { now.place };
+        let start = if hold { now.active_rules.entered(&now.grid, kind, piece.spawns[0]) } else { now.place };
         reach.search(&now.grid, piece, start).for_each(|other| reachable |= other == place);
         reachable.then(|| (Choice { hold, kind, place, worth: 0 }, written.clone()))
     };

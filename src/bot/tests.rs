@@ -26,7 +26,7 @@ fn shipped_rules() -> Vec<Rules> {
 }
 
 fn without_half_turns() -> Rules {
-    let set = rules("modern").set().clone();
+    let set = rules("modern").ruleset().clone();
     Rules::compile("modern", Ruleset { controls: Controls { turns: Turns::BothWays, ..set.controls }, ..set }).unwrap()
 }
 
@@ -55,13 +55,13 @@ fn perft_gives_the_counts_of_other_move_generators() {
     for (queue, count) in counts.into_iter().chain([("T", 34), ("TT", 1182), ("TTT", 42_348), ("TTTT", 1_559_914)]) {
         let start = |kind: PieceId| (rules.piece(kind), rules.piece(kind).spawns[0].moved(0, -1));
         let pieces: Vec<_> = rules.pieces_named(queue).unwrap().into_iter().map(start).collect();
-        assert_eq!(perft(&rules.set().empty_grid(), &pieces), count, "{queue}");
+        assert_eq!(perft(&rules.ruleset().empty_grid(), &pieces), count, "{queue}");
     }
 }
 
 /// Scattered cells, which make overhangs and caves, up to five rows short of the top.
 fn random_board(rules: &Rules, random: &mut Random) -> Vec<String> {
-    let well = rules.set().well;
+    let well = rules.ruleset().well;
     let (rows, percent) = (1 + random.below(well.height.saturating_sub(5).into()), 10 + random.below(45));
     (0..rows).map(|_| (0..well.width).map(|_| if random.below(100) < percent { 'X' } else { '.' }).collect()).collect()
 }
@@ -142,11 +142,11 @@ fn the_coach_finds_the_known_finesse_table() {
             let (world, game) = tapped(&rules, &[], &letter.to_string(), &[]);
             let field = game.view(&world);
             let falling = field.in_hand().unwrap();
-            let (piece, grid) = (field.law.piece(falling), field.board.grid());
+            let (piece, grid) = (field.active_rules.piece(falling), field.board.grid());
             for &facing in &facings {
                 let presses = (0..=grid.width() - piece.shape(facing).width).map(|x| {
                     let target = Place { facing, x, y: 0 };
-                    let keys = coach.fewest_keys(field.law, field.timing, grid, piece, falling.place, target);
+                    let keys = coach.fewest_keys(field.active_rules, field.timing, grid, piece, falling.place, target);
                     keys.unwrap().len().to_string()
                 });
                 assert_eq!(presses.collect::<String>(), expected, "{letter} facing {facing:?}");
@@ -162,7 +162,7 @@ fn the_coach_faults_wasted_keys_and_no_others() {
     let judged = |keys: &[Button]| {
         let (world, game) = tapped(&modern, &[], "T", keys);
         let field = game.view(&world);
-        Coach::default().judge(field.law, field.timing, &field.outbox.locks[0])
+        Coach::default().judge(field.active_rules, field.timing, &field.outbox.locks[0])
     };
     assert_eq!(judged(&[Left, Left, Left, HardDrop]), Some(FinesseFault { pressed: 3, better: vec![Move::Slide(-1)] }));
     assert_eq!(judged(&[Left, Right, HardDrop]), Some(FinesseFault { pressed: 2, better: Vec::new() }));

@@ -43,7 +43,7 @@ struct Row {
 
 impl Row {
     fn at(rules: &Rules, level: Level) -> Self {
-        let set = rules.set();
+        let set = rules.ruleset();
         let position = if set.curve.by == Axis::Level { level.min(set.levels.last) } else { level };
         let (speed, ms) = (rules.speeds().at(position), |ticks: Ticks| tidy(rules.rate().seconds(ticks) * 1000.0, 9));
         let lock = if set.locking == crate::rules::Locking::BlockedFall { Ticks::ZERO } else { speed.lock };
@@ -68,7 +68,7 @@ pub(super) fn run(Args { rules, levels, csv, curve }: Args, context: &mut Contex
             writeln!(context.out, "{},{}", row.level, row.times().map(|ms| ms.to_string()).join(","))
         })?);
     }
-    let axis = if rules.set().curve.by == Axis::Level { "level" } else { "second" };
+    let axis = if rules.ruleset().curve.by == Axis::Level { "level" } else { "second" };
     let cells = |run: &[Row]| {
         let (first, last) = (&run[0], &run[run.len() - 1]);
         let levels = if run.len() == 1 { first.level.to_string() } else { format!("{}-{}", first.level, last.level) };

@@ -33,7 +33,7 @@ pub(super) fn run(Args { name, from }: Args, context: &mut Context) -> Outcome {
     let tree = context.library.tree(Folder::Rules, &from)?;
     let curve = match tree.child("curve").and_then(|curve| curve.whole_file()) {
         Some(text) => text.into(),
-        None => format!("{}\n", parent.set().curve),
+        None => format!("{}\n", parent.ruleset().curve),
     };
     write_file(&paths[1], format!("{CURVE_NOTES}\n{curve}"))?;
     write_file(&paths[0], ruleset(name, &context.library.portable_name(Folder::Rules, &from)))?;

@@ -12,7 +12,7 @@ pub(super) fn run(context: &mut Context) -> Outcome {
             Origin::Embedded(_) => "built in".into(),
         };
         let about = match context.rules(&name, None) {
-            Ok(rules) => rules.set().about.get("en").unwrap_or_default().into(),
+            Ok(rules) => rules.ruleset().about.get("en").unwrap_or_default().into(),
             Err(error) => format!("broken: {}", error.summary()),
         };
         [name, source, about]

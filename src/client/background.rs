@@ -7,14 +7,14 @@ use std::sync::{
 
 use bevy::prelude::*;
 
-use super::{Stage, UserFolder, frame::Waker, notices::Notices};
+use super::{FrameSystems, UserFolder, frame::Waker, notices::Notices};
 use crate::store::{Home, Notice};
 
 type DiskJob = Box<dyn FnOnce(&Home) + Send>;
 type Result = Box<dyn FnOnce(&mut World) + Send>;
 
 #[derive(Resource, Clone)]
-pub(super) struct Background {
+pub(super) struct Jobs {
     disk: Sender<DiskJob>,
     results: Sender<Result>,
     waker: Waker,
@@ -23,7 +23,7 @@ pub(super) struct Background {
 #[derive(Resource)]
 struct Results(Mutex<Receiver<Result>>);
 
-impl Background {
+impl Jobs {
     /// Hands a result to the next frame.
     pub fn deliver(&self, apply: impl FnOnce(&mut World) + Send + 'static) {
         if self.results.send(Box::new(apply)).is_ok() {
@@ -48,7 +48,7 @@ impl Background {
     }
 
     /// Runs `job` on a thread of its own.
-    pub fn think<T: Send + 'static>(
+    pub fn spawn<T: Send + 'static>(
         &self,
         job: impl FnOnce() -> T + Send + 'static,
         apply: impl FnOnce(&mut World, T) + Send + 'static,
@@ -83,8 +83,8 @@ pub(super) fn plugin(app: &mut App) {
     let (disk, jobs) = mpsc::channel::<DiskJob>();
     let (results, arrived) = mpsc::channel();
     std::thread::spawn(move || jobs.iter().for_each(|job| job(&home)));
-    app.insert_resource(Background { disk, results, waker: app.world().resource::<Waker>().clone() });
-    app.insert_resource(Results(Mutex::new(arrived))).add_systems(Update, apply_results.in_set(Stage::Listen));
+    app.insert_resource(Jobs { disk, results, waker: app.world().resource::<Waker>().clone() });
+    app.insert_resource(Results(Mutex::new(arrived))).add_systems(Update, apply_results.in_set(FrameSystems::Listen));
 }
 
 fn apply_results(world: &mut World) {

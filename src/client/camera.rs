@@ -20,10 +20,10 @@ use bevy::{
 use bevy_egui::{EguiManagedTextures, PrimaryEguiContext};
 
 use super::{
-    Stage,
+    FrameSystems,
     debug::Overlay,
     frame::Frame,
-    state::{MenuPage, Whereabouts},
+    state::{CurrentScreen, MenuPage},
 };
 
 /// Takes the place of Bevy's 2D passes.
@@ -31,7 +31,7 @@ use super::{
 struct StraightToWindow;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, fit_camera.in_set(Stage::Chrome));
+    app.add_systems(Update, fit_camera.in_set(FrameSystems::Chrome));
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.add_systems(Render, take_window_format.after(RenderSystems::PrepareViews).before(RenderSystems::Queue));
         render.add_systems(StraightToWindow, draw_ui);
@@ -41,12 +41,12 @@ pub(super) fn plugin(app: &mut App) {
 fn fit_camera(
     cameras: Query<(Entity, Has<PrimaryEguiContext>), With<Camera>>,
     overlay: Res<Overlay>,
-    whereabouts: Whereabouts,
+    current_screen: CurrentScreen,
     mut frame: ResMut<Frame>,
     mut textures: ResMut<EguiManagedTextures>,
     mut commands: Commands,
 ) {
-    let wants_egui = overlay.is_open || whereabouts.is_page(MenuPage::Studio);
+    let wants_egui = overlay.is_open || current_screen.is_page(MenuPage::Studio);
     if cameras.iter().any(|(_, has_egui)| has_egui == wants_egui) {
         return;
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::{UserFolder, background::Background, notices::Notices};
+use super::{UserFolder, background::Jobs, notices::Notices};
 use crate::{
     data::{FileError, Folder, Library, Origin},
     replay::{Game, Replay},
@@ -49,13 +49,13 @@ impl Catalog {
             let rules = Rules::from_library(&library, &name);
             let is_shipped =
                 !matches!(origin, Origin::User(_)) || crate::data::embedded(&format!("rules/{name}.ron")).is_some();
-            let group = rules.as_ref().ok().filter(|_| is_shipped).map_or(Group::Custom, |rules| rules.set().group);
+            let group = rules.as_ref().ok().filter(|_| is_shipped).map_or(Group::Custom, |rules| rules.ruleset().group);
             Entry { fingerprint: rules.as_ref().map_or(0, Rules::fingerprint), name, rules, group }
         };
         let mut entries: Vec<Entry> = library.list(Folder::Rules).into_iter().map(entry).collect();
         // Within a group, games with a goal come before endless ones.
         entries.sort_by_key(|entry| {
-            (entry.group, entry.rules.as_ref().is_ok_and(|rules| rules.set().goal == crate::rules::Goal::Endless))
+            (entry.group, entry.rules.as_ref().is_ok_and(|rules| rules.ruleset().goal == crate::rules::Goal::Endless))
         });
         Self { library, entries }
     }
@@ -85,17 +85,17 @@ fn report(world: &mut World, notice: Option<Notice>) {
 }
 
 /// Reads which game can be continued, once all earlier writes are done.
-pub(super) fn refresh_resume(background: &Background) {
+pub(super) fn refresh_resume(jobs: &Jobs) {
     let read = |home: &Home| {
         let resume = home.resume().0;
         let replay = resume.replay.as_ref().and_then(|id| Replay::read(&home.replay_path(id)).ok());
         Ok(if replay.as_ref().is_some_and(|replay| replay.finished) { default() } else { (resume, replay) })
     };
-    background.read(read, |world, (resume, replay)| {
+    jobs.read(read, |world, (resume, replay)| {
         let id = resume.replay.clone();
         let mut records = world.resource_mut::<Records>();
         (records.resume, records.resumed) = (resume, None);
-        world.resource::<Background>().think(
+        world.resource::<Jobs>().spawn(
             move || replay.as_ref().map(last_position),
             move |world, field| {
                 let mut records = world.resource_mut::<Records>();
@@ -121,7 +121,7 @@ pub(super) fn plugin(app: &mut App) {
     report(app.world_mut(), notice);
     Catalog::load(home.library()).install(app.world_mut());
     refresh_resume(app.world().resource());
-    app.world().resource::<Background>().write(|home| {
+    app.world().resource::<Jobs>().write(|home| {
         home.prune_replays(REPLAY_CAP);
         Ok(())
     });

@@ -9,7 +9,7 @@ use bevy_egui::{
 };
 
 use super::{
-    Stage,
+    FrameSystems,
     controls::{Control, Devices},
     look::{Look, blend},
     ui::{Quad, Ui},
@@ -19,7 +19,8 @@ use crate::data::embedded;
 pub(super) fn plugin(app: &mut App) {
     // The input method would swallow the game's keys.
     app.insert_resource(EguiGlobalSettings { auto_create_primary_context: false, enable_ime: false, ..default() });
-    app.add_plugins(EguiPlugin::default()).add_systems(Update, (style, mend_quick_chords).in_set(Stage::Present));
+    app.add_plugins(EguiPlugin::default())
+        .add_systems(Update, (style, mend_quick_chords).in_set(FrameSystems::Present));
 }
 
 pub(super) fn colour(colour: Color) -> Color32 {

@@ -10,14 +10,14 @@ use bevy::{
     window::{ExitSystems, WindowCloseRequested},
 };
 
-use super::{Stage, background::Background, frame::Waker, prefs, session, studio::Studio};
+use super::{FrameSystems, background::Jobs, frame::Waker, prefs, session, studio::Studio};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct GuardedMain;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<WindowCloseRequested>();
-    app.add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>).in_set(Stage::Play));
+    app.add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>).in_set(FrameSystems::Play));
     app.add_systems(Last, save_everything.run_if(on_message::<AppExit>).after(ExitSystems));
 }
 
@@ -78,5 +78,5 @@ fn save_if_panicked(world: &mut World, work: std::thread::Result<()>) {
 fn save_everything(world: &mut World) {
     session::end(world);
     prefs::save_now(world);
-    world.resource::<Background>().flush();
+    world.resource::<Jobs>().flush();
 }

@@ -84,7 +84,7 @@ impl Look {
     /// A cell's colour, and its pattern's number unless it is garbage.
     pub fn paint(&self, rules: &Rules, paint: Paint) -> (Color, Option<usize>) {
         let index = usize::from(paint.0);
-        match (&rules.set().colours, rules.pieces().get(index)) {
+        match (&rules.ruleset().colours, rules.pieces().get(index)) {
             (Colours::Random(colours), _) if index < colours.len() => {
                 (self.choose("", index, Some(colours[index])), Some(index))
             }

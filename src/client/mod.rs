@@ -45,7 +45,7 @@ impl Plugin for ChagokPlugin {
 
 /// The order of a frame.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-enum Stage {
+enum FrameSystems {
     /// Devices, files and other threads.
     Listen,
     /// Runs `Step` for the time that has passed.
@@ -71,7 +71,15 @@ fn logic(app: &mut App) {
     crate::sim::install(app.world_mut());
     app.configure_sets(
         Update,
-        (Stage::Listen, Stage::Play, Stage::React, Stage::Screen, Stage::Chrome, Stage::Present).chain(),
+        (
+            FrameSystems::Listen,
+            FrameSystems::Play,
+            FrameSystems::React,
+            FrameSystems::Screen,
+            FrameSystems::Chrome,
+            FrameSystems::Present,
+        )
+            .chain(),
     );
     app.add_plugins((
         frame::plugin,

@@ -5,8 +5,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::{
-    Stage,
-    state::{MenuPage, Whereabouts},
+    FrameSystems,
+    state::{CurrentScreen, MenuPage},
     ui::{El, Ui},
 };
 use crate::store::Notice;
@@ -81,12 +81,12 @@ impl Notices {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Notices>().add_systems(Update, show_notices.in_set(Stage::Chrome));
+    app.init_resource::<Notices>().add_systems(Update, show_notices.in_set(FrameSystems::Chrome));
 }
 
-fn show_notices(mut notices: ResMut<Notices>, mut ui: ResMut<Ui>, whereabouts: Whereabouts) {
+fn show_notices(mut notices: ResMut<Notices>, mut ui: ResMut<Ui>, current_screen: CurrentScreen) {
     // The Studio's panels lie over all nodes, so it shows them itself.
-    if whereabouts.is_page(MenuPage::Studio) {
+    if current_screen.is_page(MenuPage::Studio) {
         return;
     }
     let width = (ui.size.x - 32.0).min(WIDTH);

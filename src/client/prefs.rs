@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{UserFolder, background::Background, frame::Frame, notices::Notices};
+use super::{UserFolder, background::Jobs, frame::Frame, notices::Notices};
 use crate::store::Settings;
 
 /// Long enough that dragging a window's edge does not write in every frame.
@@ -43,6 +43,6 @@ pub(super) fn save_now(world: &mut World) {
     let before =
         std::mem::replace(&mut *world.resource_mut::<Saved>(), Saved { settings: settings.clone(), due: None });
     if before.settings != settings {
-        world.resource::<Background>().write(move |home| home.save_settings(&settings));
+        world.resource::<Jobs>().write(move |home| home.save_settings(&settings));
     }
 }

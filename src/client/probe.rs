@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use serde_json::{Value, json};
 
-use super::{notices::Notices, session::Session, state::Whereabouts, studio::Studio, ui::Ui, view::Fields};
+use super::{notices::Notices, session::Session, state::CurrentScreen, studio::Studio, ui::Ui, view::Fields};
 use crate::sim::{FieldView, ScriptCase};
 
 #[derive(Resource)]
@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn write_probe(
     probe: Res<Probe>,
-    whereabouts: Whereabouts,
+    current_screen: CurrentScreen,
     ui: Res<Ui>,
     session: Option<Res<Session>>,
     studio: Option<Res<Studio>>,
@@ -31,10 +31,10 @@ fn write_probe(
     frames: Res<bevy::diagnostic::FrameCount>,
 ) {
     let describe = |field: FieldView| -> Value {
-        let position = field.law.speeds.position(field.score.level, field.clock.tick);
+        let position = field.active_rules.speeds.position(field.score.level, field.clock.tick);
         json!({
             "position": ScriptCase::of(&field), "pieces": field.score.pieces, "tick": field.clock.tick,
-            "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.law.speeds, position),
+            "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.active_rules.speeds, position),
         })
     };
     let seats: Vec<Value> = session
@@ -44,7 +44,7 @@ fn write_probe(
         .map(describe)
         .collect();
     let state = json!({
-        "screen": whereabouts.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
+        "screen": current_screen.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
         "seats": seats, "problem": session.as_ref().and_then(|session| session.problem.as_ref()).map(|error| error.summary()),
         "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
         "entities": entities.count(), "frame": frames.0, "update_ms": overlay.update_ms().collect::<Vec<_>>(),

@@ -71,14 +71,14 @@ pub(super) fn open_page(world: &mut World, page: MenuPage) {
 
 /// The name of the screen that is up.
 #[derive(bevy::ecs::system::SystemParam)]
-pub(super) struct Whereabouts<'w> {
+pub(super) struct CurrentScreen<'w> {
     pub state: Res<'w, State<AppState>>,
     page: Option<Res<'w, State<MenuPage>>>,
     phase: Option<Res<'w, State<PlayPhase>>>,
     results: Option<Res<'w, State<ResultsPage>>>,
 }
 
-impl Whereabouts<'_> {
+impl CurrentScreen<'_> {
     pub fn name(&self) -> String {
         let inner = self.page.as_ref().map(|page| format!("/{:?}", page.get()));
         let inner = inner.or(self.phase.as_ref().map(|phase| format!("/{:?}", phase.get())));

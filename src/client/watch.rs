@@ -11,7 +11,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{background::Background, catalog::Catalog};
+use super::{background::Jobs, catalog::Catalog};
 use crate::data::{Folder, Library, MAX_FILE_BYTES, read_at_most};
 
 const INTERVAL: Duration = Duration::from_millis(200);
@@ -31,7 +31,7 @@ impl Watched {
 pub(super) fn plugin(app: &mut App) {
     let world = app.world();
     let (library, watched) = (world.resource::<Catalog>().library.clone(), world.resource::<Watched>().clone());
-    let background = world.resource::<Background>().clone();
+    let jobs = world.resource::<Jobs>().clone();
     let mut seen = digest(&library, &watched);
     std::thread::spawn(move || {
         loop {
@@ -41,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
                 std::thread::sleep(Duration::from_millis(20));
                 seen = digest(&library, &watched);
                 let catalog = Catalog::load(library.clone());
-                background.deliver(|world| catalog.install(world));
+                jobs.deliver(|world| catalog.install(world));
             }
         }
     });

@@ -6,11 +6,11 @@ use bevy::{
     window::{MonitorSelection, PresentMode, WindowMode},
 };
 
-use super::{Stage, prefs::Prefs, ui::Ui};
+use super::{FrameSystems, prefs::Prefs, ui::Ui};
 use crate::store::Settings;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (apply_settings, fit_layout).chain().in_set(Stage::Play));
+    app.add_systems(Update, (apply_settings, fit_layout).chain().in_set(FrameSystems::Play));
 }
 
 pub(super) fn present_mode(settings: &Settings) -> PresentMode {

@@ -148,7 +148,7 @@ fn the_users_folder_wins_over_a_checkout_which_wins_over_the_binary() {
     assert_eq!(list["dial"].path(), None);
     assert!(list.keys().eq(Library::default().list(Folder::Curves).keys()));
     // The built-in ruleset takes the user's curve of the name that it asks for.
-    assert_eq!(Rules::from_library(&library, "ZEN").unwrap().set().curve.until, Some(20));
+    assert_eq!(Rules::from_library(&library, "ZEN").unwrap().ruleset().curve.until, Some(20));
 }
 
 #[test]
@@ -158,14 +158,14 @@ fn a_file_may_have_a_korean_name_or_extend_the_default_that_it_hides() {
         ("rules/느림.ron", br#"(extends: "Sprint")"#),
     ]);
     let rules = Rules::from_library(&library, "느림").unwrap();
-    assert_eq!((rules.name(), rules.set().previews), ("느림", 2));
+    assert_eq!((rules.name(), rules.ruleset().previews), ("느림", 2));
 }
 
 #[test]
 fn a_ruleset_given_by_path_finds_the_curve_beside_it() {
     let (folder, _) = home(&[("a.ron", br#"(extends: "hex", curve: "b")"#), ("b.ron", CURVE.as_bytes())]);
     let rules = Rules::from_library(&Library::default(), folder.path().join("a.ron").to_str().unwrap()).unwrap();
-    assert_eq!(rules.set().curve.until, Some(20));
+    assert_eq!(rules.ruleset().curve.until, Some(20));
 }
 
 #[test]

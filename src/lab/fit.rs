@@ -35,7 +35,7 @@ impl Fitted {
 /// A family of smooth curves, from gentlest at -1 to harshest at 3. It starts slower, then rises
 /// faster, then shortens the lock delay, then starts faster.
 fn curve_of(rules: &Rules, harshness: f64) -> Curve {
-    let (set, rate) = (rules.set(), rules.rate());
+    let (set, rate) = (rules.ruleset(), rules.rate());
     let from = if set.curve.by == Axis::Level { set.levels.first } else { 0 };
     let stage = |begins: f64| (harshness - begins).clamp(0.0, 1.0);
     let first_ms = set.curve.ms(TrackKind::Gravity, from, rate).clamp(50.0, 4000.0);

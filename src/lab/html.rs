@@ -31,7 +31,7 @@ pub(crate) fn html(rows: &[Row], rulesets: &[Rules]) -> String {
     });
     let speeds = rulesets.iter().map(|rules| {
         let height = |level: Level| {
-            (rules.set().curve.ms(TrackKind::Gravity, level, rules.rate()).log10() / 4.0).clamp(0.0, 1.0)
+            (rules.ruleset().curve.ms(TrackKind::Gravity, level, rules.rate()).log10() / 4.0).clamp(0.0, 1.0)
         };
         Series {
             name: rules.name().into(),

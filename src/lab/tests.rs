@@ -81,7 +81,7 @@ fn a_row_tells_stopped_games_from_finished_ones() {
 
 #[test]
 fn names_stay_plain_text_in_the_page() {
-    let rules = Rules::compile("<b>&\"rules'", rules("modern").set().clone()).unwrap();
+    let rules = Rules::compile("<b>&\"rules'", rules("modern").ruleset().clone()).unwrap();
     let trial = Trial::new(Setup::new(&rules, 1), &player("casual"), 30);
     let page = html(&[Row::of(&trial, "<script>", &five_games())], &[rules]);
     assert!(page.contains("&lt;b&gt;&amp;&quot;rules&#39;") && page.contains("&lt;script&gt;"));

@@ -40,7 +40,7 @@ impl Outcome {
         let (score, tick) = (field.score, field.clock.tick);
         Self {
             level: score.level,
-            position: field.law.speeds.position(score.level, tick),
+            position: field.active_rules.speeds.position(score.level, tick),
             lines: score.lines,
             pieces: score.pieces,
             score: score.points,

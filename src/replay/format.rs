@@ -114,7 +114,7 @@ impl Replay {
         };
         let header = Header {
             name: self.rules().name().into(),
-            rules: self.rules().set().clone(),
+            rules: self.rules().ruleset().clone(),
             date: self.date,
             finished: self.finished,
             practice: self.practice,

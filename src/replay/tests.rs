@@ -259,7 +259,7 @@ fn a_game_taken_over_on_another_curve_keeps_its_past_and_verifies() {
     game.seek(&mut world, track.summary.ticks);
     game.seek(&mut world, moment);
     game.cut(&mut world);
-    let mut curve = track.setup.rules.set().curve.clone();
+    let mut curve = track.setup.rules.ruleset().curve.clone();
     curve.gravity.cap = Some(2.0);
     game.push(&mut world, Ticks::ZERO, Input::Edit(Edit::Retune(Arc::new(curve))));
     game.advance(&mut world, moment + Ticks(120_000));
@@ -271,7 +271,7 @@ fn a_game_taken_over_on_another_curve_keeps_its_past_and_verifies() {
     assert_round_trip(&Replay { practice: true, ..Replay::solo(taken) });
 
     game.seek(&mut world, moment);
-    assert_eq!(game.view(&world).law.speed, track.setup.rules.speeds().at(game.view(&world).score.level));
+    assert_eq!(game.view(&world).active_rules.speed, track.setup.rules.speeds().at(game.view(&world).score.level));
     assert_eq!(Summary::of(&game.view(&world)), Summary::of(&state_at(&track, moment).view()));
 }
 

@@ -41,10 +41,10 @@ impl Rules {
     }
 
     pub(crate) fn with_curve(&self, curve: Curve) -> Result<Self, Fault> {
-        Self::compile(self.name(), Ruleset { curve, ..self.set().clone() })
+        Self::compile(self.name(), Ruleset { curve, ..self.ruleset().clone() })
     }
 
-    pub(crate) fn set(&self) -> &Ruleset {
+    pub(crate) fn ruleset(&self) -> &Ruleset {
         &self.0.set
     }
 
@@ -72,7 +72,7 @@ impl Rules {
     /// Reads a queue such as `"TSZ"`.
     pub(crate) fn pieces_named(&self, letters: &str) -> Result<Vec<PieceId>, String> {
         let id = |letter: char| {
-            let known = || self.set().rotation.names().concat();
+            let known = || self.ruleset().rotation.names().concat();
             let name = letter.to_string();
             self.piece_named(&name)
                 .ok_or_else(|| format!("there is no piece `{letter}` in {}, which has {}", self.name(), known()))
@@ -81,18 +81,18 @@ impl Rules {
     }
 
     pub(crate) fn title(&self, language: &str) -> &str {
-        self.set().title.get(language).unwrap_or(self.name())
+        self.ruleset().title.get(language).unwrap_or(self.name())
     }
 
     /// Milliseconds for a row, or 0 if a piece crosses the well within a tick.
     pub(crate) fn ms_per_row(&self, speeds: &Speeds, position: Level) -> f64 {
-        let instant = speeds.at(position).gravity >= Fall::ROW.times(self.set().well.height.into());
+        let instant = speeds.at(position).gravity >= Fall::ROW.times(self.ruleset().well.height.into());
         if instant { 0.0 } else { speeds.curve.ms(TrackKind::Gravity, position, self.rate()) }
     }
 
     /// The stretch of the curve that is worth plotting.
     pub(crate) fn plotted_levels(&self) -> std::ops::RangeInclusive<Level> {
-        let Ruleset { curve, levels, .. } = self.set();
+        let Ruleset { curve, levels, .. } = self.ruleset();
         let (first, last) = if curve.by == Axis::Level { (levels.first, levels.last) } else { (0, MAX_LEVEL) };
         let still_playable = |&level: &Level| curve.ms(TrackKind::Gravity, level, self.rate()) >= 0.4;
         let changes_until = self.speeds().last_change().min(last);
@@ -107,7 +107,7 @@ impl Rules {
             about: Localised::default(),
             group: Group::default(),
             colours: Colours::Theme,
-            ..self.set().clone()
+            ..self.ruleset().clone()
         };
         // FNV-1a, because the standard hasher may change between releases.
         let text = ron::to_string(&played).unwrap_or_default();

@@ -22,7 +22,7 @@ fn gravity(unit: &str, form: &str) -> Result<Curve, FileError> {
 }
 
 fn row_ms(rules: &Rules, level: Level) -> f64 {
-    rules.set().curve.ms(TrackKind::Gravity, level, rules.rate())
+    rules.ruleset().curve.ms(TrackKind::Gravity, level, rules.rate())
 }
 
 #[track_caller]
@@ -163,11 +163,11 @@ fn a_variant_inherits_all_that_it_leaves_out_but_the_wording() {
         title: Localised::default(),
         about: Localised::default(),
         group: Group::Custom,
-        well: Well { width: 12, ..sprint.set().well },
-        ..sprint.set().clone()
+        well: Well { width: 12, ..sprint.ruleset().well },
+        ..sprint.ruleset().clone()
     };
-    assert_eq!(mine.set(), &expected);
-    assert_eq!(variant("classic", "curve: \"hex\"").unwrap().set().curve, rules("hex").set().curve);
+    assert_eq!(mine.ruleset(), &expected);
+    assert_eq!(variant("classic", "curve: \"hex\"").unwrap().ruleset().curve, rules("hex").ruleset().curve);
 }
 
 #[test]
@@ -230,7 +230,7 @@ fn likely_slips_get_a_warning() {
 #[test]
 fn the_only_shipped_slip_is_masters_lull() {
     for name in Library::default().list(Folder::Rules).keys() {
-        assert_eq!(lint_rules(rules(name).set()).len(), usize::from(name == "master"), "{name}");
+        assert_eq!(lint_rules(rules(name).ruleset()).len(), usize::from(name == "master"), "{name}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Contact, Intent, Law, Score};
+use super::{ActiveRules, Contact, Intent, Score};
 use crate::rules::Ticks;
 
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
@@ -45,8 +45,8 @@ impl Clock {
     }
 }
 
-pub(super) fn count_tick(mut fields: Query<(&mut Clock, &mut Law, &Score, &mut Intent, &mut Contact)>) {
-    for (mut clock, mut law, score, mut intent, mut contact) in &mut fields {
+pub(super) fn count_tick(mut fields: Query<(&mut Clock, &mut ActiveRules, &Score, &mut Intent, &mut Contact)>) {
+    for (mut clock, mut active_rules, score, mut intent, mut contact) in &mut fields {
         clock.pass = if std::mem::take(&mut clock.timeless_due) {
             Pass::Timeless
         } else if clock.is_behind() {
@@ -56,7 +56,7 @@ pub(super) fn count_tick(mut fields: Query<(&mut Clock, &mut Law, &Score, &mut I
             Pass::Sitting
         };
         if clock.runs() {
-            law.look_up_speed(score.level, clock.tick);
+            active_rules.look_up_speed(score.level, clock.tick);
             *intent = Intent::default();
             *contact = Contact::default();
         }

@@ -14,7 +14,7 @@ use crate::{
 pub(super) fn move_piece(
     mut fields: Query<(
         &Clock,
-        &Law,
+        &ActiveRules,
         &Timing,
         &Board,
         &Intent,
@@ -25,12 +25,13 @@ pub(super) fn move_piece(
         &mut Outbox,
     )>,
 ) {
-    for (clock, law, timing, board, intent, mut active, mut phase, mut buttons, mut contact, mut outbox) in &mut fields
+    for (clock, active_rules, timing, board, intent, mut active, mut phase, mut buttons, mut contact, mut outbox) in
+        &mut fields
     {
         let Some(falling) = active.falling.filter(|_| clock.runs()) else { continue };
-        let controls = law.set().controls;
+        let controls = active_rules.ruleset().controls;
         let mut mover = Mover {
-            piece: law.piece(&falling),
+            piece: active_rules.piece(&falling),
             grid: board.grid(),
             falling,
             contact: &mut contact,
@@ -40,8 +41,8 @@ pub(super) fn move_piece(
             active.last_turn = Some(mover.turn(turn));
         }
         if intent.shift != 0 {
-            let soft_pull = if intent.soft_drop == Soft::Off { Fall::ZERO } else { law.soft_pull(timing) };
-            let settles = clock.ticks() && law.speed.gravity.max(soft_pull) >= law.twenty_g();
+            let soft_pull = if intent.soft_drop == Soft::Off { Fall::ZERO } else { active_rules.soft_pull(timing) };
+            let settles = clock.ticks() && active_rules.speed.gravity.max(soft_pull) >= active_rules.twenty_g();
             let moved = mover.shift(intent.shift, settles, intent.fall_is_soft);
             // A blocked repeat tries again on every tick. With a shared counter, so does a blocked tap.
             if !moved && clock.ticks() && (intent.shift_repeats || timing.shared_counter) {
@@ -56,7 +57,7 @@ pub(super) fn move_piece(
         mover.contact.fall_blocked = intent.fall > 0 && mover.contact.fell == 0;
         match controls.hard_drop {
             HardDrop::Instant if intent.hard_drop => mover.slam(),
-            HardDrop::Falls { .. } if intent.hard_drop => *phase = Phase::Plunging,
+            HardDrop::Falls { .. } if intent.hard_drop => *phase = Phase::HardDropping,
             _ => {}
         }
         mover.contact.resting = mover.piece.rests(mover.grid, mover.falling.place);

@@ -12,7 +12,7 @@ pub(super) fn apply_edits(
         &Clock,
         &Intent,
         &ActivePiece,
-        &mut Law,
+        &mut ActiveRules,
         &mut Timing,
         &mut Board,
         &mut Queue,
@@ -21,24 +21,36 @@ pub(super) fn apply_edits(
         &mut Outbox,
     )>,
 ) {
-    for (clock, intent, active, mut law, mut timing, mut board, mut queue, mut score, mut incoming, mut outbox) in
-        &mut fields
+    for (
+        clock,
+        intent,
+        active,
+        mut active_rules,
+        mut timing,
+        mut board,
+        mut queue,
+        mut score,
+        mut incoming,
+        mut outbox,
+    ) in &mut fields
     {
         let Some(edit) = intent.edit.as_ref().filter(|_| clock.runs()) else { continue };
         match *edit {
             Edit::Garbage { rows, wait } => incoming.receive(rows, clock.tick + wait, board.grid()),
-            Edit::Retune(ref curve) => law.speeds = Arc::new(Speeds::compile(curve.clone(), law.rules.rate())),
-            Edit::Handling(handling) => *timing = Timing::new(&law.rules, handling),
+            Edit::Retune(ref curve) => {
+                active_rules.speeds = Arc::new(Speeds::compile(curve.clone(), active_rules.rules.rate()))
+            }
+            Edit::Handling(handling) => *timing = Timing::new(&active_rules.rules, handling),
             Edit::Paint { cell, filled } => {
                 if !active
                     .falling
-                    .is_some_and(|falling| law.piece(&falling).cells(falling.place).any(|own| own == cell))
+                    .is_some_and(|falling| active_rules.piece(&falling).cells(falling.place).any(|own| own == cell))
                 {
                     board.set(cell, filled.then_some(Paint::GARBAGE));
                 }
             }
-            Edit::NextPiece(kind) if usize::from(kind.0) < law.rules.pieces().len() => {
-                let dealt = queue.dress(&law.rules, kind);
+            Edit::NextPiece(kind) if usize::from(kind.0) < active_rules.rules.pieces().len() => {
+                let dealt = queue.assign_colour(&active_rules.rules, kind);
                 queue.next.pop_front();
                 queue.next.push_front(dealt);
             }
@@ -49,6 +61,6 @@ pub(super) fn apply_edits(
             }
             Edit::Level(_) => {}
         }
-        law.look_up_speed(score.level, clock.tick);
+        active_rules.look_up_speed(score.level, clock.tick);
     }
 }

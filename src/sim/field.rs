@@ -47,7 +47,7 @@ macro_rules! field {
 }
 
 field! {
-    law: Law,
+    active_rules: ActiveRules,
     clock: Clock,
     inputs: Inputs,
     buttons: Buttons,
@@ -78,7 +78,7 @@ impl FieldView<'_> {
     }
 
     pub fn rules(&self) -> &Rules {
-        &self.law.rules
+        &self.active_rules.rules
     }
 
     pub fn seconds(&self) -> u32 {
@@ -92,7 +92,7 @@ impl FieldView<'_> {
 
     /// What a player can see of the queue.
     pub fn previews(&self) -> impl Iterator<Item = Dealt> + '_ {
-        self.queue.next.iter().copied().take(self.law.set().previews.into())
+        self.queue.next.iter().copied().take(self.active_rules.ruleset().previews.into())
     }
 }
 
@@ -101,20 +101,21 @@ impl Field {
         let Setup { rules, seed, level, handling, position } = setup;
         let speeds = rules.speeds().clone();
         let mut queue = Queue::new(rules, *seed, &position.queue);
-        queue.held = position.held.map(|kind| queue.dress(rules, kind));
-        let falling =
-            position.piece.map(|(kind, facing, (x, y))| Falling::new(queue.dress(rules, kind), Place { facing, x, y }));
+        queue.held = position.held.map(|kind| queue.assign_colour(rules, kind));
+        let falling = position
+            .piece
+            .map(|(kind, facing, (x, y))| Falling::new(queue.assign_colour(rules, kind), Place { facing, x, y }));
         let mut incoming = Incoming::new(*seed);
         let mut board = setup.board();
         if position.board.is_none() {
-            incoming.lay_starting_rows(&mut board, rules.set().garbage.starting_rows);
+            incoming.lay_starting_rows(&mut board, rules.ruleset().garbage.starting_rows);
         } else {
-            board.garbage_rows = rules.set().garbage.starting_rows.min(board.grid().stack_height() as u8);
+            board.garbage_rows = rules.ruleset().garbage.starting_rows.min(board.grid().stack_height() as u8);
         }
         let zero = Ticks::ZERO;
-        let weightless_until = rules.set().delays.first_piece.map_or(zero, |wait| wait.ticks(rules.rate()));
+        let weightless_until = rules.ruleset().delays.first_piece.map_or(zero, |wait| wait.ticks(rules.rate()));
         Self {
-            law: Law { rules: rules.clone(), speed: speeds.at(speeds.position(*level, zero)), speeds },
+            active_rules: ActiveRules { rules: rules.clone(), speed: speeds.at(speeds.position(*level, zero)), speeds },
             clock: Clock::default(),
             inputs: Inputs::default(),
             buttons: Buttons::new(&Timing::new(rules, *handling)),

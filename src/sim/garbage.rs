@@ -82,10 +82,10 @@ impl Attack {
 }
 
 pub(super) fn exchange_garbage(
-    mut fields: Query<(&Clock, &Law, &mut Contact, &mut Incoming, &mut Board, &mut Score, &mut Outbox)>,
+    mut fields: Query<(&Clock, &ActiveRules, &mut Contact, &mut Incoming, &mut Board, &mut Score, &mut Outbox)>,
 ) {
-    for (clock, law, mut contact, mut incoming, mut board, mut score, mut outbox) in &mut fields {
-        let Some(attack) = law.set().garbage.attack.as_ref().filter(|_| clock.runs()) else { continue };
+    for (clock, active_rules, mut contact, mut incoming, mut board, mut score, mut outbox) in &mut fields {
+        let Some(attack) = active_rules.ruleset().garbage.attack.as_ref().filter(|_| clock.runs()) else { continue };
         let Contact { lock: Some(lock), topped_out, .. } = &mut *contact else { continue };
         let outcome = lock.outcome;
         let rows = attack.rows(lock.lines(), lock.spin, outcome.combo, outcome.back_to_back > 0, outcome.all_clear);

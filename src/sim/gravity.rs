@@ -5,16 +5,16 @@ use bevy::ecs::prelude::*;
 use super::{state::Soft, *};
 use crate::rules::{Fall, HardDrop, Locking, SoftDrop, Span};
 
-pub(super) fn owe_rows(
-    mut fields: Query<(&Clock, &Law, &Timing, &Phase, &Board, &ActivePiece, &mut Timers, &mut Intent)>,
+pub(super) fn apply_gravity(
+    mut fields: Query<(&Clock, &ActiveRules, &Timing, &Phase, &Board, &ActivePiece, &mut Timers, &mut Intent)>,
 ) {
-    for (clock, law, timing, phase, board, active, mut timers, mut intent) in &mut fields {
+    for (clock, active_rules, timing, phase, board, active, mut timers, mut intent) in &mut fields {
         let Some(falling) = active.falling.filter(|_| clock.ticks()) else { continue };
-        if law.waits_when_resting() && law.rests(board, &falling) {
+        if active_rules.waits_when_resting() && active_rules.rests(board, &falling) {
             // A piece that slides off a ledge gets a whole row's time before it falls.
             (timers.fall, timers.soft) = (Fall::ZERO, Fall::ZERO);
         }
-        let gravity = law.pull(*phase);
+        let gravity = active_rules.pull(*phase);
         let gravity_rows = if clock.tick <= timers.weightless_until {
             timers.charge_while_weightless(gravity, Ticks::ONE);
             0
@@ -23,10 +23,10 @@ pub(super) fn owe_rows(
         };
         let soft_rows = match intent.soft_drop {
             Soft::Off => 0,
-            Soft::Pressed => start_soft_drop(&mut timers, law, timing),
-            Soft::Held => timers.soft.accrue(law.soft_pull(timing)),
+            Soft::Pressed => start_soft_drop(&mut timers, active_rules, timing),
+            Soft::Held => timers.soft.accrue(active_rules.soft_pull(timing)),
         };
-        if soft_rows > 0 && law.soft_drop_restarts_gravity() {
+        if soft_rows > 0 && active_rules.soft_drop_restarts_gravity() {
             timers.fall = Fall::ZERO;
         }
         intent.fall = gravity_rows.max(soft_rows);
@@ -34,10 +34,10 @@ pub(super) fn owe_rows(
     }
 }
 
-fn start_soft_drop(timers: &mut Timers, law: &Law, timing: &Timing) -> u8 {
-    let pull = law.soft_pull(timing);
-    let first_row_in = match law.set().controls.soft_drop {
-        SoftDrop::Latched { first, .. } => first.ticks(law.rules.rate()) - Ticks::ONE,
+fn start_soft_drop(timers: &mut Timers, active_rules: &ActiveRules, timing: &Timing) -> u8 {
+    let pull = active_rules.soft_pull(timing);
+    let first_row_in = match active_rules.ruleset().controls.soft_drop {
+        SoftDrop::Latched { first, .. } => first.ticks(active_rules.rules.rate()) - Ticks::ONE,
         _ => Ticks::ZERO,
     };
     // Whatever is missing from a row is made up in exactly `first_row_in` more ticks.
@@ -56,29 +56,31 @@ impl Timers {
     }
 }
 
-impl Law {
+impl ActiveRules {
     pub fn waits_when_resting(&self) -> bool {
-        self.set().locking != Locking::BlockedFall
+        self.ruleset().locking != Locking::BlockedFall
     }
 
     pub fn soft_drop_locks(&self) -> bool {
-        matches!(self.set().controls.soft_drop, SoftDrop::Fixed { locks: true, .. })
+        matches!(self.ruleset().controls.soft_drop, SoftDrop::Fixed { locks: true, .. })
     }
 
     pub(super) fn soft_drop_restarts_gravity(&self) -> bool {
-        self.set().controls.soft_drop != SoftDrop::Player { restarts_gravity: false }
+        self.ruleset().controls.soft_drop != SoftDrop::Player { restarts_gravity: false }
     }
 
     /// Gravity, or the speed of a hard drop that takes time.
     pub(super) fn pull(&self, phase: Phase) -> Fall {
-        match self.set().controls.hard_drop {
-            HardDrop::Falls { every } if phase == Phase::Plunging => self.a_row_every(every).max(self.speed.gravity),
+        match self.ruleset().controls.hard_drop {
+            HardDrop::Falls { every } if phase == Phase::HardDropping => {
+                self.a_row_every(every).max(self.speed.gravity)
+            }
             _ => self.speed.gravity,
         }
     }
 
     pub fn soft_pull(&self, timing: &Timing) -> Fall {
-        match self.set().controls.soft_drop {
+        match self.ruleset().controls.soft_drop {
             SoftDrop::None => Fall::ZERO,
             SoftDrop::Fixed { every, .. } | SoftDrop::Latched { every, .. } => self.a_row_every(every),
             SoftDrop::Player { .. } => {

@@ -69,7 +69,7 @@ pub(crate) struct Timing {
 
 impl Timing {
     pub fn new(rules: &Rules, handling: Handling) -> Self {
-        let (rate, controls) = (rules.rate(), rules.set().controls);
+        let (rate, controls) = (rules.rate(), rules.ruleset().controls);
         let own = controls.repeat == Repeat::Player;
         let own_ticks = |ms: u16| if own { rate.ticks(ms.into()) } else { Ticks::ZERO };
         let (delay, every) = match controls.repeat {

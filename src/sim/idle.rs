@@ -11,7 +11,7 @@ use crate::rules::{Fall, Goal, Locking};
 pub(super) fn skip_idle_ticks(
     mut fields: Query<(
         &mut Clock,
-        &Law,
+        &ActiveRules,
         &Timing,
         &Inputs,
         &Phase,
@@ -22,32 +22,37 @@ pub(super) fn skip_idle_ticks(
         &mut Timers,
     )>,
 ) {
-    for (mut clock, law, timing, inputs, phase, board, active, score, mut buttons, mut timers) in &mut fields {
+    for (mut clock, active_rules, timing, inputs, phase, board, active, score, mut buttons, mut timers) in &mut fields {
         if clock.timeless_due || !clock.is_behind() {
             continue;
         }
         let now = clock.tick;
         let before = |tick: Ticks| tick - now - Ticks::ONE;
-        let mut idle = before(clock.due).min(before(law.speeds.next_change(now)));
+        let mut idle = before(clock.due).min(before(active_rules.speeds.next_change(now)));
         idle = idle.min(inputs.0.front().map_or(Ticks::NEVER, |next| before(next.tick)));
-        if let Goal::Seconds(seconds) = law.set().goal {
-            idle = idle.min(before(law.rules.rate().tick_at(seconds)));
+        if let Goal::Seconds(seconds) = active_rules.ruleset().goal {
+            idle = idle.min(before(active_rules.rules.rate().tick_at(seconds)));
         }
-        if idle == Ticks::ZERO || law.speed != law.speeds.at(law.speeds.position(score.level, now)) {
+        if idle == Ticks::ZERO
+            || active_rules.speed != active_rules.speeds.at(active_rules.speeds.position(score.level, now))
+        {
             continue;
         }
         match (*phase, active.falling) {
             (Phase::Waiting { until, .. }, _) => idle = idle.min(before(until)),
             (Phase::Control, Some(falling)) if buttons.kept_shift == 0 => {
                 let direction = buttons.direction(timing);
-                if direction != 0 && law.piece(&falling).fits(board.grid(), falling.place.moved(direction, 0)) {
+                if direction != 0 && active_rules.piece(&falling).fits(board.grid(), falling.place.moved(direction, 0))
+                {
                     idle = idle.min((buttons.wait(timing) - Ticks::ONE).max(buttons.cut_until - now));
                 }
-                let soft = buttons.soft_drops(law).then(|| law.soft_pull(timing));
-                idle = match law.rests(board, &falling) {
-                    true if soft.is_some() && law.soft_drop_locks() => Ticks::ZERO,
-                    true if law.waits_when_resting() => rest(idle, &mut timers, &falling, law, soft, now),
-                    _ => drift(idle, &mut timers, law.speed.gravity, soft.unwrap_or_default(), now),
+                let soft = buttons.soft_drops(active_rules).then(|| active_rules.soft_pull(timing));
+                idle = match active_rules.rests(board, &falling) {
+                    true if soft.is_some() && active_rules.soft_drop_locks() => Ticks::ZERO,
+                    true if active_rules.waits_when_resting() => {
+                        rest(idle, &mut timers, &falling, active_rules, soft, now)
+                    }
+                    _ => drift(idle, &mut timers, active_rules.speed.gravity, soft.unwrap_or_default(), now),
                 };
             }
             _ => continue,
@@ -58,18 +63,26 @@ pub(super) fn skip_idle_ticks(
 }
 
 /// Runs the lock delay for up to `most` ticks, and returns how many.
-fn rest(most: Ticks, timers: &mut Timers, falling: &Falling, law: &Law, soft: Option<Fall>, now: Ticks) -> Ticks {
-    let out_of_moves = matches!(law.set().locking, Locking::MoveReset { limit } if falling.resets >= limit.max(1));
+fn rest(
+    most: Ticks,
+    timers: &mut Timers,
+    falling: &Falling,
+    active_rules: &ActiveRules,
+    soft: Option<Fall>,
+    now: Ticks,
+) -> Ticks {
+    let out_of_moves =
+        matches!(active_rules.ruleset().locking, Locking::MoveReset { limit } if falling.resets >= limit.max(1));
     let idle = if out_of_moves || now < timers.weightless_until {
         Ticks::ZERO
     } else {
-        most.min(law.speed.lock - timers.lock - Ticks::ONE)
+        most.min(active_rules.speed.lock - timers.lock - Ticks::ONE)
     };
     if idle > Ticks::ZERO {
         // Gravity starts afresh on each tick of rest, so only the last one shows.
         *timers = Timers { fall: Fall::ZERO, soft: Fall::ZERO, lock: timers.lock + idle, ..*timers };
-        timers.fall.accrue(law.speed.gravity);
-        if timers.soft.accrue(soft.unwrap_or_default()) > 0 && law.soft_drop_restarts_gravity() {
+        timers.fall.accrue(active_rules.speed.gravity);
+        if timers.soft.accrue(soft.unwrap_or_default()) > 0 && active_rules.soft_drop_restarts_gravity() {
             timers.fall = Fall::ZERO;
         }
     }

@@ -11,7 +11,7 @@ use crate::{
 pub(super) fn read_inputs(
     mut fields: Query<(
         &Clock,
-        &Law,
+        &ActiveRules,
         &Timing,
         &Phase,
         &mut Inputs,
@@ -22,28 +22,30 @@ pub(super) fn read_inputs(
         &mut Score,
     )>,
 ) {
-    for (clock, law, timing, phase, mut inputs, mut buttons, mut intent, mut timers, mut active, mut score) in
+    for (clock, active_rules, timing, phase, mut inputs, mut buttons, mut intent, mut timers, mut active, mut score) in
         &mut fields
     {
         if !clock.runs() {
             continue;
         }
         let in_control = *phase == Phase::Control;
-        let pressed = take_due(&mut inputs, &mut buttons, &mut intent, clock, law, timing);
+        let pressed = take_due(&mut inputs, &mut buttons, &mut intent, clock, active_rules, timing);
         if clock.ticks() {
             intent.shift = buttons.shift(pressed, clock.tick, in_control, timing);
             intent.shift_repeats = intent.shift != 0 && !pressed.has_shift();
-            intent.soft_drop = soft_drop(&mut buttons, pressed, in_control, law);
+            intent.soft_drop = soft_drop(&mut buttons, pressed, in_control, active_rules);
         } else {
             intent.shift = i8::from(pressed.has(Button::Right)) - i8::from(pressed.has(Button::Left));
         }
-        if law.set().levels.advance == Advance::Manual && (pressed.has(Button::Faster) || pressed.has(Button::Slower)) {
-            let (levels, step) = (law.set().levels, if pressed.has(Button::Faster) { 1 } else { -1 });
+        if active_rules.ruleset().levels.advance == Advance::Manual
+            && (pressed.has(Button::Faster) || pressed.has(Button::Slower))
+        {
+            let (levels, step) = (active_rules.ruleset().levels, if pressed.has(Button::Faster) { 1 } else { -1 });
             intent.edit = Some(Edit::Level(score.level.saturating_add_signed(step).clamp(levels.first, levels.last)));
         }
         score.keys += pressed.iter().count() as u32;
         if !in_control {
-            keep_for_next_piece(&mut buttons, &intent, pressed, law, timing);
+            keep_for_next_piece(&mut buttons, &intent, pressed, active_rules, timing);
             intent.shift = 0;
             continue;
         }
@@ -54,7 +56,8 @@ pub(super) fn read_inputs(
         intent.turn = pressed.turn();
         intent.hold = pressed.has(Button::Hold);
         let guarded = clock.ticks() && clock.tick <= timers.guarded_until;
-        intent.hard_drop = pressed.has(Button::HardDrop) && law.set().controls.hard_drop != HardDrop::None && !guarded;
+        intent.hard_drop =
+            pressed.has(Button::HardDrop) && active_rules.ruleset().controls.hard_drop != HardDrop::None && !guarded;
         if intent.turn.is_some() || intent.hard_drop {
             buttons.cut_until = clock.tick + timing.cut;
         }
@@ -75,13 +78,13 @@ fn take_due(
     buttons: &mut Buttons,
     intent: &mut Intent,
     clock: &Clock,
-    law: &Law,
+    active_rules: &ActiveRules,
     timing: &Timing,
 ) -> ButtonSet {
     let (mut pressed, mut changed) = (ButtonSet::default(), ButtonSet::default());
     let ends_the_piece = |button: Button| matches!(button, Button::HardDrop | Button::Hold);
     while let Some(Logged { input, .. }) = inputs.0.front().filter(|next| next.tick <= clock.tick) {
-        let mut is_last = !law.rules.rate().is_frames();
+        let mut is_last = !active_rules.rules.rate().is_frames();
         match *input {
             Input::Press(button) | Input::Release(button) if changed.has(button) => break,
             Input::Press(button) if buttons.held.has(button) => is_last = false,
@@ -117,13 +120,13 @@ fn take_due(
     pressed
 }
 
-fn soft_drop(buttons: &mut Buttons, pressed: ButtonSet, in_control: bool, law: &Law) -> Soft {
+fn soft_drop(buttons: &mut Buttons, pressed: ButtonSet, in_control: bool, active_rules: &ActiveRules) -> Soft {
     let is_press = pressed.has(Button::SoftDrop);
-    if let SoftDrop::Latched { .. } = law.set().controls.soft_drop {
+    if let SoftDrop::Latched { .. } = active_rules.ruleset().controls.soft_drop {
         let alone = buttons.held.has(Button::SoftDrop) && !buttons.held.has_shift();
         buttons.latched = in_control && alone && (buttons.latched || is_press);
     }
-    match buttons.soft_drops(law) && in_control {
+    match buttons.soft_drops(active_rules) && in_control {
         false => Soft::Off,
         true if is_press => Soft::Pressed,
         true => Soft::Held,
@@ -131,8 +134,8 @@ fn soft_drop(buttons: &mut Buttons, pressed: ButtonSet, in_control: bool, law: &
 }
 
 impl Buttons {
-    pub(super) fn soft_drops(&self, law: &Law) -> bool {
-        match law.set().controls.soft_drop {
+    pub(super) fn soft_drops(&self, active_rules: &ActiveRules) -> bool {
+        match active_rules.ruleset().controls.soft_drop {
             SoftDrop::None => false,
             SoftDrop::Latched { .. } => self.latched,
             SoftDrop::Player { .. } | SoftDrop::Fixed { .. } => self.held.has(Button::SoftDrop),
@@ -140,11 +143,19 @@ impl Buttons {
     }
 }
 
-fn keep_for_next_piece(buttons: &mut Buttons, intent: &Intent, pressed: ButtonSet, law: &Law, timing: &Timing) {
+fn keep_for_next_piece(
+    buttons: &mut Buttons,
+    intent: &Intent,
+    pressed: ButtonSet,
+    active_rules: &ActiveRules,
+    timing: &Timing,
+) {
     if timing.keeps_shifts {
         buttons.kept_shift = (buttons.kept_shift + intent.shift).clamp(-(MAX_COLUMNS as i8), MAX_COLUMNS as i8);
     }
-    if let Some(turn) = pressed.turn().filter(|&turn| timing.keeps_turns && law.set().controls.turns.allows(turn)) {
+    if let Some(turn) =
+        pressed.turn().filter(|&turn| timing.keeps_turns && active_rules.ruleset().controls.turns.allows(turn))
+    {
         buttons.kept_quarters = (buttons.kept_quarters + turn as u8 + 1) % 4;
     }
     buttons.kept_hold |= timing.keeps_hold && pressed.has(Button::Hold);

@@ -4,8 +4,8 @@ use bevy::ecs::prelude::*;
 
 use super::*;
 
-pub(super) fn clear_lines(mut fields: Query<(&Clock, &Law, &mut Board, &mut Contact, &mut Phase)>) {
-    for (clock, law, mut board, mut contact, mut phase) in &mut fields {
+pub(super) fn clear_lines(mut fields: Query<(&Clock, &ActiveRules, &mut Board, &mut Contact, &mut Phase)>) {
+    for (clock, active_rules, mut board, mut contact, mut phase) in &mut fields {
         let Some(lock) = contact.lock.as_mut().filter(|_| clock.runs()) else { continue };
         let rows = board.grid().full_rows();
         board.remove_rows(rows);
@@ -14,14 +14,15 @@ pub(super) fn clear_lines(mut fields: Query<(&Clock, &Law, &mut Board, &mut Cont
         if lock.spin == Spin::Mini && lock.lines() >= 3 {
             lock.spin = Spin::Full;
         }
-        let collapse = clock.tick + if rows == 0 { Ticks::ZERO } else { law.speed.clear };
-        *phase = Phase::Waiting { since: clock.tick, collapse, until: collapse + entry_delay(law, lock), rows };
+        let collapse = clock.tick + if rows == 0 { Ticks::ZERO } else { active_rules.speed.clear };
+        *phase =
+            Phase::Waiting { since: clock.tick, collapse, until: collapse + entry_delay(active_rules, lock), rows };
     }
 }
 
-fn entry_delay(law: &Law, lock: &Lock) -> Ticks {
-    let (_, row) = law.rules.piece(lock.dealt.kind).centre_at(lock.place);
-    let reached = law.set().delays.entry_by_row.iter().filter(|(from, _)| i16::from(*from) <= row.into());
-    law.speed.entry
-        + reached.max_by_key(|(from, _)| *from).map_or(Ticks::ZERO, |(_, more)| more.ticks(law.rules.rate()))
+fn entry_delay(active_rules: &ActiveRules, lock: &Lock) -> Ticks {
+    let (_, row) = active_rules.rules.piece(lock.dealt.kind).centre_at(lock.place);
+    let reached = active_rules.ruleset().delays.entry_by_row.iter().filter(|(from, _)| i16::from(*from) <= row.into());
+    active_rules.speed.entry
+        + reached.max_by_key(|(from, _)| *from).map_or(Ticks::ZERO, |(_, more)| more.ticks(active_rules.rules.rate()))
 }

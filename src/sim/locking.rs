@@ -11,7 +11,7 @@ use crate::{
 pub(super) fn lock_piece(
     mut fields: Query<(
         &Clock,
-        &Law,
+        &ActiveRules,
         &Timing,
         &Intent,
         &Phase,
@@ -22,30 +22,34 @@ pub(super) fn lock_piece(
         &mut Contact,
     )>,
 ) {
-    for (clock, law, timing, intent, phase, queue, mut board, mut active, mut timers, mut contact) in &mut fields {
+    for (clock, active_rules, timing, intent, phase, queue, mut board, mut active, mut timers, mut contact) in
+        &mut fields
+    {
         let Some(falling) = active.falling.as_mut().filter(|_| clock.runs()) else { continue };
-        count_soft_rows(falling, intent, &contact, law);
-        let timed_out = run_delay(falling, &mut timers, &contact, clock, law);
-        let pushed = intent.soft_drop != Soft::Off && law.soft_drop_locks();
-        let by_hand = contact.slammed || contact.resting && pushed || contact.fall_blocked && *phase == Phase::Plunging;
-        if !(by_hand || timed_out) || intent.hold && queue.can_hold(law) {
+        count_soft_rows(falling, intent, &contact, active_rules);
+        let timed_out = run_delay(falling, &mut timers, &contact, clock, active_rules);
+        let pushed = intent.soft_drop != Soft::Off && active_rules.soft_drop_locks();
+        let by_hand =
+            contact.slammed || contact.resting && pushed || contact.fall_blocked && *phase == Phase::HardDropping;
+        if !(by_hand || timed_out) || intent.hold && queue.can_hold(active_rules) {
             continue;
         }
         if !by_hand {
             timers.guarded_until = clock.tick + timing.guard;
         }
         let Falling { dealt, place, entered, presses, soft_rows, spun, .. } = *falling;
-        let piece = law.rules.piece(dealt.kind);
+        let piece = active_rules.rules.piece(dealt.kind);
         (active.falling, active.last_facing) = (None, place.facing);
         if !piece.fits(board.grid(), place) {
             contact.topped_out = Some(Ending::BlockOut);
             continue;
         }
-        if law.set().top_out.lock_out && place.y >= law.set().well.height as i8 {
+        if active_rules.ruleset().top_out.lock_out && place.y >= active_rules.ruleset().well.height as i8 {
             contact.topped_out = Some(Ending::LockOut);
         }
         let before = *board.grid();
-        let spin = spun.map_or(Spin::None, |(turn, kick)| Spin::judge(law.set(), piece, &before, place, turn, kick));
+        let spin = spun
+            .map_or(Spin::None, |(turn, kick)| Spin::judge(active_rules.ruleset(), piece, &before, place, turn, kick));
         board.stamp(piece.shape(place.facing), place, dealt.paint);
         contact.lock = Some(Lock {
             tick: clock.tick,
@@ -61,8 +65,8 @@ pub(super) fn lock_piece(
     }
 }
 
-fn count_soft_rows(falling: &mut Falling, intent: &Intent, contact: &Contact, law: &Law) {
-    let only_last_run = matches!(law.set().scoring.soft_drop, SoftDropPoints::PerRowOfLastRun(_));
+fn count_soft_rows(falling: &mut Falling, intent: &Intent, contact: &Contact, active_rules: &ActiveRules) {
+    let only_last_run = matches!(active_rules.ruleset().scoring.soft_drop, SoftDropPoints::PerRowOfLastRun(_));
     if only_last_run && intent.soft_drop == Soft::Off {
         falling.soft_rows = 0;
     }
@@ -70,9 +74,15 @@ fn count_soft_rows(falling: &mut Falling, intent: &Intent, contact: &Contact, la
 }
 
 /// Returns whether the piece's time is up.
-fn run_delay(falling: &mut Falling, timers: &mut Timers, contact: &Contact, clock: &Clock, law: &Law) -> bool {
+fn run_delay(
+    falling: &mut Falling,
+    timers: &mut Timers,
+    contact: &Contact,
+    clock: &Clock,
+    active_rules: &ActiveRules,
+) -> bool {
     let mut out_of_moves = false;
-    let restarts = match law.set().locking {
+    let restarts = match active_rules.ruleset().locking {
         Locking::BlockedFall => return contact.fall_blocked,
         Locking::StepReset => contact.fell > 0,
         Locking::MoveReset { limit } => {
@@ -92,7 +102,7 @@ fn run_delay(falling: &mut Falling, timers: &mut Timers, contact: &Contact, cloc
     if !restarts {
         timers.lock += Ticks::ONE;
     }
-    out_of_moves || timers.lock >= law.speed.lock
+    out_of_moves || timers.lock >= active_rules.speed.lock
 }
 
 impl Spin {

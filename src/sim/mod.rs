@@ -46,7 +46,7 @@ pub(crate) use repeat::{ButtonSet, Buttons};
 pub(crate) use scoring::Score;
 pub(crate) use script::{ScriptCase, run_script};
 pub(crate) use setup::{Position, Setup};
-pub(crate) use state::{ActivePiece, Contact, Ending, Falling, Intent, Law, Phase, Timers};
+pub(crate) use state::{ActivePiece, ActiveRules, Contact, Ending, Falling, Intent, Phase, Timers};
 
 use crate::rules::Ticks;
 
@@ -76,7 +76,7 @@ step_systems![
     clock::count_tick,
     input::read_inputs,
     edits::apply_edits,
-    gravity::owe_rows,
+    gravity::apply_gravity,
     collision::move_piece,
     locking::lock_piece,
     line_clear::clear_lines,

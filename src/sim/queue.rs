@@ -38,7 +38,7 @@ impl Queue {
             pieces: Random::new(seed, Stream::Pieces),
             colours: Random::new(seed, Stream::Colours),
         };
-        queue.next = first.iter().map(|&kind| queue.dress(rules, kind)).collect();
+        queue.next = first.iter().map(|&kind| queue.assign_colour(rules, kind)).collect();
         queue.refill(rules);
         queue
     }
@@ -49,8 +49,8 @@ impl Queue {
         dealt
     }
 
-    pub(super) fn dress(&mut self, rules: &Rules, kind: PieceId) -> Dealt {
-        let paint = match &rules.set().colours {
+    pub(super) fn assign_colour(&mut self, rules: &Rules, kind: PieceId) -> Dealt {
+        let paint = match &rules.ruleset().colours {
             Colours::Random(colours) => Paint(self.colours.index(colours.len()) as u8),
             Colours::Theme | Colours::ByPiece(_) => Paint(kind.0),
         };
@@ -58,7 +58,7 @@ impl Queue {
     }
 
     fn refill(&mut self, rules: &Rules) {
-        while self.next.len() < rules.set().previews.into() {
+        while self.next.len() < rules.ruleset().previews.into() {
             let dealt = self.deal(rules);
             self.next.push_back(dealt);
         }
@@ -66,14 +66,14 @@ impl Queue {
 
     fn deal(&mut self, rules: &Rules) -> Dealt {
         let kind = self.draw(rules);
-        self.dress(rules, kind)
+        self.assign_colour(rules, kind)
     }
 
     fn draw(&mut self, rules: &Rules) -> PieceId {
         let Self { memory, pieces: random, .. } = self;
         let count = rules.pieces().len();
         let any = |random: &mut Random| PieceId(random.index(count) as u8);
-        match &rules.set().randomizer {
+        match &rules.ruleset().randomizer {
             Randomizer::Uniform => any(random),
             Randomizer::Bag { copies } => {
                 if memory.is_empty() {

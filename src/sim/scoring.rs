@@ -30,12 +30,12 @@ pub(crate) struct Score {
     pub attack: u32,
 }
 
-pub(super) fn award_points(mut fields: Query<(&Clock, &Law, &mut Contact, &mut Score, &mut Outbox)>) {
-    for (clock, law, mut contact, mut score, mut outbox) in &mut fields {
+pub(super) fn award_points(mut fields: Query<(&Clock, &ActiveRules, &mut Contact, &mut Score, &mut Outbox)>) {
+    for (clock, active_rules, mut contact, mut score, mut outbox) in &mut fields {
         if !clock.runs() {
             continue;
         }
-        let scoring = &law.set().scoring;
+        let scoring = &active_rules.ruleset().scoring;
         let soft_points = match (scoring.soft_drop, &contact.lock) {
             (SoftDropPoints::PerRow(each), _) => u64::from(each) * u64::from(contact.soft_rows),
             (SoftDropPoints::PerRowOfLastRun(each), Some(lock)) => u64::from(each) * u64::from(lock.soft_rows),
@@ -45,13 +45,13 @@ pub(super) fn award_points(mut fields: Query<(&Clock, &Law, &mut Contact, &mut S
         let Some(lock) = &mut contact.lock else { continue };
         let level_before = score.level;
         score.count(lock);
-        score.advance_level(lock.lines(), law.set().levels);
+        score.advance_level(lock.lines(), active_rules.ruleset().levels);
         lock.outcome.points = score.points_for(lock, level_before, scoring);
         score.add(lock.outcome.points, scoring);
-        score.judge_checkpoints(level_before, law, clock.tick);
+        score.judge_checkpoints(level_before, active_rules, clock.tick);
         (lock.outcome.pieces, lock.outcome.total_lines, lock.outcome.total_points) =
             (score.pieces, score.lines, score.points);
-        if is_worth_a_cue(level_before, score.level, law.set().levels.advance) {
+        if is_worth_a_cue(level_before, score.level, active_rules.ruleset().levels.advance) {
             outbox.cues.push(Cue::LevelChanged);
         }
     }
@@ -112,15 +112,15 @@ impl Score {
     }
 
     /// In sections, a new piece raises the level too, but only a line passes a section's end.
-    pub(super) fn count_spawn(&mut self, law: &Law, now: Ticks) {
-        let (levels, next) = (law.set().levels, self.level + 1);
+    pub(super) fn count_spawn(&mut self, active_rules: &ActiveRules, now: Ticks) {
+        let (levels, next) = (active_rules.ruleset().levels, self.level + 1);
         if let Advance::Sections(size) = levels.advance
             && self.pieces > 0
             && !next.is_multiple_of(size.into())
             && next < levels.last
         {
             self.level = next;
-            self.judge_checkpoints(next - 1, law, now);
+            self.judge_checkpoints(next - 1, active_rules, now);
         }
     }
 
@@ -163,12 +163,12 @@ impl Score {
         (points * wide(multiplier)).try_into().unwrap_or(u64::MAX)
     }
 
-    fn judge_checkpoints(&mut self, level_before: Level, law: &Law, now: Ticks) {
-        for (index, grade) in law.set().grades.iter().enumerate() {
+    fn judge_checkpoints(&mut self, level_before: Level, active_rules: &ActiveRules, now: Ticks) {
+        for (index, grade) in active_rules.ruleset().grades.iter().enumerate() {
             let mut passed_now =
                 grade.checks.iter().filter(|check| (level_before + 1..=self.level).contains(&check.level));
-            let missed =
-                passed_now.any(|check| self.points < check.score || now > law.rules.rate().tick_at(check.seconds));
+            let missed = passed_now
+                .any(|check| self.points < check.score || now > active_rules.rules.rate().tick_at(check.seconds));
             self.lost_grades |= u64::from(missed) << index;
         }
     }

@@ -131,7 +131,7 @@ impl ScriptCase {
 impl ScriptPiece {
     fn of(field: &FieldView) -> Option<Self> {
         let falling = field.in_hand()?;
-        let piece = field.law.piece(falling);
+        let piece = field.active_rules.piece(falling);
         let mut cells: Vec<Cell> = piece.cells(falling.place).collect();
         cells.sort_unstable();
         Some(Self { kind: piece.name.clone(), facing: falling.place.facing, cells })
@@ -191,7 +191,7 @@ pub(crate) fn run_tokens(world: &mut World, field: Entity, inputs: &str) -> Resu
     }
     let now = |world: &World| view(world, field).clock.tick;
     let run_on = |world: &mut World| {
-        while let phase @ (Phase::Waiting { .. } | Phase::Plunging) = *view(world, field).phase {
+        while let phase @ (Phase::Waiting { .. } | Phase::HardDropping) = *view(world, field).phase {
             let next = now(world) + Ticks::ONE;
             if run_until(world, field, if let Phase::Waiting { until, .. } = phase { until.max(next) } else { next })
                 == 0

@@ -33,13 +33,13 @@ pub(crate) struct Position {
 
 impl Setup {
     pub fn new(rules: &Rules, seed: u64) -> Self {
-        let level = rules.set().levels.first;
+        let level = rules.ruleset().levels.first;
         Self { rules: rules.clone(), seed, level, handling: Handling::default(), position: Position::default() }
     }
 
     /// Starts at `level` instead of the ruleset's first.
     pub fn at_level(self, level: Option<Level>) -> Result<Self, String> {
-        let (levels, level) = (self.rules.set().levels, level.unwrap_or(self.level));
+        let (levels, level) = (self.rules.ruleset().levels, level.unwrap_or(self.level));
         match (levels.first..=levels.last).contains(&level) {
             true => Ok(Self { level, ..self }),
             false => Err(format!(
@@ -62,7 +62,7 @@ impl Setup {
         kinds
             .into_iter()
             .try_for_each(|kind| within("piece", usize::from(kind.0), 0..=self.rules.pieces().len() - 1))?;
-        let grid = self.rules.set().empty_grid();
+        let grid = self.rules.ruleset().empty_grid();
         let rows = board.as_deref().unwrap_or_default();
         if rows.len() > grid.rows() as usize || rows.iter().any(|row| row.chars().count() != grid.width() as usize) {
             return Err(Fault::new(
@@ -81,7 +81,7 @@ impl Setup {
     }
 
     pub(super) fn board(&self) -> Board {
-        let mut board = Board::new(self.rules.set().empty_grid());
+        let mut board = Board::new(self.rules.ruleset().empty_grid());
         for (y, row) in self.position.board.iter().flatten().rev().enumerate() {
             for (x, mark) in row.chars().enumerate().filter(|(_, mark)| *mark != '.') {
                 let kind = self.rules.piece_named(mark.encode_utf8(&mut [0; 4]));

@@ -10,12 +10,12 @@ use crate::{
 
 pub(super) fn spawn_piece(
     mut fields: Query<(
-        (&mut Clock, &mut Law, &Intent, &mut Phase, &mut Board),
+        (&mut Clock, &mut ActiveRules, &Intent, &mut Phase, &mut Board),
         (&mut ActivePiece, &mut Queue, &mut Buttons, &mut Timers, &mut Score, &mut Outbox),
     )>,
 ) {
     for (
-        (mut clock, mut law, intent, mut phase, mut board),
+        (mut clock, mut active_rules, intent, mut phase, mut board),
         (mut active, mut queue, mut buttons, mut timers, mut score, mut outbox),
     ) in &mut fields
     {
@@ -23,57 +23,60 @@ pub(super) fn spawn_piece(
             _ if !clock.runs() => continue,
             (Phase::Waiting { until, .. }, _) if until <= clock.tick => {
                 queue.hold_spent = false;
-                score.count_spawn(&law, clock.tick);
-                law.look_up_speed(score.level, clock.tick);
-                (queue.take(&law.rules), std::mem::take(&mut buttons.kept_hold) && queue.can_hold(&law))
+                score.count_spawn(&active_rules, clock.tick);
+                active_rules.look_up_speed(score.level, clock.tick);
+                (
+                    queue.take(&active_rules.rules),
+                    std::mem::take(&mut buttons.kept_hold) && queue.can_hold(&active_rules),
+                )
             }
-            (Phase::Control, Some(falling)) if intent.hold && queue.can_hold(&law) => (falling.dealt, true),
+            (Phase::Control, Some(falling)) if intent.hold && queue.can_hold(&active_rules) => (falling.dealt, true),
             _ => continue,
         };
         let mut dealt = in_hand;
         if holds {
-            dealt = queue.held.replace(in_hand).unwrap_or_else(|| queue.take(&law.rules));
+            dealt = queue.held.replace(in_hand).unwrap_or_else(|| queue.take(&active_rules.rules));
             queue.hold_spent = true;
             outbox.cues.push(Cue::Held);
         }
-        let piece = law.rules.piece(dealt.kind);
-        let facing = if law.set().spawn.keep_facing { active.last_facing } else { Facing::North };
-        let turned = piece.spawns[(facing as usize + initial_quarters(&mut buttons, &law)) % 4];
+        let piece = active_rules.rules.piece(dealt.kind);
+        let facing = if active_rules.ruleset().spawn.keep_facing { active.last_facing } else { Facing::North };
+        let turned = piece.spawns[(facing as usize + initial_quarters(&mut buttons, &active_rules)) % 4];
         let place = if piece.fits(board.grid(), turned) { turned } else { piece.spawns[facing as usize] };
-        if law.set().top_out.block_out && !piece.fits(board.grid(), place) {
+        if active_rules.ruleset().top_out.block_out && !piece.fits(board.grid(), place) {
             active.falling = None;
-            end_or_forgive(Ending::BlockOut, &law, &mut clock, &mut board, &mut phase, &mut outbox);
+            end_or_forgive(Ending::BlockOut, &active_rules, &mut clock, &mut board, &mut phase, &mut outbox);
             if clock.stopped {
                 continue;
             }
         }
         (timers.fall, timers.soft, timers.lock) = (Fall::ZERO, Fall::ZERO, Ticks::ZERO);
-        if law.set().spawn.gravity_at_once {
-            timers.fall.accrue(law.speed.gravity);
+        if active_rules.ruleset().spawn.gravity_at_once {
+            timers.fall.accrue(active_rules.speed.gravity);
         }
         buttons.latched = false;
-        active.falling = Some(Falling::new(dealt, law.entered(board.grid(), dealt.kind, place)));
+        active.falling = Some(Falling::new(dealt, active_rules.entered(board.grid(), dealt.kind, place)));
         *phase = Phase::Control;
     }
 }
 
-fn initial_quarters(buttons: &mut Buttons, law: &Law) -> usize {
-    let controls = law.set().controls;
+fn initial_quarters(buttons: &mut Buttons, active_rules: &ActiveRules) -> usize {
+    let controls = active_rules.ruleset().controls;
     let held =
         buttons.held.turn().filter(|&turn| controls.initial_turn == InitialTurn::Held && controls.turns.allows(turn));
     held.map_or(std::mem::take(&mut buttons.kept_quarters).into(), |turn| turn as usize + 1)
 }
 
 impl Queue {
-    pub fn can_hold(&self, law: &Law) -> bool {
-        law.set().hold && !self.hold_spent
+    pub fn can_hold(&self, active_rules: &ActiveRules) -> bool {
+        active_rules.ruleset().hold && !self.hold_spent
     }
 }
 
-impl Law {
+impl ActiveRules {
     /// Where a piece that appears at `spawn` comes under control, after the fall that is part of appearing.
     pub fn entered(&self, grid: &Grid, kind: PieceId, spawn: Place) -> Place {
-        let rules = self.set().spawn;
+        let rules = self.ruleset().spawn;
         let gravity = if rules.gravity_at_once { self.speed.gravity.0 / Fall::ROW.0 } else { 0 };
         let floor = self.rules.piece(kind).landing(grid, spawn).y;
         Place { y: floor.max(spawn.y - i8::from(rules.step_down) - gravity as i8), ..spawn }

@@ -13,16 +13,16 @@ use crate::{
 
 /// The rules in force. The curve is apart from the rest, because it can change in mid-game.
 #[derive(Component, Clone, Debug, PartialEq)]
-pub(crate) struct Law {
+pub(crate) struct ActiveRules {
     pub rules: Rules,
     pub speeds: Arc<Speeds>,
     /// The curve's values for this tick.
     pub speed: Speed,
 }
 
-impl Law {
-    pub fn set(&self) -> &Ruleset {
-        self.rules.set()
+impl ActiveRules {
+    pub fn ruleset(&self) -> &Ruleset {
+        self.rules.ruleset()
     }
 
     pub fn piece(&self, falling: &Falling) -> &Piece {
@@ -89,7 +89,7 @@ pub(crate) enum Phase {
     },
     Control,
     /// A hard drop that takes time.
-    Plunging,
+    HardDropping,
     Over(Ending),
 }
 

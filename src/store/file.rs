@@ -27,7 +27,7 @@ impl Notice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum WriteStep {
     MakeFolder,
     Open,
     WriteFirstHalf,
@@ -37,26 +37,30 @@ pub(super) enum Stage {
 
 /// Replaces the file whole, or leaves it as it was.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_in_stages(path, bytes, |_| Ok(()))
+    write_in_steps(path, bytes, |_| Ok(()))
 }
 
-/// `before` lets a test make any stage fail.
-pub(super) fn write_in_stages(path: &Path, bytes: &[u8], before: impl Fn(Stage) -> io::Result<()>) -> io::Result<()> {
+/// `before` lets a test make any step fail.
+pub(super) fn write_in_steps(
+    path: &Path,
+    bytes: &[u8],
+    before: impl Fn(WriteStep) -> io::Result<()>,
+) -> io::Result<()> {
     // Renaming over a link would replace the link, and renaming over a device would destroy it.
     let path = &path.canonicalize().unwrap_or_else(|_| path.into());
     if path.metadata().is_ok_and(|there| !there.is_file()) {
         return fs::write(path, bytes);
     }
-    before(Stage::MakeFolder)?;
+    before(WriteStep::MakeFolder)?;
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    before(Stage::Open)?;
+    before(WriteStep::Open)?;
     let mut file = AtomicWriteFile::open(path)?;
     let (first, second) = bytes.split_at(bytes.len() / 2);
-    before(Stage::WriteFirstHalf)?;
+    before(WriteStep::WriteFirstHalf)?;
     file.write_all(first)?;
-    before(Stage::WriteSecondHalf)?;
+    before(WriteStep::WriteSecondHalf)?;
     file.write_all(second)?;
-    before(Stage::Commit)?;
+    before(WriteStep::Commit)?;
     file.commit()
 }
 

@@ -83,7 +83,7 @@ impl Run {
             level: field.score.level,
             ms: field.rules().rate().ms(field.clock.tick),
             reached_goal: field.ending() == Some(Ending::Goal),
-            grade: field.score.grade(field.law.set()).map(|grade| grade as u8),
+            grade: field.score.grade(field.active_rules.ruleset()).map(|grade| grade as u8),
         }
     }
 
@@ -102,7 +102,7 @@ impl Run {
 impl Table {
     /// Returns the run's place among the best, from 0.
     pub fn add(&mut self, rules: &Rules, run: &Run, marks: &[Mark]) -> Option<usize> {
-        let ranking = rules.set().ranking;
+        let ranking = rules.ruleset().ranking;
         self.rules = rules.name().into();
         self.games = self.games.saturating_add(1);
         self.history.push(run.clone());

@@ -76,7 +76,7 @@ impl Resume {
         Self {
             replay: Some(id.clone()),
             name: rules.name().into(),
-            title: rules.set().title.clone(),
+            title: rules.ruleset().title.clone(),
             ..Self::default()
         }
     }

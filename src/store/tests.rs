@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{
     Home, Notice, ReplayId, Resume, Run, Settings, Shelved, Table,
-    file::{Stage, write_in_stages},
+    file::{WriteStep, write_in_steps},
     write_atomically,
 };
 use crate::{
@@ -56,15 +56,21 @@ fn quiet() -> Settings {
 }
 
 #[test]
-fn a_write_that_fails_at_any_stage_leaves_the_old_file_whole_and_no_litter() {
-    for failing in [Stage::MakeFolder, Stage::Open, Stage::WriteFirstHalf, Stage::WriteSecondHalf, Stage::Commit] {
+fn a_write_that_fails_at_any_step_leaves_the_old_file_whole_and_no_litter() {
+    for failing in [
+        WriteStep::MakeFolder,
+        WriteStep::Open,
+        WriteStep::WriteFirstHalf,
+        WriteStep::WriteSecondHalf,
+        WriteStep::Commit,
+    ] {
         let (_folder, home) = new_home();
         let path = home.0.join("file");
         write_atomically(&path, b"what was there").unwrap();
-        let written = write_in_stages(&path, b"something else, and longer", |stage| {
+        let written = write_in_steps(&path, b"something else, and longer", |step| {
             // A crash at this moment would find the old file too.
             assert_eq!(fs::read_to_string(&path)?, "what was there");
-            if stage == failing { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+            if step == failing { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
         });
         assert_eq!(written.unwrap_err().kind(), io::ErrorKind::StorageFull, "{failing:?}");
         assert_eq!(fs::read_to_string(&path).unwrap(), "what was there", "{failing:?}");
@@ -234,7 +240,7 @@ fn each_ruleset_ranks_by_its_own_goal() {
         (Ranking::Time, vec![2, 1]),
         (Ranking::Unranked, vec![]),
     ] {
-        let rules = Rules::compile("ranked", Ruleset { ranking, ..modern.set().clone() }).unwrap();
+        let rules = Rules::compile("ranked", Ruleset { ranking, ..modern.ruleset().clone() }).unwrap();
         let mut table = Table::default();
         for run in &runs {
             let place = table.add(&rules, run, &[]);

@@ -42,7 +42,8 @@ impl Seat {
 pub(crate) fn advance(world: &mut World, seats: &mut [Seat], tick: Ticks, mut watch: impl FnMut(usize, &FieldView)) {
     let Some(first) = seats.first().map(|seat| seat.game) else { return };
     let rules = first.view(world).rules().clone();
-    let travel = rules.set().garbage.attack.as_ref().map_or(Ticks::ZERO, |attack| attack.travel.ticks(rules.rate()));
+    let travel =
+        rules.ruleset().garbage.attack.as_ref().map_or(Ticks::ZERO, |attack| attack.travel.ticks(rules.rate()));
     let link = rules.rate().ticks(LINK_MS).min(travel).max(Ticks::ONE);
     while first.now(world) < tick && !seats.iter().any(|seat| seat.is_out(world)) {
         let stop = if seats.len() > 1 { tick.min(first.now(world) + link) } else { tick };

@@ -10,11 +10,11 @@ use bevy::prelude::*;
 use speaker::Speaker;
 
 use super::{
-    Stage,
+    FrameSystems,
     catalog::Catalog,
     notices::Notices,
     prefs::Prefs,
-    session::{Beat, Happened, Session},
+    session::{Beat, FieldEvents, Session},
     state::AppState,
     ui::Feedback,
     view::{Fields, is_in_danger},
@@ -46,7 +46,7 @@ pub(super) fn plugin(app: &mut App) {
         calm: Arc::new(calm),
         in_danger: false,
     });
-    app.add_systems(Update, (play_music, play_effects).chain().in_set(Stage::React));
+    app.add_systems(Update, (play_music, play_effects).chain().in_set(FrameSystems::React));
 }
 
 /// A user's broken file gives way to the built-in one.
@@ -67,10 +67,11 @@ fn play_music(
     let field = session.as_ref().and_then(|session| fields.get(session.seats[0].game));
     let (tune, tempo, loudness) = match (state.get(), field) {
         (AppState::GameOver, _) => (None, 1.0, 1.0),
-        (AppState::Playing | AppState::Paused, Some(field)) if !field.law.set().top_out.forgiven => {
-            let ms = field
-                .rules()
-                .ms_per_row(&field.law.speeds, field.law.speeds.position(field.score.level, field.clock.tick));
+        (AppState::Playing | AppState::Paused, Some(field)) if !field.active_rules.ruleset().top_out.forgiven => {
+            let ms = field.rules().ms_per_row(
+                &field.active_rules.speeds,
+                field.active_rules.speeds.position(field.score.level, field.clock.tick),
+            );
             // A fifth faster for each tenfold rise in gravity.
             let tempo = 1.0 + 0.2 * (1000.0 / ms.max(1.0)).log10().max(-0.5) as f32;
             (Some(&audio.lively), tempo, if *state.get() == AppState::Paused { 0.5 } else { 1.0 })
@@ -91,12 +92,12 @@ fn play_music(
 
 fn play_effects(
     audio: Res<Audio>,
-    mut happened: MessageReader<Happened>,
+    mut happened: MessageReader<FieldEvents>,
     mut feedback: MessageReader<Feedback>,
     mut beats: MessageReader<Beat>,
 ) {
     let mut effects: Vec<(Effect, i8)> = Vec::new();
-    for Happened { cues, locks, is_person, .. } in happened.read() {
+    for FieldEvents { cues, locks, is_person, .. } in happened.read() {
         let heard = |cue: &&Cue| *is_person || !matches!(cue, Cue::Shifted | Cue::Turned | Cue::Held);
         effects
             .extend(cues.iter().filter(heard).map(|cue| (effect_of(cue), 0)).chain(locks.iter().flat_map(effects_of)));

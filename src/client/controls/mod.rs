@@ -13,7 +13,7 @@ use bevy::{
 
 pub(super) use names::label;
 
-use super::Stage;
+use super::FrameSystems;
 use crate::store::{Action, Profile};
 
 pub(super) const OVERLAY_KEY: &str = "F3";
@@ -152,7 +152,7 @@ pub(super) struct ReadDevices;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Devices>().add_message::<WindowEvent>();
-    app.add_systems(Update, (read_keyboard, pad::read_pads).chain().in_set(ReadDevices).in_set(Stage::Listen));
+    app.add_systems(Update, (read_keyboard, pad::read_pads).chain().in_set(ReadDevices).in_set(FrameSystems::Listen));
 }
 
 fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>) {

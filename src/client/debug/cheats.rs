@@ -52,7 +52,7 @@ pub(super) fn over_the_well(context: &egui::Context, world: &mut World, paints: 
     let field = game.view(world);
     let well = layouts(ui, field.rules(), session.seats.len(), FOOT, 0.0)[0].well;
     if let Some(falling) = &field.active.falling {
-        let (piece, at) = (field.law.piece(falling), falling.place);
+        let (piece, at) = (field.active_rules.piece(falling), falling.place);
         let inset = piece.shape(at.facing).inset;
         let corner = well.corner((at.x - inset.0, at.y - inset.1 + piece.box_size - 1));
         let painter = context.layer_painter(egui::LayerId::background());

@@ -11,11 +11,11 @@ use crate::{
 const INPUTS_SHOWN: usize = 5;
 
 pub(super) fn piece(ui: &mut egui::Ui, field: &FieldView, tape: &Tape) {
-    let (law, rate) = (field.law, field.rules().rate());
+    let (active_rules, rate) = (field.active_rules, field.rules().rate());
     let name = |dealt: &crate::sim::Dealt| field.rules().piece(dealt.kind).name.as_str();
     let mut lines = vec![format!("tick {}  {:?}", field.clock.tick.0, field.phase)];
     if let Some(falling) = &field.active.falling {
-        let (piece, at) = (law.piece(falling), falling.place);
+        let (piece, at) = (active_rules.piece(falling), falling.place);
         let inset = piece.shape(at.facing).inset;
         lines.push(format!(
             "{} {:?}, {}-box at ({}, {})",
@@ -25,12 +25,12 @@ pub(super) fn piece(ui: &mut egui::Ui, field: &FieldView, tape: &Tape) {
             at.x - inset.0,
             at.y - inset.1
         ));
-        lines.push(format!("lock {}/{}, resets {}", field.timers.lock.0, law.speed.lock.0, falling.resets));
+        lines.push(format!("lock {}/{}, resets {}", field.timers.lock.0, active_rules.speed.lock.0, falling.resets));
     }
     let rows = |fall: Fall| fall.0 as f64 / Fall::ROW.0 as f64;
     lines.push(format!(
         "gravity {:.4} G, owed {:.2}",
-        rows(law.speed.gravity) * rate.ticks_per_frame(),
+        rows(active_rules.speed.gravity) * rate.ticks_per_frame(),
         rows(field.timers.fall)
     ));
     lines.push(format!("repeat in {:?}, held {:?}", field.buttons.repeat_in.map(|wait| wait.0), field.buttons.held));
@@ -56,7 +56,7 @@ pub(super) fn piece(ui: &mut egui::Ui, field: &FieldView, tape: &Tape) {
 pub(super) fn components(ui: &mut egui::Ui, field: &FieldView) {
     for (name, component) in field.components() {
         // The rules are long, and can be read in their files.
-        let component = if name == "Law" { &field.law.speed } else { component };
+        let component = if name == "ActiveRules" { &field.active_rules.speed } else { component };
         ui.collapsing(name, |ui| ui.label(egui::RichText::new(format!("{component:#?}")).monospace().size(11.0)));
     }
 }

@@ -12,7 +12,7 @@ use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 use egui_plot::{Line, Plot, PlotPoints};
 
 use super::{
-    Stage,
+    FrameSystems,
     controls::{Devices, OVERLAY_KEY},
     session::{GameTimer, Session},
     state::AppState,
@@ -36,7 +36,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, show.run_if(|overlay: Res<Overlay>| overlay.is_open));
     app.add_systems(
         Update,
-        (start_watch.before(Stage::Listen), toggle.in_set(Stage::Play), stop_watch.after(Stage::Present)),
+        (
+            start_watch.before(FrameSystems::Listen),
+            toggle.in_set(FrameSystems::Play),
+            stop_watch.after(FrameSystems::Present),
+        ),
     );
 }
 

@@ -70,13 +70,13 @@ impl Arena<'_, '_> {
                 .tables
                 .get(&session.fingerprint)
                 .filter(|_| session.is_solo() && session.plan.mode == Mode::Ranked);
-            let hint = session.lesson.hint.map(|choice| (choice.kind, choice.place));
+            let hint = session.coaching.hint.map(|choice| (choice.kind, choice.place));
             screen = screen
                 .child(Hud { field, effects: self.fields.effects(seat.game), table, hint, hidden }.draw(ui, layout));
             let wins: String =
                 (0..session.plan.wins_needed).map(|win| if win < session.wins[index] { " ●" } else { " ○" }).collect();
             screen = match session.is_solo() {
-                true => screen.child(corner_title(ui, field.rules(), self.note(ui, field.law.set()))),
+                true => screen.child(corner_title(ui, field.rules(), self.note(ui, field.active_rules.ruleset()))),
                 false => screen.child(name_over(
                     ui,
                     layout,
@@ -89,7 +89,7 @@ impl Arena<'_, '_> {
 
     fn note(&self, ui: &Ui, rules: &Ruleset) -> String {
         match (self.session.plan.mode, rules.goal) {
-            (Mode::Drill, _) => ui.say_with("play.drill", &[&self.session.lesson.repeats.to_string()]),
+            (Mode::Drill, _) => ui.say_with("play.drill", &[&self.session.coaching.repeats.to_string()]),
             (Mode::Practice, _) => ui.say("play.practice"),
             _ if self.fields.tape(self.session.game()).is_some_and(|tape| tape.is_edited) => ui.say("play.edited"),
             (_, Goal::Endless) => String::new(),

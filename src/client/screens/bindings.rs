@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{cycle, open};
 use crate::{
     client::{
-        Stage,
+        FrameSystems,
         controls::{Device, Devices, Edge, OVERLAY_KEY, label},
         notices::Notices,
         prefs::Prefs,
@@ -79,7 +79,8 @@ impl Editing {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Editing>().add_systems(Update, show.run_if(in_state(MenuPage::Controls)).in_set(Stage::Screen));
+    app.init_resource::<Editing>()
+        .add_systems(Update, show.run_if(in_state(MenuPage::Controls)).in_set(FrameSystems::Screen));
 }
 
 fn key_of(action: Action) -> String {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     client::{
-        Stage,
+        FrameSystems,
         controls::Devices,
         prefs::Prefs,
         session::LiveBoard,
@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(OnEnter(MenuPage::Handling), open_board).add_systems(OnExit(MenuPage::Handling), LiveBoard::close);
     app.add_systems(
         Update,
-        show.run_if(in_state(MenuPage::Handling).and_then(resource_exists::<LiveBoard>)).in_set(Stage::Screen),
+        show.run_if(in_state(MenuPage::Handling).and_then(resource_exists::<LiveBoard>)).in_set(FrameSystems::Screen),
     );
 }
 
@@ -117,7 +117,7 @@ fn show(
         fields.effects(board.game()),
         None,
     );
-    let keys = key_card(&ui, editing.profile(&mut settings), field.law.set()).grow();
+    let keys = key_card(&ui, editing.profile(&mut settings), field.active_rules.ruleset()).grow();
     let panel = ui
         .panel()
         .padding(20.0, 20.0)

@@ -6,7 +6,7 @@ use super::{bindings::shared_between_seats, cycle, open, play::key_card};
 use crate::{
     bot::{BOT_LEVELS, Opponent},
     client::{
-        Stage,
+        FrameSystems,
         catalog::Catalog,
         controls::{Device, Devices, label},
         notices::Notices,
@@ -42,7 +42,7 @@ struct Lobby {
 pub(super) fn plugin(app: &mut App) {
     let chair = |bot_level: u8| Chair { bot_level, pad: None, attack_percent: 100 };
     app.insert_resource(Lobby { chairs: [chair(0), chair(2)], wins_needed: 2, rules: 0 });
-    app.add_systems(Update, (join, show).chain().run_if(in_state(MenuPage::Lobby)).in_set(Stage::Screen));
+    app.add_systems(Update, (join, show).chain().run_if(in_state(MenuPage::Lobby)).in_set(FrameSystems::Screen));
 }
 
 /// A seat's turn key, or Start on a pad, puts a person in a seat.
@@ -80,7 +80,7 @@ fn show(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let rulesets: Vec<_> = catalog.playable().filter(|(_, rules)| rules.set().garbage.attack.is_some()).collect();
+    let rulesets: Vec<_> = catalog.playable().filter(|(_, rules)| rules.ruleset().garbage.attack.is_some()).collect();
     lobby.rules = cycle(lobby.rules, ui.focus.adjusted(RULES), rulesets.len());
     lobby.wins_needed = (i32::from(lobby.wins_needed) + ui.focus.adjusted(ROUNDS)).clamp(1, 9) as u8;
     let chosen = rulesets.get(lobby.rules);
@@ -125,7 +125,7 @@ fn show(
             .map(|key| label(key, &ui.settings));
         let content = match (chair.bot_level, chosen) {
             (0, _) if chair.pad.is_some() && two_people => vec![ui.paragraph(ui.say("lobby.on-pad"), 15.0)],
-            (0, chosen) => chosen.map(|(_, rules)| key_card(&ui, profile, rules.set())).into_iter().collect(),
+            (0, chosen) => chosen.map(|(_, rules)| key_card(&ui, profile, rules.ruleset())).into_iter().collect(),
             (level, _) => vec![
                 ui.paragraph(ui.say(&format!("bot.{level}")), 15.0),
                 El::column(0.0).grow(),

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     client::{
-        background::Background,
+        background::Jobs,
         prefs::Prefs,
         state::MenuPage,
         studio,
@@ -35,7 +35,7 @@ pub(super) fn show(
     mut ui: ResMut<Ui>,
     mut shelf: Shelf,
     mut prefs: ResMut<Prefs>,
-    background: Res<Background>,
+    jobs: Res<Jobs>,
     mut commands: Commands,
 ) {
     let resume = shelf.records.resume.clone();
@@ -61,7 +61,7 @@ pub(super) fn show(
     ui.hint("↑ ↓", "hint.choose");
     let panel = shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
     if let Some(id) = resume.replay.filter(|_| ui.focus.pressed(CONTINUE.0)) {
-        continue_stored(&background, id);
+        continue_stored(&jobs, id);
     }
     let pages = [
         ("menu.modes", MenuPage::Modes),

@@ -23,7 +23,7 @@ pub(super) use arena::layouts;
 pub(super) use viewer::watch;
 
 use super::{
-    Stage,
+    FrameSystems,
     session::Session,
     state::{AppState, MenuPage, ResultsPage, open_page},
     ui::Ui,
@@ -55,7 +55,7 @@ pub(super) fn plugin(app: &mut App) {
         results::show.run_if(in_state(ResultsPage::Summary)),
         review::show.run_if(in_state(ResultsPage::Review)),
     );
-    app.add_systems(Update, (menus, game.run_if(resource_exists::<Session>)).in_set(Stage::Screen));
+    app.add_systems(Update, (menus, game.run_if(resource_exists::<Session>)).in_set(FrameSystems::Screen));
 }
 
 fn open(commands: &mut Commands, page: MenuPage) {
@@ -69,8 +69,8 @@ fn quit_to_menu(world: &mut World) {
 
 /// A game's result, in the terms that its ruleset ranks by.
 fn result_of(run: &Run, rules: &Rules) -> String {
-    let grade = run.grade.and_then(|grade| rules.set().grades.get(usize::from(grade)));
-    match (rules.set().ranking, grade) {
+    let grade = run.grade.and_then(|grade| rules.ruleset().grades.get(usize::from(grade)));
+    match (rules.ruleset().ranking, grade) {
         (Ranking::Time, _) if run.reached_goal => clock(run.ms, 2),
         (Ranking::Time, _) => "–".into(),
         (Ranking::Lines, _) => run.lines.to_string(),

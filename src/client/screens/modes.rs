@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     client::{
-        background::Background,
+        background::Jobs,
         catalog::Entry,
         notices::Notices,
         state::MenuPage,
@@ -35,7 +35,7 @@ enum Row<'a> {
     Folder,
 }
 
-pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, background: Res<Background>, mut commands: Commands) {
+pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, jobs: Res<Jobs>, mut commands: Commands) {
     let group = |(groups, key): (&'static [Group], &'static str)| {
         std::iter::once(Row::Heading(key))
             .chain(shelf.catalog.entries.iter().filter(|entry| groups.contains(&entry.group)).map(Row::Rules))
@@ -72,7 +72,7 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, background: Res<Backgro
         commands.queue(move |world: &mut World| studio::open(world, &name));
     }
     if ui.focus.pressed(FOLDER) {
-        open_folder(&background);
+        open_folder(&jobs);
     }
     if ui.back("hint.back") {
         open(&mut commands, MenuPage::Main);
@@ -81,12 +81,12 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, background: Res<Backgro
     ui.show_page(title, halves.child(drawn).child(panel));
 }
 
-fn open_folder(background: &Background) {
+fn open_folder(jobs: &Jobs) {
     let make = |home: &crate::store::Home| {
         let folder = home.0.join(Folder::Rules.name());
         std::fs::create_dir_all(&folder).map_err(|why| Notice::cannot_write(&folder, &why)).map(|()| folder)
     };
-    background.read(make, |world, folder| {
+    jobs.read(make, |world, folder| {
         world.resource_mut::<Notices>().tell("notice.folder", &[&folder.display().to_string()]);
         // With no file manager, the notice has said where it is.
         std::thread::spawn(move || opener::open(folder).is_ok());

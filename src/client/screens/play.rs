@@ -18,7 +18,7 @@ use crate::{
     store::{Action, Profile},
 };
 
-const LESSON: Duration = Duration::from_secs(4);
+const FAULT_SHOWN: Duration = Duration::from_secs(4);
 
 /// The controls that these rules have, each with the key of its name.
 fn controls(rules: &Ruleset) -> impl Iterator<Item = (Vec<Action>, &'static str)> {
@@ -54,7 +54,7 @@ pub(super) fn show(
     let Some(rules) = arena.fields.get(session.game()).map(|field| field.rules().clone()) else { return };
     let (mut screen, counting) = (arena.draw(&mut ui, false), *phase.get() == PlayPhase::Countdown);
     let layouts = arena.layouts(&ui);
-    let coaching = lesson(&mut ui, session, layouts[0]);
+    let coaching = coaching_card(&mut ui, session, layouts[0]);
     for ((who, _), layout) in session.plan.seats.iter().zip(layouts) {
         let (outer, listener) = (layout.well.outer(), who.listener(&settings));
         let over_well = |y: f32| {
@@ -77,7 +77,7 @@ pub(super) fn show(
                 .width(230.0)
                 .outline(ui.look.line)
                 .child(ui.caption("play.keys"))
-                .child(key_card(&ui, listener.profile, rules.set()));
+                .child(key_card(&ui, listener.profile, rules.ruleset()));
             screen = match session.is_solo() && beside > 10.0 && session.problem.is_none() {
                 true => screen.child(card.at(beside, outer.center().y - 110.0)),
                 false => screen.children(
@@ -92,7 +92,7 @@ pub(super) fn show(
         let help = session
             .allows_help()
             .then(|| [(vec![Action::Undo, Action::Redo], "hint.undo"), (vec![Action::Hint], "action.Hint")]);
-        for (actions, key) in controls(rules.set()).chain(help.into_iter().flatten()) {
+        for (actions, key) in controls(rules.ruleset()).chain(help.into_iter().flatten()) {
             let keys = ui.keys_of(&settings.solo, &actions);
             ui.hint(&keys, key);
         }
@@ -106,7 +106,7 @@ pub(super) fn show(
 }
 
 /// The shorter keys for the last faulty piece, or the word that a hint needs a hold first.
-fn lesson(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
+fn coaching_card(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
     let outer = layout.well.outer();
     let card = ui
         .panel()
@@ -114,15 +114,15 @@ fn lesson(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
         .outline(ui.look.accent)
         .at(outer.min.x - 152.0 * layout.unit, outer.min.y + 250.0 * layout.unit)
         .width(140.0 * layout.unit);
-    if session.lesson.hint.is_some_and(|hint| hint.hold) {
+    if session.coaching.hint.is_some_and(|hint| hint.hold) {
         return Some(card.child(ui.paragraph(ui.say("coach.hold"), 14.0).colour(ui.look.text)));
     }
     let (fault, since) = session
-        .lesson
+        .coaching
         .fault
         .as_ref()
-        .filter(|(_, since)| session.plan.mode == Mode::Drill || ui.now < *since + LESSON)?;
-    (*since + LESSON).checked_sub(ui.now).into_iter().for_each(|left| ui.wake_in(left));
+        .filter(|(_, since)| session.plan.mode == Mode::Drill || ui.now < *since + FAULT_SHOWN)?;
+    (*since + FAULT_SHOWN).checked_sub(ui.now).into_iter().for_each(|left| ui.wake_in(left));
     let cap = |step: &Move| {
         let button = match *step {
             Move::Tap(direction) | Move::Slide(direction) => Button::for_shift(direction),

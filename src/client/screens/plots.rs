@@ -17,7 +17,7 @@ const PACE_STEPS: usize = 30;
 
 /// The results of the last games, with the best of them marked.
 pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, size: Vec2) -> El {
-    let ranking = rules.set().ranking;
+    let ranking = rules.ruleset().ranking;
     let counted = table.history.iter().filter(|run| ranking != Ranking::Time || run.reached_goal).collect::<Vec<_>>();
     let runs = &counted[counted.len().saturating_sub(most)..];
     let value = |run: &&Run| match ranking {
@@ -37,7 +37,7 @@ pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, s
 }
 
 pub(super) fn curve_plot(ui: &Ui, rules: &Rules, start: Option<Level>, size: Vec2) -> El {
-    let (levels, curve) = (rules.plotted_levels(), &rules.set().curve);
+    let (levels, curve) = (rules.plotted_levels(), &rules.ruleset().curve);
     let values: Vec<f64> =
         levels.clone().map(|level| curve.ms(TrackKind::Gravity, level, rules.rate()).max(0.1).log10()).collect();
     let end = |level: &Level| {

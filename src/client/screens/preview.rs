@@ -48,12 +48,12 @@ fn sample_board(rules: &Rules) -> Field {
     let setup = Setup::new(rules, 12);
     let Ok(player) = Library::default().load::<Player>(Folder::Players, "bot-5") else { return Field::new(&setup) };
     let player = Player { nodes: 600, previews: 2, ..player };
-    let (mut world, pieces) = (bare_world(), u32::from(rules.set().well.width) * 6 / 5);
+    let (mut world, pieces) = (bare_world(), u32::from(rules.ruleset().well.width) * 6 / 5);
     let game = Trial { max_seconds: 120, ..Trial::new(setup, &player, pieces) }.play(&mut world, 12);
     // Then the next piece falls a few rows by itself.
     game.cut(&mut world);
     game.push(&mut world, Ticks::ZERO, Input::Release(Button::SoftDrop));
-    let Speed { gravity, entry, clear, .. } = game.view(&world).law.speed;
+    let Speed { gravity, entry, clear, .. } = game.view(&world).active_rules.speed;
     let wait = entry + clear + Fall::ZERO.ticks_to_spare(Fall(gravity.0 / 4)).min(rules.rate().tick_at(60));
     let until = game.now(&world) + wait;
     game.advance(&mut world, until);
@@ -62,7 +62,7 @@ fn sample_board(rules: &Rules) -> Field {
 
 impl Shelf<'_> {
     fn start_level(&self, entry: &Entry) -> Option<Level> {
-        let levels = entry.rules.as_ref().ok()?.set().levels;
+        let levels = entry.rules.as_ref().ok()?.ruleset().levels;
         Some(
             self.showroom
                 .start_levels
@@ -102,8 +102,8 @@ impl Shelf<'_> {
                 return Some(ui.panel().padding(32.0, 28.0).width(size.x).height(size.y).children(lines));
             }
         };
-        if let Some((level, highest)) = level.as_mut().zip(rules.set().levels.highest_start) {
-            *level = level.saturating_add_signed(ui.focus.adjusted(&id)).clamp(rules.set().levels.first, highest);
+        if let Some((level, highest)) = level.as_mut().zip(rules.ruleset().levels.highest_start) {
+            *level = level.saturating_add_signed(ui.focus.adjusted(&id)).clamp(rules.ruleset().levels.first, highest);
             self.showroom.start_levels.insert(entry.name.clone(), *level);
         }
         ui.confirm_hint("hint.play");
@@ -113,7 +113,7 @@ impl Shelf<'_> {
             (ui.shortcut("KeyD", "North", "hint.drill"), Mode::Drill),
         ];
         let plan = Plan { level, ..Plan::solo(Some(RuleSource::named(&entry.name)), &rules) };
-        if asked[0].0 && rules.set().garbage.attack.is_some() {
+        if asked[0].0 && rules.ruleset().garbage.attack.is_some() {
             super::open(commands, MenuPage::Lobby);
         } else if let Some((_, mode)) = asked.into_iter().find(|(is_asked, _)| *is_asked) {
             commands.queue(move |world: &mut World| session::start(world, Plan { mode, ..plan }));
@@ -121,7 +121,7 @@ impl Shelf<'_> {
             commands.queue(move |world: &mut World| session::paste_fumen(world, plan));
         }
         let table = self.records.tables.get(&entry.fingerprint).cloned().unwrap_or_default();
-        let about = rules.set().about.get(&ui.words.code).unwrap_or_default().to_owned();
+        let about = rules.ruleset().about.get(&ui.words.code).unwrap_or_default().to_owned();
         Some(panel(ui, self.sample(&rules), size, |ui, room| {
             let has_history = table.history.len() > 1 && room.y > 400.0;
             let plot_size =
@@ -131,7 +131,8 @@ impl Shelf<'_> {
                 .child(ui.paragraph(about, 15.0))
                 .child(El::column(0.0).grow())
                 .children(
-                    (rules.set().ranking != Ranking::Unranked).then(|| standing(ui, &table, &rules).padding(0.0, 6.0)),
+                    (rules.ruleset().ranking != Ranking::Unranked)
+                        .then(|| standing(ui, &table, &rules).padding(0.0, 6.0)),
                 )
                 .children(has_history.then(|| history_plot(ui, &table, &rules, RUNS_PLOTTED, plot_size)))
                 .child(curve_plot(ui, &rules, level, plot_size))
@@ -140,7 +141,7 @@ impl Shelf<'_> {
 
     pub fn sample(&mut self, rules: &Rules) -> &Field {
         let board = self.showroom.boards.entry(rules.name().into()).or_insert_with(|| sample_board(rules));
-        if board.law.rules != *rules {
+        if board.active_rules.rules != *rules {
             *board = sample_board(rules);
         }
         board
@@ -157,8 +158,12 @@ impl Shelf<'_> {
 pub(super) fn panel(ui: &mut Ui, board: &Field, size: Vec2, describe: impl FnOnce(&Ui, Vec2) -> El) -> El {
     let inner = size - Vec2::splat(56.0);
     let picture = Vec2::new((inner.x * 0.37).min(inner.y * 0.52), inner.y);
-    let quads =
-        Well::fitted(ui, &board.law.rules, Rect { min: Vec2::ZERO, max: picture }).draw(ui, &board.view(), None, None);
+    let quads = Well::fitted(ui, &board.active_rules.rules, Rect { min: Vec2::ZERO, max: picture }).draw(
+        ui,
+        &board.view(),
+        None,
+        None,
+    );
     let room = Vec2::new(inner.x - picture.x - 28.0, inner.y);
     let content =
         El::row(28.0).child(El::canvas(picture, quads)).child(describe(ui, room).width(room.x).height(room.y));

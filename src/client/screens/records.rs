@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     client::{
-        background::Background,
+        background::Jobs,
         catalog::{Catalog, Records},
         state::MenuPage,
         ui::{El, Ui},
@@ -26,11 +26,11 @@ pub(super) fn show(
     mut ui: ResMut<Ui>,
     catalog: Res<Catalog>,
     records: Res<Records>,
-    background: Res<Background>,
+    jobs: Res<Jobs>,
     mut chosen: Local<usize>,
     mut commands: Commands,
 ) {
-    let ranked: Vec<_> = catalog.playable().filter(|(_, rules)| rules.set().ranking != Ranking::Unranked).collect();
+    let ranked: Vec<_> = catalog.playable().filter(|(_, rules)| rules.ruleset().ranking != Ranking::Unranked).collect();
     *chosen = cycle(*chosen, ui.focus.adjusted(RULES), ranked.len());
     let (halves, list, panel) = ui.halves(520.0);
     let mut body = halves;
@@ -45,7 +45,7 @@ pub(super) fn show(
             }
             (id, Some(run)) => {
                 if ui.focus.pressed(id) {
-                    watch_stored(&background, run.replay.clone());
+                    watch_stored(&jobs, run.replay.clone());
                 }
                 ui.item(
                     id,

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use super::{open, seat_name, viewer};
 use crate::{
     client::{
-        Stage,
-        background::Background,
+        FrameSystems,
+        background::Jobs,
         catalog::refresh_resume,
         look::blend,
         notices::Notices,
@@ -34,14 +34,13 @@ struct Browser {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Browser>()
-        .add_systems(OnEnter(MenuPage::Replays), |background: Res<Background>| refresh(&background));
+    app.init_resource::<Browser>().add_systems(OnEnter(MenuPage::Replays), |jobs: Res<Jobs>| refresh(&jobs));
     app.add_systems(OnExit(MenuPage::Replays), |mut browser: ResMut<Browser>| browser.opened.clear());
-    app.add_systems(Update, show.run_if(in_state(MenuPage::Replays)).in_set(Stage::Screen));
+    app.add_systems(Update, show.run_if(in_state(MenuPage::Replays)).in_set(FrameSystems::Screen));
 }
 
-fn refresh(background: &Background) {
-    background.read(
+fn refresh(jobs: &Jobs) {
+    jobs.read(
         |home| Ok(home.replays()),
         |world, all| {
             let mut browser = world.resource_mut::<Browser>();
@@ -50,18 +49,18 @@ fn refresh(background: &Background) {
     );
 }
 
-pub(super) fn watch_stored(background: &Background, id: ReplayId) {
-    background.read(move |home| home.open_replay(&id), viewer::watch);
+pub(super) fn watch_stored(jobs: &Jobs, id: ReplayId) {
+    jobs.read(move |home| home.open_replay(&id), viewer::watch);
     // A damaged one has been set aside by then.
-    refresh(background);
+    refresh(jobs);
 }
 
-pub(super) fn continue_stored(background: &Background, id: ReplayId) {
-    background.read(
+pub(super) fn continue_stored(jobs: &Jobs, id: ReplayId) {
+    jobs.read(
         move |home| Ok((home.open_replay(&id)?, id)),
         |world, (replay, id)| session::continue_game(world, id, &replay),
     );
-    refresh_resume(background);
+    refresh_resume(jobs);
 }
 
 /// The title of this page and of the records page, which are each other's tabs.
@@ -86,7 +85,7 @@ pub(super) fn tabs(ui: &mut Ui, current: MenuPage, commands: &mut Commands) -> E
 fn show(
     mut ui: ResMut<Ui>,
     browser: ResMut<Browser>,
-    background: Res<Background>,
+    jobs: Res<Jobs>,
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
@@ -99,7 +98,7 @@ fn show(
     for Shelved { id, .. } in &all[shown.clone()] {
         opened.entry(id.clone()).or_insert_with(|| {
             let id = id.clone();
-            background.read(
+            jobs.read(
                 move |home| Ok((Replay::read(&home.replay_path(&id)).ok(), id)),
                 |world, (mut replay, id)| {
                     replay
@@ -126,21 +125,21 @@ fn show(
         doomed.take_if(|doomed| *doomed != id);
         ui.confirm_hint("results.watch");
         if ui.focus.pressed(&ids[index]) {
-            watch_stored(&background, id.clone());
+            watch_stored(&jobs, id.clone());
         }
         let is_own_unfinished =
             |replay: &Replay| !replay.finished && replay.is_solo() && replay.first().player.is_empty();
         if opened[&id].as_ref().is_some_and(is_own_unfinished) && ui.shortcut("KeyC", "Start", "menu.continue") {
-            continue_stored(&background, id.clone());
+            continue_stored(&jobs, id.clone());
         }
         if ui.shortcut("KeyK", "West", if kept { "replays.release" } else { "replays.keep" }) {
             let id = id.clone();
-            background.write(move |home| home.keep_replay(&id, !kept));
-            refresh(&background);
+            jobs.write(move |home| home.keep_replay(&id, !kept));
+            refresh(&jobs);
         }
         if ui.shortcut("KeyE", "North", "replays.export") {
             let id = id.clone();
-            background.read(
+            jobs.read(
                 move |home| home.export_replay(&id, &home.0.join("exports")),
                 |world, path| {
                     world.resource_mut::<Notices>().tell("notice.exported", &[&path.display().to_string()]);
@@ -153,9 +152,9 @@ fn show(
                 notices.tell("notice.delete-again", &[&opened[&id].as_ref().map_or(id.file_name(), name)]);
             } else {
                 ui.focus.set(ids.get(index + 1).or(ids.get(index.saturating_sub(1))).map_or("", String::as_str));
-                background.write(move |home| home.delete_replay(&id));
-                refresh(&background);
-                refresh_resume(&background);
+                jobs.write(move |home| home.delete_replay(&id));
+                refresh(&jobs);
+                refresh_resume(&jobs);
             }
         }
     }

@@ -85,7 +85,7 @@ fn solo_page(
     marks: &[Mark],
     buttons: El,
 ) -> (El, El) {
-    let (score, rules, run) = (field.score, field.law.set(), &verdict.run);
+    let (score, rules, run) = (field.score, field.active_rules.ruleset(), &verdict.run);
     let headline = match (field.ending(), rules.goal) {
         (Some(Ending::Goal), Goal::Seconds(_)) => "results.time-up",
         (Some(Ending::Goal), _) => "results.cleared",

@@ -42,7 +42,7 @@ pub(in crate::client) fn restart(world: &mut World) {
     }
 }
 
-pub(super) fn obey(world: &mut World) {
+pub(super) fn handle_shortcuts(world: &mut World) {
     let (session, devices, prefs) =
         (world.resource::<Session>(), world.resource::<Devices>(), world.resource::<Prefs>());
     if session.verdict.is_some() {
@@ -89,13 +89,13 @@ pub(super) fn obey(world: &mut World) {
 pub(super) fn travel(world: &mut World, backwards: bool) {
     let moved = world.resource_scope(|world, mut session: Mut<Session>| {
         let game = session.game();
-        (session.lesson.hint, session.saved_at) = (None, None);
+        (session.coaching.hint, session.saved_at) = (None, None);
         if backwards { session.undo.undo(world, game) } else { session.undo.redo(world, game) }
     });
     if moved {
         // Rules that allow undo and also keep records must not rank a game that used it.
         let plan = &mut world.resource_mut::<Session>().into_inner().plan;
-        if plan.mode == Mode::Ranked && plan.rules.set().ranking != crate::rules::Ranking::Unranked {
+        if plan.mode == Mode::Ranked && plan.rules.ruleset().ranking != crate::rules::Ranking::Unranked {
             plan.mode = Mode::Practice;
         }
         sync_buttons(world);

@@ -39,16 +39,16 @@ pub(in crate::client) struct GameTimer {
 
 /// A playfield's outbox, for sound and effects.
 #[derive(Message, Clone)]
-pub(in crate::client) struct Happened {
+pub(in crate::client) struct FieldEvents {
     pub game: Game,
     pub is_person: bool,
     pub cues: Vec<Cue>,
     pub locks: Vec<Lock>,
 }
 
-pub(in crate::client) fn publish(game: Game, is_person: bool, field: &FieldView) -> Option<Happened> {
+pub(in crate::client) fn publish(game: Game, is_person: bool, field: &FieldView) -> Option<FieldEvents> {
     let outbox = field.outbox;
-    (!outbox.cues.is_empty() || !outbox.locks.is_empty()).then(|| Happened {
+    (!outbox.cues.is_empty() || !outbox.locks.is_empty()).then(|| FieldEvents {
         game,
         is_person,
         cues: outbox.cues.clone(),
@@ -184,12 +184,13 @@ fn quiet_time(field: &FieldView) -> Duration {
     let Some(falling) = field.in_hand().filter(|_| field.inputs.0.is_empty() && !held.has(Button::SoftDrop)) else {
         return Duration::ZERO;
     };
-    if field.law.rests(field.board, falling) {
+    if field.active_rules.rests(field.board, falling) {
         return Duration::ZERO;
     }
     let repeats =
         [Button::Left, Button::Right].into_iter().zip(field.buttons.repeat_in).filter(|(button, _)| held.has(*button));
     let next_move = repeats.map(|(_, wait)| if field.timing.shared_counter { Ticks::ZERO } else { wait });
-    let ticks = next_move.fold(field.timers.fall.ticks_to_spare(field.law.speed.gravity) + Ticks::ONE, Ticks::min);
+    let ticks =
+        next_move.fold(field.timers.fall.ticks_to_spare(field.active_rules.speed.gravity) + Ticks::ONE, Ticks::min);
     rate.time_of(ticks).min(Duration::from_millis(CLOCK_STEP_MS - rate.ms(field.clock.tick) % CLOCK_STEP_MS))
 }

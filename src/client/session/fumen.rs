@@ -55,7 +55,7 @@ pub(super) fn decode(text: &str, rules: &Rules) -> Option<Position> {
     let rows = fumen.pages.first()?.field.iter().rev().map(|row| row.iter().map(letter).collect::<String>());
     let position = Position { board: Some(rows.skip_while(|row| row == "..........").collect()), ..default() };
     let setup = Setup { position, ..Setup::new(rules, 0) };
-    setup.validate().ok().filter(|()| rules.set().well.width == 10).map(|()| setup.position)
+    setup.validate().ok().filter(|()| rules.ruleset().well.width == 10).map(|()| setup.position)
 }
 
 pub(in crate::client) fn copy_fumen(world: &mut World) {

@@ -14,15 +14,15 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 pub(super) use commands::{RESTART_HOLD, pause, restart, resume};
-pub(super) use driver::{COUNT, GameTimer, Happened, publish, sync_buttons};
+pub(super) use driver::{COUNT, FieldEvents, GameTimer, publish, sync_buttons};
 pub(super) use fumen::{copy_fumen, paste_fumen};
 pub(super) use live_board::LiveBoard;
 pub(super) use plan::{Mode, Plan, Who};
 pub(super) use saving::Verdict;
-pub(super) use teaching::Lesson;
+pub(super) use teaching::Coaching;
 
 use super::{
-    Stage,
+    FrameSystems,
     catalog::{self, Catalog},
     notices::Notices,
     prefs::Prefs,
@@ -59,7 +59,7 @@ pub(super) struct Session {
     pub problem: Option<FileError>,
     /// The files hold a change that only a new game can take.
     pub needs_restart: bool,
-    pub lesson: Lesson,
+    pub coaching: Coaching,
     pub verdict: Option<Verdict>,
     saved_at: Option<Ticks>,
 }
@@ -82,7 +82,7 @@ impl Session {
     }
 
     pub fn allows_help(&self) -> bool {
-        self.is_solo() && (self.plan.mode != Mode::Ranked || self.plan.rules.set().undo)
+        self.is_solo() && (self.plan.mode != Mode::Ranked || self.plan.rules.ruleset().undo)
     }
 
     pub fn is_saved(&self) -> bool {
@@ -95,22 +95,25 @@ impl Session {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GameTimer>().init_resource::<Watched>().add_message::<Happened>().add_message::<Beat>();
+    app.init_resource::<GameTimer>().init_resource::<Watched>().add_message::<FieldEvents>().add_message::<Beat>();
     let playing = (
         driver::count_down.run_if(in_state(PlayPhase::Countdown)),
         driver::drive.run_if(in_state(PlayPhase::Running)),
-        commands::obey,
+        commands::handle_shortcuts,
         saving::autosave,
     );
     app.add_systems(
         Update,
-        playing.chain().run_if(in_state(AppState::Playing).and_then(resource_exists::<Session>)).in_set(Stage::Play),
+        playing
+            .chain()
+            .run_if(in_state(AppState::Playing).and_then(resource_exists::<Session>))
+            .in_set(FrameSystems::Play),
     );
     app.add_systems(
         Update,
-        (live_board::run.run_if(resource_exists::<LiveBoard>), commands::follow_pads).in_set(Stage::Play),
+        (live_board::run.run_if(resource_exists::<LiveBoard>), commands::follow_pads).in_set(FrameSystems::Play),
     );
-    app.add_systems(Update, (reload::reload_rules, teaching::teach).in_set(Stage::React));
+    app.add_systems(Update, (reload::reload_rules, teaching::teach).in_set(FrameSystems::React));
 }
 
 fn fresh_seed() -> u64 {
@@ -159,7 +162,7 @@ fn begin(world: &mut World, plan: Plan, seats: Vec<Seat>, identity: Option<(Repl
     let fingerprint = plan.rules.fingerprint();
     catalog::load_table(world, fingerprint);
     reload::watch_files(world, &plan);
-    let (undo, lesson) = (Undo::default(), Lesson::default());
+    let (undo, coaching) = (Undo::default(), Coaching::default());
     world.insert_resource(Session {
         first_mode: plan.mode,
         plan,
@@ -168,7 +171,7 @@ fn begin(world: &mut World, plan: Plan, seats: Vec<Seat>, identity: Option<(Repl
         date,
         fingerprint,
         undo,
-        lesson,
+        coaching,
         rounds: Vec::new(),
         wins: [0; 2],
         restart_held: None,

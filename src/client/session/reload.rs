@@ -53,10 +53,10 @@ fn reload(world: &mut World, session: &mut Session) {
             .for_each(|seat| seat.game.push(world, Ticks::ZERO, Input::Edit(Edit::Retune(curve.clone()))));
         world.resource_mut::<Notices>().tell("notice.retuned", &[]);
     }
-    let same_but_for_the_curve = rules.with_curve(playing.set().curve.clone());
+    let same_but_for_the_curve = rules.with_curve(playing.ruleset().curve.clone());
     session.needs_restart = !has_room
         || same_but_for_the_curve.is_ok_and(|same| {
-            same.fingerprint() != playing.fingerprint() || same.set().colours != playing.set().colours
+            same.fingerprint() != playing.fingerprint() || same.ruleset().colours != playing.ruleset().colours
         });
     session.plan.rules = rules;
     watch_files(world, &session.plan);

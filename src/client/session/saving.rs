@@ -8,7 +8,7 @@ use super::{Mode, Session};
 use crate::{
     bot::{Review, review},
     client::{
-        background::Background,
+        background::Jobs,
         catalog::{Records, refresh_resume},
         frame::Frame,
         notices::Notices,
@@ -69,7 +69,7 @@ pub(super) fn save(world: &mut World) {
     let (id, mut replay, seats) =
         (session.id.clone(), session.replay(session.rounds.clone(), false), session.players());
     let tracks: Vec<_> = seats.into_iter().map(|(game, name)| game.track_later(world, name)).collect();
-    world.resource::<Background>().write(move |home| {
+    world.resource::<Jobs>().write(move |home| {
         replay.rounds.push(tracks.into_iter().map(|track| track()).collect());
         home.save_replay(&id, &replay)
     });
@@ -77,7 +77,7 @@ pub(super) fn save(world: &mut World) {
 }
 
 pub(super) fn finish(world: &mut World) {
-    let background = world.resource::<Background>().clone();
+    let jobs = world.resource::<Jobs>().clone();
     let shown_from = world.resource::<Frame>().now + AFTERMATH;
     world.resource_scope(|world, mut session: Mut<Session>| {
         let tracks = session.players().iter().map(|(game, name)| game.track(world, name)).collect();
@@ -89,7 +89,7 @@ pub(super) fn finish(world: &mut World) {
         }
         let replay = session.replay(session.rounds.clone(), session.is_decided());
         let (id, saved) = (session.id.clone(), replay.clone());
-        background.write(move |home| home.save_replay(&id, &saved));
+        jobs.write(move |home| home.save_replay(&id, &saved));
         let run = Run::of(&session.game().view(world), session.id.clone(), session.date);
         let counts = session.is_solo()
             && !replay.practice
@@ -98,7 +98,7 @@ pub(super) fn finish(world: &mut World) {
         let place = if counts { enter_record(world, &session, &run) } else { None };
         if session.is_solo() {
             let (id, track) = (session.id.clone(), replay.first().clone());
-            background.think(
+            jobs.spawn(
                 move || review(&track),
                 move |world, review| {
                     let session = world.get_resource_mut::<Session>().filter(|session| session.id == id);
@@ -110,7 +110,7 @@ pub(super) fn finish(world: &mut World) {
         }
         session.verdict = Some(Verdict { replay, run, counts, place, winner, shown_from, review: None });
     });
-    refresh_resume(&background);
+    refresh_resume(&jobs);
     world.resource_mut::<Ui>().focus.guard_until(shown_from);
     go(world, AppState::GameOver);
 }
@@ -120,12 +120,12 @@ fn enter_record(world: &mut World, session: &Session, run: &Run) -> Option<usize
     let (rules, marks, run) = (tape.setup.rules.clone(), tape.marks.clone(), run.clone());
     let place =
         world.resource_mut::<Records>().tables.entry(session.fingerprint).or_default().add(&rules, &run, &marks);
-    world.resource::<Background>().write(move |home| home.add_record(&rules, &run, &marks));
+    world.resource::<Jobs>().write(move |home| home.add_record(&rules, &run, &marks));
     place
 }
 
 /// The command line can start a game at a level that the menu does not offer, where points come cheap.
 fn starts_fairly(setup: &Setup) -> bool {
-    let levels = setup.rules.set().levels;
+    let levels = setup.rules.ruleset().levels;
     setup.level <= levels.highest_start.unwrap_or(levels.first)
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Beat, Happened, Mode, Session, commands::travel};
+use super::{Beat, FieldEvents, Mode, Session, commands::travel};
 use crate::{
     bot::{Choice, Coach, FinesseFault, Searcher, Situation, Strategy},
-    client::{background::Background, frame::Frame, prefs::Prefs, view::Fields},
+    client::{background::Jobs, frame::Frame, prefs::Prefs, view::Fields},
 };
 
 const HINT_NODES: u32 = 6000;
@@ -15,7 +15,7 @@ const HINT_NODES: u32 = 6000;
 const FIRST_PIECES: u32 = 3;
 
 #[derive(Default)]
-pub(in crate::client) struct Lesson {
+pub(in crate::client) struct Coaching {
     /// The last fault, and when it was made.
     pub fault: Option<(FinesseFault, Duration)>,
     /// A placement to show for the piece in hand.
@@ -25,7 +25,7 @@ pub(in crate::client) struct Lesson {
 }
 
 pub(super) fn teach(
-    mut happened: MessageReader<Happened>,
+    mut happened: MessageReader<FieldEvents>,
     session: Option<ResMut<Session>>,
     fields: Fields,
     mut prefs: ResMut<Prefs>,
@@ -38,22 +38,24 @@ pub(super) fn teach(
     let Some(field) = fields.get(game) else { return };
     for lock in happened.read().filter(|happened| happened.game == game).flat_map(|happened| &happened.locks) {
         session.undo.forget();
-        session.lesson.hint = None;
+        session.coaching.hint = None;
         if !prefs.has_played && lock.outcome.pieces >= FIRST_PIECES {
             prefs.has_played = true;
         }
-        let Some(fault) = (prefs.coach || drills).then(|| coach.judge(field.law, field.timing, lock)).flatten() else {
-            session.lesson.fault = None;
+        let Some(fault) =
+            (prefs.coach || drills).then(|| coach.judge(field.active_rules, field.timing, lock)).flatten()
+        else {
+            session.coaching.fault = None;
             continue;
         };
-        session.lesson.fault = Some((fault, frame.now));
+        session.coaching.fault = Some((fault, frame.now));
         commands.write_message(Beat::Fault);
         if drills && session.verdict.is_none() && lock.outcome.pieces == field.score.pieces {
             let again = Choice { hold: false, kind: lock.dealt.kind, place: lock.place, worth: 0 };
-            session.lesson.repeats += 1;
+            session.coaching.repeats += 1;
             commands.queue(move |world: &mut World| {
                 travel(world, true);
-                world.resource_mut::<Session>().lesson.hint = Some(again);
+                world.resource_mut::<Session>().coaching.hint = Some(again);
             });
         }
     }
@@ -64,14 +66,18 @@ pub(super) fn ask_for_hint(world: &mut World) {
     let field = game.view(world);
     let Some(situation) = Situation::of(&field) else { return };
     let grid = situation.grid;
-    let think =
-        move || Searcher::new(Strategy::advice(situation.law.set(), HINT_NODES), 0).rank(&situation).first().copied();
-    world.resource::<Background>().think(think, move |world, choice| {
+    let think = move || {
+        Searcher::new(Strategy::advice(situation.active_rules.ruleset(), HINT_NODES), 0)
+            .rank(&situation)
+            .first()
+            .copied()
+    };
+    world.resource::<Jobs>().spawn(think, move |world, choice| {
         let is_current = world
             .get_resource::<Session>()
             .is_some_and(|session| session.game() == game && *game.view(world).board.grid() == grid);
         if is_current {
-            world.resource_mut::<Session>().lesson.hint = choice;
+            world.resource_mut::<Session>().coaching.hint = choice;
         }
     });
 }

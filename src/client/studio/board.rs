@@ -24,7 +24,7 @@ const LAST_SECONDS: f64 = 15.0;
 
 /// The edited rules, held at one point of their curve for as long as one likes.
 fn held_at_level(rules: &Rules) -> Rules {
-    let set = rules.set();
+    let set = rules.ruleset();
     let held = Ruleset {
         curve: Curve { by: Axis::Level, ..set.curve.clone() },
         levels: Levels { advance: Advance::Never, ..set.levels },
@@ -64,7 +64,7 @@ pub(super) fn keep_up(world: &mut World, studio: &mut Studio) {
     let (field, curve) = (game.view(world), Curve { by: Axis::Level, ..studio.document.curve().clone() });
     let edits = [
         (field.score.level != studio.level).then_some(Edit::Level(studio.level)),
-        (*field.law.speeds.curve != curve).then(|| Edit::Retune(curve.into())),
+        (*field.active_rules.speeds.curve != curve).then(|| Edit::Retune(curve.into())),
     ];
     if !matches!(studio.watch, Watch::Ending { .. }) && field.inputs.0.is_empty() {
         for edit in edits.into_iter().flatten() {
@@ -84,8 +84,8 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, world:
         Rect::new(0.0, 18.0, response.rect.width(), response.rect.height().max(40.0)),
     );
     paint(&painter, response.rect.min, &well.draw(game, &field, world.get::<Effects>(board.game().0), None));
-    let position = field.law.speeds.position(field.score.level, field.clock.tick);
-    let ms = field.law.speeds.curve.ms(crate::rules::TrackKind::Gravity, position, field.rules().rate());
+    let position = field.active_rules.speeds.position(field.score.level, field.clock.tick);
+    let ms = field.active_rules.speeds.curve.ms(crate::rules::TrackKind::Gravity, position, field.rules().rate());
     let g = tidy(field.rules().rate().frame_ms() / ms.max(0.01), 2);
     ui.label(format!(
         "{} {position}  ·  {}  ·  {g} G",

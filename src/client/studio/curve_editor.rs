@@ -48,7 +48,7 @@ impl Scale {
 
 /// Another ruleset's value, in this track's unit.
 fn in_unit(other: &Rules, kind: TrackKind, level: Level, unit: Unit, own: &Rules) -> f64 {
-    let (ms, one) = (other.set().curve.ms(kind, level, other.rate()), unit.to_ms(1.0, own.rate()));
+    let (ms, one) = (other.ruleset().curve.ms(kind, level, other.rate()), unit.to_ms(1.0, own.rate()));
     if unit.is_rate() { one / ms.max(1e-6) } else { ms / one }
 }
 
@@ -101,7 +101,7 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     let (shown, rules) = (curve.clone(), studio.document.edited.clone());
     let Some((track, edited)) = shown.track(kind).zip(curve.track_mut(kind)) else { return };
     let value = |level: Level| shown.value(track, level);
-    let compared = studio.compared.as_ref().filter(|other| other.set().curve.track(kind).is_some());
+    let compared = studio.compared.as_ref().filter(|other| other.ruleset().curve.track(kind).is_some());
     let other = |level: Level| compared.map(|other| in_unit(other, kind, level, track.unit, &rules));
     // The scale stands still under a drag, or the handle would run from the pointer.
     let scale = studio.dragged.map_or_else(

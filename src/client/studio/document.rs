@@ -33,7 +33,7 @@ impl Document {
             .child("curve")
             .map(|curve| curve.span.source.short_path())
             .unwrap_or_default();
-        let settled = saved.set().curve.clone();
+        let settled = saved.ruleset().curve.clone();
         Ok(Self {
             name: name.into(),
             edited: saved.clone(),
@@ -47,11 +47,11 @@ impl Document {
     }
 
     pub fn curve(&self) -> &Curve {
-        &self.edited.set().curve
+        &self.edited.ruleset().curve
     }
 
     pub fn is_unsaved(&self) -> bool {
-        *self.curve() != self.saved.set().curve
+        *self.curve() != self.saved.ruleset().curve
     }
 
     /// A curve that is not valid is ignored, so a drag stops at the limit.
@@ -66,7 +66,7 @@ impl Document {
     /// Ends a gesture, making it one step to undo.
     pub fn settle(&mut self) {
         if self.settled != *self.curve() {
-            self.undo.push(std::mem::replace(&mut self.settled, self.edited.set().curve.clone()));
+            self.undo.push(std::mem::replace(&mut self.settled, self.edited.ruleset().curve.clone()));
             self.redo.clear();
         }
     }
@@ -87,8 +87,8 @@ impl Document {
     /// Takes in the files as they now are, unless that would lose unsaved work.
     pub fn reload(&mut self, library: &Library) -> Result<(), FileError> {
         let read = Rules::from_library(library, &self.name)?;
-        let curve_changed = read.set().curve != self.saved.set().curve;
-        match curve_changed && self.is_unsaved() && read.set().curve != *self.curve() {
+        let curve_changed = read.ruleset().curve != self.saved.ruleset().curve;
+        match curve_changed && self.is_unsaved() && read.ruleset().curve != *self.curve() {
             true => self.clash = Some(read),
             false => self.accept(read, !curve_changed),
         }
@@ -96,7 +96,7 @@ impl Document {
     }
 
     pub fn accept(&mut self, read: Rules, keep_edits: bool) {
-        let merged = keep_edits.then(|| self.edits_over(&read.set().curve));
+        let merged = keep_edits.then(|| self.edits_over(&read.ruleset().curve));
         self.edited = merged.and_then(|curve| read.with_curve(curve).ok()).unwrap_or(read.clone());
         (self.saved, self.clash) = (read, None);
         self.settle();
@@ -106,7 +106,8 @@ impl Document {
     fn edits_over(&self, theirs: &Curve) -> Curve {
         let mut merged = theirs.clone();
         for kind in TrackKind::ALL {
-            let edited = self.curve().track(kind).filter(|&track| Some(track) != self.saved.set().curve.track(kind));
+            let edited =
+                self.curve().track(kind).filter(|&track| Some(track) != self.saved.ruleset().curve.track(kind));
             edited.into_iter().for_each(|track| merged.set_track(kind, track.clone()));
         }
         merged

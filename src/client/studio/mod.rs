@@ -16,7 +16,7 @@ use document::Document;
 use forecast::Forecast;
 
 use super::{
-    Stage,
+    FrameSystems,
     catalog::{Catalog, FilesChanged},
     egui_layer::colour,
     frame::Waker,
@@ -83,7 +83,7 @@ pub(super) struct Studio {
 pub(super) fn plugin(app: &mut App) {
     let is_open = || in_state(MenuPage::Studio).and_then(resource_exists::<Studio>);
     app.add_systems(EguiPrimaryContextPass, show.run_if(is_open()))
-        .add_systems(Update, follow_files.run_if(is_open()).in_set(Stage::Screen));
+        .add_systems(Update, follow_files.run_if(is_open()).in_set(FrameSystems::Screen));
     app.add_systems(
         OnExit(MenuPage::Studio),
         (LiveBoard::close, |world: &mut World| drop(world.remove_resource::<Studio>())),
@@ -118,7 +118,7 @@ pub(super) fn open(world: &mut World, name: &str) {
 }
 
 fn players(library: &Library, rules: &Rules) -> Vec<Simulated> {
-    let is_console = matches!(rules.set().controls.repeat, Repeat::SharedCounter { .. });
+    let is_console = matches!(rules.ruleset().controls.repeat, Repeat::SharedCounter { .. });
     let load = |name: String| {
         let profile: Player = library.load(Folder::Players, &name).ok()?;
         let is_shown = is_console || profile.group != PlayerGroup::Console;

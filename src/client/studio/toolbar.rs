@@ -56,7 +56,7 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         redo |= ui.add_enabled(studio.document.can_travel(false), egui::Button::new(game.say("action.Redo"))).clicked();
         let is_unsaved = studio.document.is_unsaved();
         if ui.add_enabled(is_unsaved, egui::Button::new(game.say("studio.revert"))).clicked() {
-            studio.document.edit(studio.document.saved.set().curve.clone());
+            studio.document.edit(studio.document.saved.ruleset().curve.clone());
         }
         let save = egui::Button::new(
             RichText::new(game.say("studio.save")).font(bold(14.0)).color(colour(game.look.on_accent)),

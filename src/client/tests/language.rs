@@ -41,7 +41,8 @@ fn korean_has_every_key_with_the_same_values_to_fill_in() {
     for name in Library::default().list(Folder::Rules).keys() {
         let rules = crate::sim::tests::rules(name);
         assert!(
-            rules.title("ko") != rules.title("en") && rules.set().about.get("ko") != rules.set().about.get("en"),
+            rules.title("ko") != rules.title("en")
+                && rules.ruleset().about.get("ko") != rules.ruleset().about.get("en"),
             "{name}"
         );
     }

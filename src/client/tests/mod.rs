@@ -23,13 +23,13 @@ use tempfile::TempDir;
 
 use super::{
     UserFolder,
-    background::Background,
+    background::Jobs,
     catalog::Catalog,
     frame::Frame,
     notices::Notices,
     prefs::Prefs,
     session::{self, Plan, Session},
-    state::Whereabouts,
+    state::CurrentScreen,
     ui::Ui,
 };
 use crate::{
@@ -100,7 +100,7 @@ impl Rig {
 
     /// Lets the disk catch up.
     fn settle(&mut self) -> &mut Self {
-        self.app.world().resource::<Background>().flush();
+        self.app.world().resource::<Jobs>().flush();
         self.frame(16).frame(16)
     }
 
@@ -199,7 +199,7 @@ impl Rig {
     }
 
     fn screen(&mut self) -> String {
-        self.app.world_mut().run_system_once(|whereabouts: Whereabouts| whereabouts.name()).unwrap()
+        self.app.world_mut().run_system_once(|current_screen: CurrentScreen| current_screen.name()).unwrap()
     }
 
     fn ui(&self) -> &Ui {

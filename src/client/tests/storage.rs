@@ -152,7 +152,7 @@ fn taking_over_on_another_curve_is_practice_and_sets_no_record() {
         .keys(&[ArrowLeft, KeyT]);
     rig.until("Playing/Running").frame(16);
     assert!(rig.pieces() >= 2 && rig.shows("Practice"));
-    assert_eq!(rig.field().law.speed.lock.0, 1000, "zen's curve is the last in the list");
+    assert_eq!(rig.field().active_rules.speed.lock.0, 1000, "zen's curve is the last in the list");
     assert_eq!(rig.top_out().best("modern").len(), 1);
     assert_eq!(rig.stored().iter().filter(|replay| replay.practice).count(), 1);
 }

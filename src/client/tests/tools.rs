@@ -8,8 +8,8 @@ const FAST: &str = "(gravity: (unit: MsPerRow, form: Constant(50)), lock: (unit:
 #[test]
 fn a_saved_curve_changes_the_running_game_which_then_sets_no_record() {
     let mut rig = Rig::playing("modern");
-    let slow = rig.field().law.speed.gravity;
-    assert!(rig.save_file("curves/modern.ron", FAST).field().law.speed.gravity > slow.times(19));
+    let slow = rig.field().active_rules.speed.gravity;
+    assert!(rig.save_file("curves/modern.ron", FAST).field().active_rules.speed.gravity > slow.times(19));
     assert!(!rig.session().needs_restart && rig.shows("Edited"));
     let verdict = rig.top_out().session().verdict.as_ref().unwrap();
     assert!(!verdict.counts && verdict.replay.verify().is_ok());
@@ -18,9 +18,9 @@ fn a_saved_curve_changes_the_running_game_which_then_sets_no_record() {
 #[test]
 fn a_broken_save_shows_even_while_paused_and_the_last_good_rules_go_on() {
     let mut rig = Rig::playing("modern");
-    let speed = rig.keys(&[Escape]).field().law.speed;
+    let speed = rig.keys(&[Escape]).field().active_rules.speed;
     assert!(rig.save_file("curves/modern.ron", "(gravity: (unit: MsPerRwo").shows("modern.ron:1:"));
-    assert_eq!(rig.keys(&[Escape]).until("Playing/Running").field().law.speed, speed);
+    assert_eq!(rig.keys(&[Escape]).until("Playing/Running").field().active_rules.speed, speed);
     assert!(!rig.save_file("curves/modern.ron", FAST).shows("modern.ron:1:"));
 }
 
@@ -69,9 +69,9 @@ fn the_drill_repeats_a_faulty_piece_and_lets_a_clean_one_stand() {
 #[test]
 fn a_hint_marks_a_placement_until_the_piece_locks() {
     let mut rig = Rig::playing("zen");
-    rig.keys(&[KeyH]).await_thread(|rig| rig.session().lesson.hint.is_some());
-    assert_eq!(rig.session().lesson.hint.unwrap().place.y, 0);
-    assert!(rig.keys(&[Space]).session().lesson.hint.is_none());
+    rig.keys(&[KeyH]).await_thread(|rig| rig.session().coaching.hint.is_some());
+    assert_eq!(rig.session().coaching.hint.unwrap().place.y, 0);
+    assert!(rig.keys(&[Space]).session().coaching.hint.is_none());
 }
 
 #[test]

@@ -20,14 +20,14 @@ pub(super) use plot::Plot;
 pub(super) use widgets::FOOT;
 
 use super::{
-    Stage,
+    FrameSystems,
     catalog::{Catalog, FilesChanged},
     controls::{Device, Devices, ReadDevices},
     frame::Frame,
     look::Look,
     notices::Notices,
     prefs::Prefs,
-    state::{AppState, Whereabouts},
+    state::{AppState, CurrentScreen},
     words::Words,
 };
 use crate::{
@@ -134,8 +134,9 @@ pub(super) fn plugin(app: &mut App) {
         wake: None,
     });
     app.add_message::<Feedback>();
-    app.add_systems(Update, (begin_frame, focus::navigate).chain().after(ReadDevices).in_set(Stage::Listen));
-    app.add_systems(Update, restyle.in_set(Stage::React)).add_systems(Update, fade_in.in_set(Stage::Chrome));
+    app.add_systems(Update, (begin_frame, focus::navigate).chain().after(ReadDevices).in_set(FrameSystems::Listen));
+    app.add_systems(Update, restyle.in_set(FrameSystems::React))
+        .add_systems(Update, fade_in.in_set(FrameSystems::Chrome));
     app.add_systems(PostUpdate, ask_for_frames);
 }
 
@@ -143,12 +144,12 @@ pub(super) fn presentation(app: &mut App) {
     app.add_plugins((reconcile::plugin, canvas::plugin));
 }
 
-fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, whereabouts: Whereabouts) {
+fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, current_screen: CurrentScreen) {
     (ui.now, ui.uses_pad) = (frame.now, devices.last_used != Device::Keyboard);
     ui.screen = None;
     ui.overlays.clear();
     ui.hints.clear();
-    let name = whereabouts.name();
+    let name = current_screen.name();
     let screen = if name.starts_with("Playing") { "Playing" } else { &name };
     if ui.focus.enter(screen) {
         ui.entered = frame.now;

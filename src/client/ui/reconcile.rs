@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{El, Ui, canvas::Canvas, element::Label, focus::Hotspot};
-use crate::{client::Stage, data::embedded};
+use crate::{client::FrameSystems, data::embedded};
 
 struct Shown {
     entity: Entity,
@@ -27,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
             .resource_mut::<Assets<Font>>()
             .add(Font::from_bytes(embedded(path).unwrap_or_default().to_vec()))
     });
-    app.insert_resource(Tree { roots: Vec::new(), fonts }).add_systems(Update, reconcile.in_set(Stage::Present));
+    app.insert_resource(Tree { roots: Vec::new(), fonts }).add_systems(Update, reconcile.in_set(FrameSystems::Present));
 }
 
 fn reconcile(world: &mut World) {

@@ -37,7 +37,7 @@ impl Hud<'_> {
 
 /// The lines of a call-out, each with its size and colour. Only what the rules reward is named.
 fn names(ui: &Ui, rules: &Rules, lock: &Lock) -> Vec<(String, f32, Color)> {
-    let (outcome, scoring, look) = (lock.outcome, &rules.set().scoring, &ui.look);
+    let (outcome, scoring, look) = (lock.outcome, &rules.ruleset().scoring, &ui.look);
     let spin = ui.say_with(
         if lock.spin == Spin::Mini { "clear.mini" } else { "clear.spin" },
         &[&rules.piece(lock.dealt.kind).name],
@@ -61,7 +61,7 @@ fn names(ui: &Ui, rules: &Rules, lock: &Lock) -> Vec<(String, f32, Color)> {
             look.good,
         ),
         (
-            outcome.points > 0 && rules.set().ranking != Ranking::Time && rules.set().garbage.attack.is_none(),
+            outcome.points > 0 && rules.ruleset().ranking != Ranking::Time && rules.ruleset().garbage.attack.is_none(),
             format!("+{}", grouped(outcome.points)),
             15.0,
             look.dim,

@@ -9,7 +9,7 @@ use crate::{
     client::{
         frame::Frame,
         look::blend,
-        session::Happened,
+        session::FieldEvents,
         ui::{Quad, Ui},
     },
     grid::rows_of,
@@ -35,8 +35,12 @@ pub(in crate::client) struct Effects {
     ended: Option<Duration>,
 }
 
-pub(super) fn start_effects(mut happened: MessageReader<Happened>, mut fields: Query<&mut Effects>, frame: Res<Frame>) {
-    for Happened { game, cues, locks, .. } in happened.read() {
+pub(super) fn start_effects(
+    mut happened: MessageReader<FieldEvents>,
+    mut fields: Query<&mut Effects>,
+    frame: Res<Frame>,
+) {
+    for FieldEvents { game, cues, locks, .. } in happened.read() {
         let Ok(mut effects) = fields.get_mut(game.0) else { continue };
         for cue in cues {
             match cue {

@@ -26,7 +26,7 @@ pub(in crate::client) struct Hud<'a> {
 
 impl Hud<'_> {
     pub fn draw(&self, ui: &mut Ui, layout: Layout) -> El {
-        let (field, rules, unit) = (&self.field, self.field.law.set(), layout.unit);
+        let (field, rules, unit) = (&self.field, self.field.active_rules.ruleset(), layout.unit);
         let quads = if self.hidden {
             layout.well.draw_empty(ui, ui.look.line)
         } else {
@@ -49,7 +49,7 @@ impl Hud<'_> {
 
     fn tray(&self, ui: &Ui, key: &str, pieces: &[Dealt], slots: usize, spent: bool, unit: f32) -> El {
         let rules = self.field.rules();
-        let facing = if rules.set().spawn.keep_facing {
+        let facing = if rules.ruleset().spawn.keep_facing {
             self.field.active.falling.map_or(Facing::North, |falling| falling.place.facing)
         } else {
             Facing::North
@@ -79,7 +79,7 @@ impl Hud<'_> {
     }
 
     fn left_figures(&self, ui: &Ui, unit: f32) -> Vec<El> {
-        let (field, score, rules) = (&self.field, self.field.score, self.field.law.set());
+        let (field, score, rules) = (&self.field, self.field.score, self.field.active_rules.ruleset());
         let ms = field.rules().rate().ms(field.clock.tick);
         let figure =
             |key: &str, value: String| figure(ui, key, ui.text(value, 26.0 * unit), unit).align(AlignItems::End);
@@ -95,7 +95,7 @@ impl Hud<'_> {
     }
 
     fn right_figures(&self, ui: &Ui, unit: f32) -> Vec<El> {
-        let (field, score, rules) = (&self.field, self.field.score, self.field.law.set());
+        let (field, score, rules) = (&self.field, self.field.score, self.field.active_rules.ruleset());
         let ms = field.rules().rate().ms(field.clock.tick);
         let large = |value: String| ui.text(value, 36.0 * unit);
         let mut figures = Vec::from_iter(
@@ -116,7 +116,7 @@ impl Hud<'_> {
             ),
         );
         if rules.curve.by == Axis::Seconds {
-            let row = field.rules().ms_per_row(&field.law.speeds, field.seconds());
+            let row = field.rules().ms_per_row(&field.active_rules.speeds, field.seconds());
             figures.push(figure(ui, "hud.row-time", ui.text(short_time(row), 22.0 * unit), unit));
         } else if rules.levels.advance != Advance::Never {
             figures.push(self.level(ui, unit));
@@ -126,7 +126,7 @@ impl Hud<'_> {
 
     /// The gap to the personal best where the game is a race, and otherwise the best score.
     fn against_best(&self, ui: &Ui, ms: u64) -> Option<(String, Color)> {
-        let (table, score, rules) = (self.table?, self.field.score, self.field.law.set());
+        let (table, score, rules) = (self.table?, self.field.score, self.field.active_rules.ruleset());
         let best = table.best.first()?;
         let gap = |is_ahead: bool, text: String| {
             Some((ui.say_with("hud.gap", &[&text]), if is_ahead { ui.look.good } else { ui.look.danger }))
@@ -150,7 +150,7 @@ impl Hud<'_> {
     }
 
     fn level(&self, ui: &Ui, unit: f32) -> El {
-        let (score, levels) = (self.field.score, self.field.law.set().levels);
+        let (score, levels) = (self.field.score, self.field.active_rules.ruleset().levels);
         let key = if levels.shown_as == LevelName::Speed { "hud.speed" } else { "hud.level" };
         let level = figure(ui, key, El::text(score.level.to_string(), 36.0 * unit, ui.look.accent), unit);
         let Some((done, all)) = score.progress(levels) else { return level };

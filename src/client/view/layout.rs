@@ -22,7 +22,7 @@ pub(in crate::client) struct Layout {
 impl Layout {
     pub fn new(ui: &Ui, rules: &Rules, room: Rect) -> Self {
         let unit = (room.width() / 640.0).min(room.height() / 660.0).min(1.5);
-        let rows = f32::from(rules.set().well.height);
+        let rows = f32::from(rules.ruleset().well.height);
         // Two rows above the well stay in view, unless the well has only a few large ones.
         let above = (room.height() * 1.7 / (rows + 2.0)).max(room.height() * 0.075);
         let sides = (SIDE + GAP + 12.0) * unit;

@@ -15,7 +15,7 @@ pub(super) use hud::Hud;
 pub(super) use layout::Layout;
 pub(super) use well::{Well, is_in_danger};
 
-use super::Stage;
+use super::FrameSystems;
 use crate::{
     replay::{Game, Tape},
     sim::{FieldRef, FieldView},
@@ -41,5 +41,5 @@ impl Fields<'_, '_> {
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Tape, Effects>()
-        .add_systems(Update, effects::start_effects.in_set(Stage::React));
+        .add_systems(Update, effects::start_effects.in_set(FrameSystems::React));
 }

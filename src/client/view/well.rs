@@ -32,7 +32,7 @@ pub(in crate::client) struct Well {
 }
 
 pub(in crate::client) fn is_in_danger(field: &FieldView) -> bool {
-    let (rules, grid) = (field.law.set(), field.board.grid());
+    let (rules, grid) = (field.active_rules.ruleset(), field.board.grid());
     let height = i32::from(grid.stack_height()) + field.incoming.rows() as i32;
     field.ending().is_none() && !rules.top_out.forgiven && height * 5 > i32::from(rules.well.height) * 4
 }
@@ -40,7 +40,7 @@ pub(in crate::client) fn is_in_danger(field: &FieldView) -> bool {
 impl Well {
     /// The largest well that fits in `room` with its frame, centred there.
     pub fn fitted(ui: &Ui, rules: &Rules, room: Rect) -> Self {
-        let cells = Vec2::new(rules.set().well.width.into(), rules.set().well.height.into());
+        let cells = Vec2::new(rules.ruleset().well.width.into(), rules.ruleset().well.height.into());
         let cell = ui.snap((room.size() / (cells + 0.34)).min_element());
         let origin = ((room.center() - cells * cell / 2.0) * ui.scale).round() / ui.scale;
         Self {
@@ -119,7 +119,7 @@ impl Well {
             ..*self
         };
         let mut quads = well.draw_empty(ui, if is_in_danger(field) { ui.look.danger } else { ui.look.line });
-        if let Some(line) = field.law.set().top_out.line {
+        if let Some(line) = field.active_rules.ruleset().top_out.line {
             let span = line.span(field.board.grid());
             let size = Vec2::new(f32::from(span.end() - span.start() + 1) * well.cell, 2.0);
             quads.push(Quad::new(
@@ -167,8 +167,9 @@ impl Well {
 
     fn draw_piece(&self, quads: &mut Vec<Quad>, ui: &Ui, field: &FieldView) {
         let Some(falling) = &field.active.falling else { return };
-        let (piece, (colour, pattern)) = (field.law.piece(falling), ui.look.paint(field.rules(), falling.dealt.paint));
-        let has_ghost = match field.law.set().ghost {
+        let (piece, (colour, pattern)) =
+            (field.active_rules.piece(falling), ui.look.paint(field.rules(), falling.dealt.paint));
+        let has_ghost = match field.active_rules.ruleset().ghost {
             Ghost::Never => false,
             Ghost::Always => true,
             Ghost::BelowLevel(level) => field.score.level < level,
@@ -179,7 +180,7 @@ impl Well {
             }
         }
         // The piece dims as its lock delay runs out.
-        let spent = field.timers.lock.0 as f32 / field.law.speed.lock.0.max(1) as f32;
+        let spent = field.timers.lock.0 as f32 / field.active_rules.speed.lock.0.max(1) as f32;
         for cell in piece.cells(falling.place) {
             block(
                 quads,

@@ -25,7 +25,7 @@ impl Play {
 #[test]
 fn the_attack_table() {
     let versus = rules("versus");
-    let attack = versus.set().garbage.attack.as_ref().unwrap();
+    let attack = versus.ruleset().garbage.attack.as_ref().unwrap();
     assert_eq!([0, 1, 2, 3, 4].map(|lines| attack.rows(lines, Spin::None, 0, false, false)), [0, 0, 1, 2, 4]);
     assert_eq!([0, 1, 2].map(|lines| attack.rows(lines, Spin::Mini, 0, false, false)), [0, 0, 1]);
     assert_eq!([0, 1, 2, 3].map(|lines| attack.rows(lines, Spin::Full, 0, false, false)), [0, 2, 4, 6]);

@@ -8,7 +8,7 @@ const FIVE: [&str; 5] = ["slowburn", "confetti", "creep", "dial", "hex"];
 
 /// An upright I about to clear `lines` rows.
 fn about_to_clear(name: &str, lines: usize) -> Case {
-    let width = usize::from(rules(name).set().well.width);
+    let width = usize::from(rules(name).ruleset().well.width);
     let row = |y: usize| (if y < lines { "X" } else { "." }).repeat(width - 1) + "#";
     let rows: Vec<String> = (0..4).rev().map(row).collect();
     let facing = if name == "hex" { Facing::North } else { Facing::East };
@@ -20,7 +20,7 @@ fn wells_previews_and_ghosts() {
     let expected = [(10, 20, 3), (12, 24, 3), (10, 25, 1), (10, 20, 1), (10, 20, 0)];
     for (name, sizes) in FIVE.into_iter().zip(expected) {
         let game = case(name, "").play("");
-        let (set, previews) = (game.view().law.set(), game.view().previews().count());
+        let (set, previews) = (game.view().active_rules.ruleset(), game.view().previews().count());
         assert_eq!((set.well.width, set.well.height, previews), sizes, "{name}");
         assert_eq!(set.ghost, if name == "slowburn" { Ghost::Always } else { Ghost::Never }, "{name}");
         assert_eq!(set.levels.shown_as == LevelName::Speed, name == "creep", "{name}");
@@ -262,7 +262,7 @@ fn a_hex_piece_keeps_the_last_ones_turn_even_an_os() {
 #[test]
 fn hex_has_its_own_colours() {
     let hex = rules("hex");
-    let Colours::ByPiece(colours) = &hex.set().colours else { panic!("hex should colour by piece") };
+    let Colours::ByPiece(colours) = &hex.ruleset().colours else { panic!("hex should colour by piece") };
     let written = ["T", "S", "Z", "I", "J", "L", "O"].map(|piece| String::from(colours[piece]));
     assert_eq!(written, ["#ff000d", "#2600ff", "#5eff00", "#fff200", "#ff00bf", "#ff0095", "#00ffff"]);
 }

@@ -104,7 +104,7 @@ fn points_round_up_and_grow_with_lines_soft_rows_combo_and_bravo() {
 
 fn grade(score: &Score) -> String {
     let master = rules("master");
-    master.set().grades[score.grade(master.set()).unwrap()].name.clone()
+    master.ruleset().grades[score.grade(master.ruleset()).unwrap()].name.clone()
 }
 
 #[test]

@@ -8,8 +8,8 @@ use bevy::{prelude::*, window::FileDragAndDrop};
 
 use crate::{
     client::{
-        Stage,
-        background::Background,
+        FrameSystems,
+        background::Jobs,
         catalog::Catalog,
         frame::Frame,
         notices::Notices,
@@ -40,8 +40,8 @@ struct Viewer {
 pub(super) fn plugin(app: &mut App) {
     let watching = || in_state(MenuPage::Viewer).and_then(resource_exists::<Viewer>);
     app.add_message::<FileDragAndDrop>().add_systems(OnExit(MenuPage::Viewer), close);
-    app.add_systems(Update, (open_dropped_file, play.run_if(watching())).in_set(Stage::Play));
-    app.add_systems(Update, screen::show.run_if(watching()).in_set(Stage::Screen));
+    app.add_systems(Update, (open_dropped_file, play.run_if(watching())).in_set(FrameSystems::Play));
+    app.add_systems(Update, screen::show.run_if(watching()).in_set(FrameSystems::Screen));
 }
 
 pub(in crate::client) fn watch(world: &mut World, replay: Replay) {
@@ -72,11 +72,11 @@ fn close(world: &mut World) {
     world.remove_resource::<Viewer>().into_iter().flat_map(|viewer| viewer.games).for_each(|game| game.despawn(world));
 }
 
-fn open_dropped_file(mut drops: MessageReader<FileDragAndDrop>, background: Res<Background>) {
+fn open_dropped_file(mut drops: MessageReader<FileDragAndDrop>, jobs: Res<Jobs>) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             let path = path_buf.clone();
-            background.think(
+            jobs.spawn(
                 move || Replay::read_verified(&path),
                 |world, read| match read {
                     Ok(replay) => watch(world, replay),

@@ -88,11 +88,11 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut viewer: ResMut<Viewer>, fields: Field
 
     viewer.speed = (viewer.speed as i32 + ui.focus.adjusted(SPEED)).clamp(0, SPEEDS.len() as i32 - 1) as usize;
     viewer.curve = cycle(viewer.curve, ui.focus.adjusted(CURVE), viewer.curves.len() + 1);
-    obey(&mut ui, &mut viewer, &fields, &mut commands);
+    handle_shortcuts(&mut ui, &mut viewer, &fields, &mut commands);
     ui.show(screen);
 }
 
-fn obey(ui: &mut Ui, viewer: &mut Viewer, fields: &Fields, commands: &mut Commands) {
+fn handle_shortcuts(ui: &mut Ui, viewer: &mut Viewer, fields: &Fields, commands: &mut Commands) {
     let (now, end) = (viewer.now(), viewer.end());
     let five_seconds = viewer.replay.rules().rate().tick_at(5);
     let mut target = ui.focus.clicked(SEEK_BAR).map(|along| Ticks((end.0 as f32 * along) as u32));
@@ -192,5 +192,7 @@ fn lit_keys(ui: &Ui, field: &FieldView, tape: &Tape) -> El {
             .child(El::text(name, 12.0, ui.look.on_accent).bold()),
         false => ui.keycap(name),
     };
-    El::row(5.0).centred().children(keys.into_iter().filter(|key| key.0.is_used_by(field.law.set())).map(cap))
+    El::row(5.0)
+        .centred()
+        .children(keys.into_iter().filter(|key| key.0.is_used_by(field.active_rules.ruleset())).map(cap))
 }

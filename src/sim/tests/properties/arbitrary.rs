@@ -308,14 +308,14 @@ pub(super) fn setup(seed: u64) -> Setup {
     let names: Vec<String> = Library::default().list(Folder::Rules).into_keys().collect();
     let mut rules = crate::sim::tests::rules(&d.pick(&names));
     if !d.one_in(4) {
-        let valid = (0..200).find_map(|_| Rules::compile("random", ruleset(d, rules.set())).ok());
+        let valid = (0..200).find_map(|_| Rules::compile("random", ruleset(d, rules.ruleset())).ok());
         rules = valid.expect("some random rules are valid");
     }
     Setup { handling: handling(d), ..Setup::new(&rules, seed) }
 }
 
 fn edit(d: &mut Dice, rules: &Rules) -> Edit {
-    let well = rules.set().well;
+    let well = rules.ruleset().well;
     one_of!(d:
         Edit::Garbage { rows: d.pick(&[0, 1, 3, 255]), wait: Ticks(d.int(0, 40)) },
         Edit::Retune(Arc::new(curve(d))),

@@ -100,10 +100,13 @@ fn check_cells(before: &Grid, garbage_rows_before: u8, field: &FieldView) {
     assert!(field.outbox.locks.len() <= 1, "two pieces locked in one tick");
     assert!(grid.stack_height() <= grid.rows(), "a cell is above the ceiling");
     if let Some(falling) = field.active.falling {
-        let piece = field.law.piece(&falling);
+        let piece = field.active_rules.piece(&falling);
         assert!(piece.cells(falling.place).all(|cell| grid.contains(cell)), "the piece has left the well");
         // Without block-outs a piece may appear inside the stack.
-        assert!(piece.fits(grid, falling.place) || !field.law.set().top_out.block_out, "the piece overlaps the stack");
+        assert!(
+            piece.fits(grid, falling.place) || !field.active_rules.ruleset().top_out.block_out,
+            "the piece overlaps the stack"
+        );
     }
     if field.outbox.cues.contains(&Cue::Forgiven) {
         assert_eq!(cells(grid), 0);

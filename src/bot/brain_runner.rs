@@ -14,12 +14,12 @@ pub(crate) trait Brain: Send + Sync + 'static {
     fn choose(&mut self, situation: &Situation) -> Answer;
 }
 
-pub(crate) enum Mind {
+pub(crate) enum BrainRunner {
     Inline { brain: Box<dyn Brain>, answer: Option<Answer> },
     Threaded { questions: Sender<Situation>, answers: Mutex<Receiver<Answer>>, unanswered: u32 },
 }
 
-impl Mind {
+impl BrainRunner {
     pub fn inline(brain: impl Brain) -> Self {
         Self::Inline { brain: Box::new(brain), answer: None }
     }
