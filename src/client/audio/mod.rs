@@ -7,19 +7,16 @@ mod synth;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use speaker::Speaker;
 
-use super::{
-    FrameSystems,
-    catalog::Catalog,
-    notices::Notices,
-    prefs::Prefs,
-    session::{Beat, FieldEvents, Session},
-    state::AppState,
-    ui::Feedback,
-    view::{Fields, is_in_danger},
-};
+use self::speaker::Speaker;
 use crate::{
+    client::{
+        base::{AppState, FrameSystems, Notices},
+        files::{Catalog, Prefs},
+        play::{Beat, FieldEvents, Fields, Session},
+        ui::Feedback,
+        view::is_in_danger,
+    },
     content::{music::Tune, sound::Effect},
     data::{Folder, Library, Schema},
     sim::{Cue, Ending, Lock, Spin},

@@ -11,10 +11,12 @@ use bevy::{
     window::WindowEvent,
 };
 
-pub(super) use names::label;
+use crate::{
+    client::base::FrameSystems,
+    store::{Action, Profile},
+};
 
-use super::FrameSystems;
-use crate::store::{Action, Profile};
+pub(super) use names::label;
 
 pub(super) const OVERLAY_KEY: &str = "F3";
 

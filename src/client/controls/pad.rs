@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::{Control, Device, Devices};
-use crate::client::{frame::Frame, prefs::Prefs};
+use crate::client::{base::Frame, files::Prefs};
 
 /// A control is let go at this share of the travel that pressed it, so a slow pull presses once.
 const RELEASE_SHARE: f32 = 0.6;

@@ -6,10 +6,12 @@ use bevy_egui::egui;
 use super::travel::go_to;
 use crate::{
     client::{
-        egui_layer::{colour, paint},
-        screens::layouts,
-        session::{GameTimer, Session},
-        ui::{FOOT, Quad, Ui},
+        play::{GameTimer, Session},
+        ui::{
+            FOOT, Quad, Ui,
+            egui_layer::{colour, paint},
+        },
+        view::layouts,
     },
     grid::PieceId,
     replay::Game,

@@ -11,11 +11,10 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 use egui_plot::{Line, Plot, PlotPoints};
 
-use super::{
-    FrameSystems,
+use crate::client::{
+    base::{AppState, Frame, FrameSystems},
     controls::{Devices, OVERLAY_KEY},
-    session::{GameTimer, Session},
-    state::AppState,
+    play::{GameTimer, Session},
     ui::Ui,
 };
 
@@ -64,7 +63,7 @@ fn start_watch(mut overlay: ResMut<Overlay>) {
     overlay.update_began = Some(Instant::now());
 }
 
-fn stop_watch(mut overlay: ResMut<Overlay>, frame: Res<super::frame::Frame>) {
+fn stop_watch(mut overlay: ResMut<Overlay>, frame: Res<Frame>) {
     let own = overlay.update_began.map_or(0.0, |began| began.elapsed().as_secs_f64());
     if overlay.frames.len() == FRAMES_KEPT {
         overlay.frames.pop_front();

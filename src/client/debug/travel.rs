@@ -5,8 +5,8 @@ use bevy_egui::egui;
 
 use crate::{
     client::{
-        frame::Frame,
-        session::{GameTimer, Mode, Session, sync_buttons},
+        base::Frame,
+        play::{GameTimer, Mode, Session, sync_buttons},
     },
     replay::Game,
     rules::Ticks,

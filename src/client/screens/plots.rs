@@ -3,10 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    client::{
-        ui::{El, Plot, Ui},
-        words::{clock, grouped, short_time},
-    },
+    client::ui::{El, Plot, Ui, clock, grouped, short_time},
     replay::Mark,
     rules::{Axis, Level, Ranking, Rules, TrackKind},
     sim::FieldView,

@@ -8,12 +8,10 @@ use bevy_egui::egui;
 use super::{Studio, Watch};
 use crate::{
     client::{
-        egui_layer::paint,
-        prefs::Prefs,
-        session::LiveBoard,
-        ui::Ui,
+        files::Prefs,
+        play::LiveBoard,
+        ui::{Ui, egui_layer::paint, short_time},
         view::{Effects, Well},
-        words::short_time,
     },
     rules::{Advance, Axis, Curve, Goal, Levels, Rules, Ruleset, Ticks, TopOut, tidy},
     sim::{Edit, Input, Setup},

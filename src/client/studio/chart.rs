@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Rect, Stroke, pos2, vec2};
 
 use crate::{
-    client::{egui_layer::colour, look::Look},
+    client::ui::{Look, egui_layer::colour},
     rules::Level,
 };
 

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Stroke};
 
 use super::{Studio, chart::Chart, handles};
 use crate::{
-    client::{egui_layer::colour, ui::Ui},
+    client::ui::{Ui, egui_layer::colour},
     rules::{Curve, Form, Level, Rules, Track, TrackKind, Unit, tidy},
 };
 

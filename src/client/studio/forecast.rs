@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     bot::Player,
-    client::frame::Waker,
+    client::base::Waker,
     lab::{Outcome, Survival, Trial, all_cores},
     rules::Rules,
     sim::{Setup, bare_world},

@@ -3,9 +3,8 @@
 use bevy_egui::egui::{self, RichText};
 
 use crate::client::{
-    egui_layer::colour,
-    notices::{Notices, WIDTH},
-    ui::Ui,
+    base::Notices,
+    ui::{NOTICE_WIDTH, Ui, egui_layer::colour},
 };
 
 /// Returns the index of the answer, once one is given.
@@ -22,7 +21,7 @@ pub(super) fn ask(context: &egui::Context, game: &Ui, question: &str, answers: &
 }
 
 pub(super) fn show_notices(context: &egui::Context, notices: &mut Notices, game: &mut Ui) {
-    let due = notices.due(game);
+    let due = game.due_notices(notices);
     if due.is_empty() {
         return;
     }
@@ -31,7 +30,7 @@ pub(super) fn show_notices(context: &egui::Context, notices: &mut Notices, game:
         for (text, outline) in due {
             let frame = egui::Frame::popup(ui.style()).stroke((1.5, colour(outline))).inner_margin(12.0);
             frame.show(ui, |ui| {
-                ui.set_width(WIDTH);
+                ui.set_width(NOTICE_WIDTH);
                 ui.label(text);
             });
         }

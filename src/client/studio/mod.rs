@@ -12,22 +12,16 @@ mod toolbar;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
-use document::Document;
-use forecast::Forecast;
 
-use super::{
-    FrameSystems,
-    catalog::{Catalog, FilesChanged},
-    egui_layer::colour,
-    frame::Waker,
-    notices::Notices,
-    session::LiveBoard,
-    state::{MenuPage, open_page},
-    ui::{El, Ui},
-    watch::Watched,
-};
+use self::{document::Document, forecast::Forecast};
 use crate::{
     bot::{Player, PlayerGroup},
+    client::{
+        base::{FrameSystems, MenuPage, Notices, Waker, open_page},
+        files::{Catalog, FilesChanged, Watched},
+        play::LiveBoard,
+        ui::{El, Ui, egui_layer::colour},
+    },
     data::{Folder, Library},
     rules::{Axis, Level, Repeat, Rules, TrackKind},
 };

@@ -9,10 +9,9 @@ use super::{
     forecast::{GAMES, Series},
 };
 use crate::{
-    client::{
+    client::ui::{
+        Ui, clock,
         egui_layer::{bold, colour},
-        ui::Ui,
-        words::clock,
     },
     lab::{Survival, median},
     rules::{Advance, Axis},

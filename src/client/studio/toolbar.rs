@@ -5,12 +5,14 @@ use bevy_egui::egui::{self, RichText};
 
 use super::{Studio, Watch, messages::ask};
 use crate::client::{
-    catalog::Catalog,
+    base::Notices,
     controls::{Devices, Edge},
-    egui_layer::{bold, colour},
-    notices::Notices,
-    session::LiveBoard,
-    ui::Ui,
+    files::Catalog,
+    play::LiveBoard,
+    ui::{
+        Ui,
+        egui_layer::{bold, colour},
+    },
 };
 
 #[derive(Clone)]

@@ -21,18 +21,13 @@ use bevy::{
 };
 use tempfile::TempDir;
 
-use super::{
-    UserFolder,
-    background::Jobs,
-    catalog::Catalog,
-    frame::Frame,
-    notices::Notices,
-    prefs::Prefs,
-    session::{self, Plan, Session},
-    state::CurrentScreen,
-    ui::Ui,
-};
 use crate::{
+    client::{
+        base::{CurrentScreen, Frame, Jobs, Notices, UserFolder},
+        files::{Catalog, Prefs},
+        play::{self, Plan, Session},
+        ui::Ui,
+    },
     rules::RuleSource,
     sim::FieldView,
     store::{Home, write_atomically},
@@ -52,7 +47,7 @@ impl Rig {
     fn in_home(home: Arc<TempDir>) -> Self {
         let mut app = App::new();
         app.insert_resource(UserFolder(Home(home.path().into()))).add_message::<RawGamepadEvent>();
-        app.add_plugins((StatesPlugin, super::logic));
+        app.add_plugins((StatesPlugin, super::app::logic));
         app.world_mut().resource_mut::<Prefs>().language.get_or_insert("en".into());
         let pad = app.world_mut().spawn_empty().id();
         let mut rig = Self { app, home, pad };
@@ -76,7 +71,7 @@ impl Rig {
     fn start(&mut self, rules: &str, change: impl FnOnce(Plan) -> Plan) -> &mut Self {
         let source = RuleSource::named(rules);
         let rules = source.load(&self.app.world().resource::<Catalog>().library).unwrap();
-        session::start(self.app.world_mut(), change(Plan { seed: Some(1), ..Plan::solo(Some(source), &rules) }));
+        play::start(self.app.world_mut(), change(Plan { seed: Some(1), ..Plan::solo(Some(source), &rules) }));
         self.frame(16)
     }
 

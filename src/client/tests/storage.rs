@@ -2,7 +2,7 @@ use bevy::input::keyboard::KeyCode::*;
 
 use super::*;
 use crate::{
-    client::{catalog::Records, words::clock},
+    client::{files::Records, ui::clock},
     replay::Replay,
 };
 
@@ -82,7 +82,7 @@ fn a_request_to_close_the_window_saves_and_quits() {
 #[test]
 fn a_panic_in_mid_frame_saves_the_game_up_to_its_last_piece() {
     let mut rig = Rig::playing("modern");
-    crate::client::exit::save_on_panic(&mut rig.app);
+    crate::client::app::save_on_panic(&mut rig.app);
     let before = rig.keys(&[ArrowLeft, Space, Space]).field().board.clone();
     // In `Step`, where the session has been taken out of the world.
     rig.app.add_systems(crate::sim::Step, || -> () { panic!("on purpose") });

@@ -1,7 +1,7 @@
 use bevy::input::keyboard::KeyCode::*;
 
 use super::*;
-use crate::{bot::Opponent, client::session::Mode, data::Library};
+use crate::{bot::Opponent, client::play::Mode, data::Library};
 
 const FAST: &str = "(gravity: (unit: MsPerRow, form: Constant(50)), lock: (unit: Ms, form: Constant(500)))";
 

@@ -3,38 +3,39 @@
 //! no state to keep in step with the language, the theme or the window's size.
 
 mod canvas;
+pub(super) mod egui_layer;
 mod element;
 mod focus;
+mod look;
+mod notices;
 mod plot;
 mod reconcile;
 mod widgets;
+mod words;
 
 use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
-pub(super) use canvas::Quad;
-pub(super) use element::El;
-pub(super) use focus::{Feedback, Focus};
-pub(super) use plot::Plot;
-pub(super) use widgets::FOOT;
-
-use super::{
-    FrameSystems,
-    catalog::{Catalog, FilesChanged},
-    controls::{Device, Devices, ReadDevices},
-    frame::Frame,
-    look::Look,
-    notices::Notices,
-    prefs::Prefs,
-    state::{AppState, CurrentScreen},
-    words::Words,
-};
 use crate::{
+    client::{
+        base::{AppState, CurrentScreen, Frame, FrameSystems, Notices},
+        controls::{Device, Devices, ReadDevices},
+        files::{Catalog, FilesChanged, Prefs},
+    },
     content::Theme,
     data::{FileError, Folder, Library},
     store::Settings,
 };
+
+pub(super) use canvas::Quad;
+pub(super) use element::El;
+pub(super) use focus::{Feedback, Focus};
+pub(super) use look::{Look, blend};
+pub(super) use notices::NOTICE_WIDTH;
+pub(super) use plot::Plot;
+pub(super) use widgets::FOOT;
+pub(super) use words::{Words, clock, date, grouped, short_time};
 
 const FADE: Duration = Duration::from_millis(130);
 
@@ -133,7 +134,7 @@ pub(super) fn plugin(app: &mut App) {
         hints: Vec::new(),
         wake: None,
     });
-    app.add_message::<Feedback>();
+    app.add_message::<Feedback>().add_plugins(notices::plugin);
     app.add_systems(Update, (begin_frame, focus::navigate).chain().after(ReadDevices).in_set(FrameSystems::Listen));
     app.add_systems(Update, restyle.in_set(FrameSystems::React))
         .add_systems(Update, fade_in.in_set(FrameSystems::Chrome));
@@ -141,7 +142,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn presentation(app: &mut App) {
-    app.add_plugins((reconcile::plugin, canvas::plugin));
+    app.add_plugins((reconcile::plugin, canvas::plugin, egui_layer::plugin));
 }
 
 fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, current_screen: CurrentScreen) {

@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{El, Ui, canvas::Canvas, element::Label, focus::Hotspot};
-use crate::{client::FrameSystems, data::embedded};
+use crate::{client::base::FrameSystems, data::embedded};
 
 struct Shown {
     entity: Entity,

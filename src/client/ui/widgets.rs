@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{El, Quad, Ui};
+use super::{El, Quad, Ui, blend};
 use crate::{
-    client::{controls::label, look::blend},
+    client::controls::label,
     store::{Action, Profile},
 };
 

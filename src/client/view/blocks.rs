@@ -3,10 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    client::{
-        look::{Look, blend},
-        ui::Quad,
-    },
+    client::ui::{Look, Quad, blend},
     content::BlockStyle,
 };
 

@@ -6,10 +6,7 @@ use bevy::prelude::*;
 
 use super::{Hud, layout::SIDE};
 use crate::{
-    client::{
-        ui::{El, Ui},
-        words::grouped,
-    },
+    client::ui::{El, Ui, grouped},
     rules::{Ranking, Rules},
     sim::{Lock, Spin},
 };

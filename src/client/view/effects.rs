@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::Well;
 use crate::{
     client::{
-        frame::Frame,
-        look::blend,
-        session::FieldEvents,
-        ui::{Quad, Ui},
+        base::Frame,
+        play::FieldEvents,
+        ui::{Quad, Ui, blend},
     },
     grid::rows_of,
+    replay::Game,
     sim::{Cue, FieldView, Lock, Random, Spin, Stream},
 };
 
@@ -33,6 +33,16 @@ pub(in crate::client) struct Effects {
     pub(super) call_out: Option<(Lock, Duration)>,
     impact: Option<(f32, Duration)>,
     ended: Option<Duration>,
+}
+
+/// Reads any playfield's effects from a system.
+#[derive(SystemParam)]
+pub(in crate::client) struct AllEffects<'w, 's>(Query<'w, 's, &'static Effects>);
+
+impl AllEffects<'_, '_> {
+    pub fn of(&self, game: Game) -> Option<&Effects> {
+        self.0.get(game.0).ok()
+    }
 }
 
 pub(super) fn start_effects(

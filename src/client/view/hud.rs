@@ -4,10 +4,7 @@ use bevy::prelude::*;
 
 use super::{Effects, Layout, block, layout::SIDE};
 use crate::{
-    client::{
-        ui::{El, Quad, Ui},
-        words::{clock, grouped, short_time},
-    },
+    client::ui::{El, Quad, Ui, clock, grouped, short_time},
     grid::{Facing, PieceId, Place},
     rules::{Advance, Axis, Goal, LevelName, Ranking},
     sim::{Dealt, FieldView},

@@ -51,3 +51,17 @@ impl Layout {
         })
     }
 }
+
+/// Where each of `seats` playfields goes: side by side, or one above the other in a tall window.
+pub(in crate::client) fn layouts(ui: &Ui, rules: &Rules, seats: usize, foot: f32, under_each: f32) -> Vec<Layout> {
+    let (top, name) = if seats > 1 { (8.0, 40.0) } else { (if ui.is_narrow() { 56.0 } else { 0.0 }, 0.0) };
+    let room = Rect::new(0.0, top, ui.size.x, ui.size.y - foot - if ui.is_narrow() { 24.0 } else { 0.0 });
+    let split = if ui.size.x < ui.size.y * 0.95 { Vec2::Y } else { Vec2::X };
+    let size = room.size() / (Vec2::ONE + split * (seats - 1) as f32);
+    (0..seats)
+        .map(|seat| room.min + size * split * seat as f32)
+        .map(|corner| {
+            Layout::new(ui, rules, Rect { min: corner + Vec2::Y * name, max: corner + size - Vec2::Y * under_each })
+        })
+        .collect()
+}

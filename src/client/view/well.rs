@@ -7,10 +7,7 @@ use super::{
     blocks::{block, ghost},
 };
 use crate::{
-    client::{
-        look::blend,
-        ui::{Quad, Ui},
-    },
+    client::ui::{Quad, Ui, blend},
     grid::{Cell, PieceId, Place, rows_of},
     rules::{Ghost, Rules},
     sim::{Board, Ending, FieldView, Phase},

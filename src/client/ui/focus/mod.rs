@@ -9,10 +9,10 @@ use std::{
 
 use bevy::math::Vec2;
 
+use crate::client::controls::Control;
+
 pub(in crate::client) use navigate::Feedback;
 pub(super) use navigate::{Hotspot, navigate};
-
-use crate::client::controls::Control;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Nav {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::{input::ButtonState, prelude::*, ui::ComputedStackIndex, window::WindowEvent};
 
 use super::{Focus, Nav};
-use crate::client::{controls::Devices, state::AppState, ui::Ui};
+use crate::client::{base::AppState, controls::Devices, ui::Ui};
 
 const REPEAT_DELAY: Duration = Duration::from_millis(380);
 const REPEAT_EVERY: Duration = Duration::from_millis(60);

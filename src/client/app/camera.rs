@@ -1,0 +1,95 @@
+//! The camera. It has egui only while the Studio or the overlay is up, because egui costs frame
+//! time even when it draws nothing.
+//!
+//! Bevy draws into a texture and then copies that to the window. Without a GPU the copy is most of
+//! a frame, so the camera with no egui draws the UI straight into the window.
+
+use bevy::{
+    ecs::schedule::ScheduleLabel,
+    prelude::*,
+    render::{
+        Render, RenderApp, RenderSystems,
+        camera::{CameraRenderGraph, ExtractedCamera},
+        render_phase::ViewSortedRenderPhases,
+        render_resource::RenderPassDescriptor,
+        renderer::{RenderContext, ViewQuery},
+        view::{ExtractedView, ViewTarget},
+    },
+    ui_render::{TransparentUi, UiCameraView},
+};
+use bevy_egui::{EguiManagedTextures, PrimaryEguiContext};
+
+use crate::client::{
+    base::{CurrentScreen, Frame, FrameSystems, MenuPage},
+    debug::Overlay,
+};
+
+/// Takes the place of Bevy's 2D passes.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct StraightToWindow;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, fit_camera.in_set(FrameSystems::Chrome));
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render.add_systems(Render, take_window_format.after(RenderSystems::PrepareViews).before(RenderSystems::Queue));
+        render.add_systems(StraightToWindow, draw_ui);
+    }
+}
+
+fn fit_camera(
+    cameras: Query<(Entity, Has<PrimaryEguiContext>), With<Camera>>,
+    overlay: Res<Overlay>,
+    current_screen: CurrentScreen,
+    mut frame: ResMut<Frame>,
+    mut textures: ResMut<EguiManagedTextures>,
+    mut commands: Commands,
+) {
+    let wants_egui = overlay.is_open || current_screen.is_page(MenuPage::Studio);
+    if cameras.iter().any(|(_, has_egui)| has_egui == wants_egui) {
+        return;
+    }
+    cameras.iter().for_each(|(camera, _)| commands.entity(camera).despawn());
+    // bevy_egui does not free the textures of a context that is gone.
+    textures.clear();
+    // Multisampling doubles the delay from key to picture, and nothing here needs it.
+    let mut camera = commands.spawn((Camera2d, Msaa::Off));
+    if wants_egui {
+        camera.insert(PrimaryEguiContext);
+    } else {
+        camera.insert(CameraRenderGraph::new(StraightToWindow));
+    }
+    frame.wake_now();
+}
+
+/// The UI's pipeline is built for its view's format, and a window's channels may be in another order.
+fn take_window_format(
+    cameras: Query<(&ExtractedCamera, &ViewTarget, &UiCameraView)>,
+    mut views: Query<&mut ExtractedView>,
+) {
+    for (_, target, ui_view) in cameras.iter().filter(|(camera, ..)| camera.schedule == StraightToWindow.intern()) {
+        if let (Ok(mut view), Some(format)) = (views.get_mut(ui_view.0), target.out_texture_view_format()) {
+            view.target_format = format;
+        }
+    }
+}
+
+fn draw_ui(
+    world: &World,
+    camera: ViewQuery<(&ViewTarget, &UiCameraView)>,
+    views: Query<&ExtractedView>,
+    phases: Res<ViewSortedRenderPhases<TransparentUi>>,
+    background: Res<ClearColor>,
+    mut context: RenderContext,
+) {
+    let (target, &UiCameraView(ui_view)) = camera.into_inner();
+    let Some(window) = target.out_texture_color_attachment(Some(background.0.into())) else { return };
+    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+        label: Some("straight to window"),
+        color_attachments: &[Some(window)],
+        ..default()
+    });
+    let phase = views.get(ui_view).ok().and_then(|view| phases.get(&view.retained_view_entity));
+    if let Some(Err(why)) = phase.map(|phase| phase.render(&mut pass, world, ui_view)) {
+        error!("the screen could not be drawn: {why:?}");
+    }
+}

@@ -1,0 +1,86 @@
+//! Saves the game and the settings however the run ends.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::{
+    app::TerminalCtrlCHandlerPlugin,
+    ecs::schedule::ScheduleLabel,
+    prelude::*,
+    render::RenderApp,
+    window::{ExitSystems, WindowCloseRequested},
+};
+
+use crate::client::{
+    base::{FrameSystems, Jobs, Waker},
+    files, play,
+    studio::Studio,
+};
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct GuardedMain;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<WindowCloseRequested>();
+    app.add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>).in_set(FrameSystems::Play));
+    app.add_systems(Last, save_everything.run_if(on_message::<AppExit>).after(ExitSystems));
+}
+
+fn quit(studio: Option<ResMut<Studio>>, mut exit: MessageWriter<AppExit>) {
+    match studio {
+        Some(mut studio) => studio.quit(),
+        None => drop(exit.write(AppExit::Success)),
+    }
+}
+
+/// Bevy's own handler of Ctrl+C waits for a frame, which a still screen never draws. Call this
+/// before its plugin is added.
+pub(super) fn wake_on_interrupt(app: &mut App) {
+    let waker = app.world_mut().get_resource_or_init::<Waker>().clone();
+    // If this fails, so does Bevy's handler, and that logs why.
+    let _ = ctrlc::set_handler(move || {
+        TerminalCtrlCHandlerPlugin::gracefully_exit();
+        waker.wake();
+    });
+}
+
+/// Takes over the running of frames, so it is for our own `App` only.
+pub(in crate::client) fn save_on_panic(app: &mut App) {
+    app.add_systems(GuardedMain, |world: &mut World| {
+        let frame = panic::catch_unwind(AssertUnwindSafe(|| world.run_schedule(Main)));
+        save_if_panicked(world, frame);
+    });
+    app.main_mut().update_schedule = Some(GuardedMain.intern());
+    // The renderer can reach the game only while it extracts, so it draws then too.
+    if let Some(renderer) = app.get_sub_app_mut(RenderApp)
+        && let Some((mut extract, draw)) = renderer.take_extract().zip(renderer.update_schedule.take())
+    {
+        renderer.set_extract(move |game, render| {
+            let drawn = panic::catch_unwind(AssertUnwindSafe(|| {
+                extract(game, render);
+                render.run_schedule(draw);
+            }));
+            if drawn.is_err() {
+                // Dropping a half-drawn frame would abort the process before it can say why.
+                std::mem::forget(std::mem::take(render));
+            }
+            save_if_panicked(game, drawn);
+            // After an error of the GPU's, it asks to exit with no further frame.
+            if !game.resource::<Messages<AppExit>>().is_empty() {
+                save_everything(game);
+            }
+        });
+    }
+}
+
+fn save_if_panicked(world: &mut World, work: std::thread::Result<()>) {
+    if let Err(cause) = work {
+        save_everything(world);
+        panic::resume_unwind(cause);
+    }
+}
+
+fn save_everything(world: &mut World) {
+    play::end(world);
+    files::save_now(world);
+    world.resource::<Jobs>().flush();
+}

@@ -1,0 +1,35 @@
+//! Puts the layers together, and deals with the window system.
+
+mod camera;
+mod exit;
+mod probe;
+mod start;
+mod waking;
+mod window;
+
+use bevy::prelude::*;
+
+#[cfg(test)]
+pub(super) use exit::save_on_panic;
+pub(crate) use start::run;
+
+use crate::client::{audio, base, controls, debug, files, play, screens, studio, ui, view};
+
+/// The whole game. Add it after Bevy's `DefaultPlugins`.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct ChagokPlugin;
+
+impl Plugin for ChagokPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((logic, window::plugin, waking::plugin, camera::plugin, ui::presentation));
+        app.add_plugins((audio::plugin, debug::plugin, studio::plugin, files::watcher, probe::plugin));
+    }
+}
+
+/// All that needs no window, so that tests can run it in a headless `App`.
+pub(super) fn logic(app: &mut App) {
+    crate::sim::install(app.world_mut());
+    app.add_plugins((base::plugin, files::plugin, controls::plugin, ui::plugin, play::plugin));
+    app.add_plugins((view::plugin, screens::plugin, exit::plugin));
+}

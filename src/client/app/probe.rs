@@ -1,0 +1,62 @@
+//! With `CHAGOK_PROBE` set to a path, keeps a line of JSON there that says what is on screen.
+//! Tests of the real window wait on it.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use serde_json::{Value, json};
+
+use crate::{
+    client::{
+        base::{CurrentScreen, Notices},
+        debug::Overlay,
+        play::{Fields, Session},
+        studio::Studio,
+        ui::Ui,
+    },
+    sim::{FieldView, ScriptCase},
+};
+
+#[derive(Resource)]
+struct Probe(PathBuf);
+
+pub(super) fn plugin(app: &mut App) {
+    if let Some(path) = std::env::var_os("CHAGOK_PROBE") {
+        app.insert_resource(Probe(path.into())).add_systems(Last, write_probe);
+    }
+}
+
+fn write_probe(
+    probe: Res<Probe>,
+    current_screen: CurrentScreen,
+    ui: Res<Ui>,
+    session: Option<Res<Session>>,
+    studio: Option<Res<Studio>>,
+    fields: Fields,
+    notices: Res<Notices>,
+    entities: Query<Entity>,
+    overlay: Res<Overlay>,
+    frames: Res<bevy::diagnostic::FrameCount>,
+) {
+    let describe = |field: FieldView| -> Value {
+        let position = field.active_rules.speeds.position(field.score.level, field.clock.tick);
+        json!({
+            "position": ScriptCase::of(&field), "pieces": field.score.pieces, "tick": field.clock.tick,
+            "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.active_rules.speeds, position),
+        })
+    };
+    let seats: Vec<Value> = session
+        .iter()
+        .flat_map(|session| &session.seats)
+        .filter_map(|seat| fields.get(seat.game))
+        .map(describe)
+        .collect();
+    let state = json!({
+        "screen": current_screen.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
+        "seats": seats, "problem": session.as_ref().and_then(|session| session.problem.as_ref()).map(|error| error.summary()),
+        "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
+        "entities": entities.count(), "frame": frames.0, "update_ms": overlay.update_ms().collect::<Vec<_>>(),
+    });
+    let draft = probe.0.with_added_extension("new");
+    let _ = std::fs::write(&draft, state.to_string()).and_then(|()| std::fs::rename(&draft, &probe.0));
+}

@@ -1,0 +1,82 @@
+//! Opens the window, and says plainly why if it cannot or has to stop.
+
+#[cfg(windows)]
+mod console;
+mod log;
+mod system;
+
+use std::{
+    num::NonZero,
+    panic::{self, AssertUnwindSafe},
+};
+
+use bevy::{prelude::*, window::WindowResolution};
+
+use super::{ChagokPlugin, exit, window::present_mode};
+use crate::{
+    client::{base::UserFolder, play, studio},
+    launch::Launch,
+    store::Home,
+};
+
+/// The status with which Bevy exits on Ctrl+C.
+const INTERRUPTED: u8 = 130;
+
+pub(crate) fn run(home: Home, launch: Launch) -> Result<(), String> {
+    #[cfg(windows)]
+    return console::without_own(|| play(home, launch));
+    #[cfg(not(windows))]
+    play(home, launch)
+}
+
+fn play(home: Home, launch: Launch) -> Result<(), String> {
+    system::check()?;
+    let (log, first_panic) = (log::path(&home), log::open(&home));
+    let cause = match panic::catch_unwind(AssertUnwindSafe(|| build(home, launch).run())) {
+        Ok(AppExit::Success) => return Ok(()),
+        Ok(AppExit::Error(status)) if status.get() == INTERRUPTED => return Ok(()),
+        Ok(AppExit::Error(_)) => "the graphics driver reported an error",
+        Err(_) => first_panic.get().map_or("", String::as_str),
+    };
+    Err(system::lack_behind(cause).unwrap_or_else(|| {
+        format!(
+            "Chagok had to stop: {cause:.200}\nIf you were in a game, choose Continue in the menu. The log is {}",
+            log.display()
+        )
+    }))
+}
+
+fn build(home: Home, launch: Launch) -> App {
+    // The settings plugin reads these again, and reports any damage.
+    let settings = home.peek_settings();
+    let window = Window {
+        title: "Chagok".into(),
+        name: Some("chagok".into()),
+        resolution: WindowResolution::new(settings.window.0, settings.window.1),
+        present_mode: present_mode(&settings),
+        // Each queued frame is a frame of delay between a key and its picture.
+        desired_maximum_frame_latency: NonZero::new(1),
+        ..default()
+    };
+    let mut app = App::new();
+    app.insert_resource(UserFolder(home));
+    exit::wake_on_interrupt(&mut app);
+    app.add_plugins((
+        DefaultPlugins
+            .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+            .set(log::plugin()),
+        ChagokPlugin,
+    ));
+    exit::save_on_panic(&mut app);
+    let world = app.world_mut();
+    match launch {
+        Launch::Menu => {}
+        Launch::Play { source, rules, level, seed, against } => {
+            let plan = play::Plan { level, seed, ..play::Plan::solo(Some(source), &rules) };
+            play::start(world, against.into_iter().fold(plan, play::Plan::against));
+        }
+        Launch::Watch(replay) => play::watch(world, replay),
+        Launch::Studio(rules) => studio::open(world, &rules),
+    }
+    app
+}

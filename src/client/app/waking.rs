@@ -1,0 +1,77 @@
+//! The event loop sleeps until there is an event, a gamepad moves, or a time that a system asked for.
+
+use std::{
+    sync::mpsc::{self, RecvTimeoutError, Sender},
+    time::{Duration, Instant},
+};
+
+use bevy::{
+    prelude::*,
+    render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
+    winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
+};
+
+use crate::client::{
+    base::{Frame, Waker},
+    files::Prefs,
+};
+
+#[derive(Resource)]
+struct Alarm(Sender<Option<Instant>>);
+
+pub(super) fn plugin(app: &mut App) {
+    // With no timeout at all, winit reports every wake-up as a timeout, and Bevy draws for ever.
+    let reactive = UpdateMode::reactive_low_power(Duration::from_secs(3600));
+    app.insert_resource(WinitSettings { focused_mode: reactive, unfocused_mode: reactive });
+    app.add_systems(Startup, start_wakers).add_systems(Last, set_alarm);
+    let waker = app.world().resource::<Waker>().clone();
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        render.insert_resource(waker).add_systems(Render, await_shaders.in_set(RenderSystems::Cleanup));
+    }
+}
+
+/// What a pipeline draws is left out until it is ready, and a still screen would stay that way.
+fn await_shaders(pipelines: Res<PipelineCache>, waker: Res<Waker>, mut were_waiting: Local<bool>) {
+    let are_waiting = pipelines.waiting_pipelines().next().is_some();
+    if std::mem::replace(&mut *were_waiting, are_waiting) || are_waiting {
+        waker.wake();
+    }
+}
+
+fn start_wakers(proxy: Option<Res<EventLoopProxyWrapper>>, waker: Res<Waker>, mut commands: Commands) {
+    if let Some(proxy) = proxy.map(|proxy| std::sync::Mutex::new((**proxy).clone())) {
+        waker.connect(move || drop(proxy.lock().map(|proxy| proxy.send_event(WinitUserEvent::WakeUp))));
+    }
+    let (alarm, settings) = mpsc::channel::<Option<Instant>>();
+    commands.insert_resource(Alarm(alarm));
+    let (timer, pads) = (waker.clone(), waker.clone());
+    std::thread::spawn(move || {
+        let mut at: Option<Instant> = None;
+        loop {
+            match settings.recv_timeout(at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()))) {
+                Ok(next) => at = next,
+                Err(RecvTimeoutError::Timeout) => {
+                    at = None;
+                    timer.wake();
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    });
+    // Bevy polls gamepads only during a frame, so a second listener asks for one.
+    std::thread::spawn(move || {
+        let Ok(mut gamepads) = gilrs::Gilrs::new() else { return };
+        loop {
+            match gamepads.next_event_blocking(Some(Duration::from_secs(5))) {
+                Some(_) => pads.wake(),
+                None => std::thread::sleep(Duration::from_millis(4)),
+            }
+        }
+    });
+}
+
+fn set_alarm(mut frame: ResMut<Frame>, alarm: Res<Alarm>, prefs: Res<Prefs>) {
+    let shortest = Duration::from_secs(1).checked_div(prefs.frame_cap.into()).unwrap_or_default();
+    let at = frame.take_wake().map(|wait| frame.began + wait.max(shortest));
+    let _ = alarm.0.send(at);
+}

@@ -1,0 +1,67 @@
+//! Real time, and when the next frame is needed. A still screen draws nothing.
+
+use std::{
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+
+/// Bevy's own `Time` is stamped when the previous frame was drawn, which may be long ago.
+#[derive(Resource)]
+pub(in crate::client) struct Frame {
+    pub began: Instant,
+    pub now: Duration,
+    pub delta: Duration,
+    /// Replaces the wall clock in tests.
+    pub fixed_delta: Option<Duration>,
+    wake: Option<Duration>,
+}
+
+impl Frame {
+    pub fn wake_in(&mut self, wait: Duration) {
+        self.wake = Some(self.wake.map_or(wait, |sooner| sooner.min(wait)));
+    }
+
+    /// Asks for a frame as soon as the frame cap allows.
+    pub fn wake_now(&mut self) {
+        self.wake_in(Duration::ZERO);
+    }
+
+    pub fn take_wake(&mut self) -> Option<Duration> {
+        self.wake.take()
+    }
+}
+
+/// Lets another thread ask for a frame. It does nothing until there is a window.
+#[derive(Resource, Clone, Default)]
+pub(in crate::client) struct Waker(Arc<OnceLock<Box<dyn Fn() + Send + Sync>>>);
+
+impl Waker {
+    pub fn connect(&self, wake: impl Fn() + Send + Sync + 'static) {
+        self.0.get_or_init(|| Box::new(wake));
+    }
+
+    pub fn wake(&self) {
+        if let Some(wake) = self.0.get() {
+            wake();
+        }
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Frame {
+        began: Instant::now(),
+        now: Duration::ZERO,
+        delta: Duration::ZERO,
+        fixed_delta: None,
+        wake: None,
+    });
+    app.init_resource::<Waker>().add_systems(First, read_clock);
+}
+
+fn read_clock(mut frame: ResMut<Frame>) {
+    let began = Instant::now();
+    frame.delta = frame.fixed_delta.unwrap_or(began - frame.began);
+    (frame.began, frame.now) = (began, frame.now + frame.delta);
+}

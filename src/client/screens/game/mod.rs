@@ -1,0 +1,21 @@
+//! The screens of a game: playing, paused and over.
+
+mod arena;
+mod pause;
+mod play;
+mod results;
+mod review;
+
+use bevy::prelude::*;
+
+use super::{AppState, FrameSystems, ResultsPage, Session};
+
+pub(super) fn plugin(app: &mut App) {
+    let screens = (
+        play::show.run_if(in_state(AppState::Playing)),
+        pause::show.run_if(in_state(AppState::Paused)),
+        results::show.run_if(in_state(ResultsPage::Summary)),
+        review::show.run_if(in_state(ResultsPage::Review)),
+    );
+    app.add_systems(Update, screens.run_if(resource_exists::<Session>).in_set(FrameSystems::Screen));
+}

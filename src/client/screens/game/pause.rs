@@ -1,0 +1,66 @@
+//! The pause menu, over a hidden board.
+
+use bevy::prelude::*;
+
+use super::arena::Arena;
+use crate::{
+    client::{
+        base::MenuPage,
+        controls::{Devices, Listener},
+        files::Prefs,
+        play,
+        screens::{open, quit_to_menu},
+        ui::{El, FOOT, Ui},
+    },
+    store::Action,
+};
+
+const WIDTH: f32 = 284.0;
+const TUNING: &str = "settings.tuning";
+
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    arena: Arena,
+    mut prefs: ResMut<Prefs>,
+    devices: Res<Devices>,
+    mut commands: Commands,
+) {
+    let solo = arena.session.is_solo();
+    let keys = ["pause.resume", "pause.restart", "menu.settings", "pause.fumen", TUNING, "pause.quit"];
+    let mut menu = El::column(2.0);
+    for key in keys.into_iter().filter(|&key| solo || key != "pause.fumen") {
+        ui.focus.add_row([key.into()]);
+        let detail = if key == TUNING { ui.switch(key, prefs.tuning) } else { El::default() };
+        menu =
+            menu.child(ui.item(key, &ui.say(key), detail, Vec2::new(if key == TUNING { 210.0 } else { 380.0 }, 40.0)));
+    }
+    ui.hint("↑ ↓", "hint.choose");
+    ui.confirm_hint("hint.select");
+    let own_pause_key = devices.actions(Listener::everything(&prefs.solo)).contains(&(Action::Pause, true))
+        && !ui.focus.is_guarded(ui.now);
+    if ui.back("pause.resume")
+        || ui.focus.pressed("pause.resume")
+        || ui.focus.key("Start")
+        || own_pause_key && !devices.presses().any(|edge| edge.control.name == "Enter")
+    {
+        commands.queue(play::resume);
+    } else if ui.focus.pressed("pause.restart") {
+        commands.queue(play::restart);
+    } else if ui.focus.pressed("menu.settings") {
+        open(&mut commands, MenuPage::Settings);
+    } else if ui.focus.pressed("pause.fumen") {
+        commands.queue(play::copy_fumen);
+    } else if ui.focus.pressed(TUNING) {
+        prefs.tuning ^= true;
+    } else if ui.focus.pressed("pause.quit") {
+        commands.queue(quit_to_menu);
+    }
+    let title = El::row(0.0).centred().height(56.0).child(ui.text(ui.say("pause.title"), 30.0).bold());
+    let note = (solo && arena.session.is_saved())
+        .then(|| El::row(0.0).centred().padding(10.0, 4.0).child(ui.paragraph(ui.say("pause.saved"), 13.0).centred()));
+    let panel =
+        ui.panel().padding(10.0, 10.0).outline(ui.look.line).width(WIDTH).child(title).child(menu).children(note);
+    let centred = El::column(0.0).centred().at(0.0, 0.0).width(ui.size.x).height(ui.size.y - FOOT + 50.0).child(panel);
+    let screen = arena.draw(&mut ui, true).child(centred);
+    ui.show(screen);
+}

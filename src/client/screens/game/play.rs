@@ -1,0 +1,130 @@
+//! The game itself, and the countdown before it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::arena::Arena;
+use crate::{
+    bot::Move,
+    client::{
+        base::PlayPhase,
+        play::{self, COUNT, GameTimer, Mode, RESTART_HOLD, Session, Who},
+        screens::key_card::{controls, key_card},
+        ui::{El, Quad, Ui},
+        view::Layout,
+    },
+    sim::Button,
+    store::Action,
+};
+
+const FAULT_SHOWN: Duration = Duration::from_secs(4);
+
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    arena: Arena,
+    timer: Res<GameTimer>,
+    phase: Res<State<PlayPhase>>,
+    mut commands: Commands,
+) {
+    let (session, settings) = (&arena.session, ui.settings.clone());
+    let Some(rules) = arena.fields.get(session.game()).map(|field| field.rules().clone()) else { return };
+    let (mut screen, counting) = (arena.draw(&mut ui, false), *phase.get() == PlayPhase::Countdown);
+    let layouts = arena.layouts(&ui);
+    let coaching = coaching_card(&mut ui, session, layouts[0]);
+    for ((who, _), layout) in session.plan.seats.iter().zip(layouts) {
+        let (outer, listener) = (layout.well.outer(), who.listener(&settings));
+        let over_well = |y: f32| {
+            El::column(0.0).centred().at(outer.center().x - 150.0, outer.min.y + outer.height() * y).width(300.0)
+        };
+        if counting {
+            let beat = timer.countdown.map_or(3.0, |left| left.div_duration_f32(COUNT).ceil().max(1.0));
+            screen = screen.child(
+                over_well(0.12).child(ui.text(beat.to_string(), 96.0 * layout.unit).bold().colour(ui.look.accent)),
+            );
+        }
+        let is_new =
+            if matches!(who, Who::Sharing { .. }) { counting } else { !settings.has_played && coaching.is_none() };
+        if let Some(listener) = listener.filter(|_| is_new) {
+            // Beside the well if there is room, and otherwise in it, until the piece is on its way.
+            let beside = outer.min.x - 400.0 * layout.unit;
+            let card = ui
+                .panel()
+                .padding(18.0, 14.0)
+                .width(230.0)
+                .outline(ui.look.line)
+                .child(ui.caption("play.keys"))
+                .child(key_card(&ui, listener.profile, rules.ruleset()));
+            screen = match session.is_solo() && beside > 10.0 && session.problem.is_none() {
+                true => screen.child(card.at(beside, outer.center().y - 110.0)),
+                false => screen.children(
+                    (counting || arena.fields.get(session.game()).is_some_and(|field| field.score.keys == 0))
+                        .then(|| over_well(0.36).child(card)),
+                ),
+            };
+        }
+    }
+    screen = screen.children(coaching).children(restart_bar(&mut ui, session));
+    if session.plan.seats.iter().any(|(who, _)| *who == Who::Alone) {
+        let help = session
+            .allows_help()
+            .then(|| [(vec![Action::Undo, Action::Redo], "hint.undo"), (vec![Action::Hint], "action.Hint")]);
+        for (actions, key) in controls(rules.ruleset()).chain(help.into_iter().flatten()) {
+            let keys = ui.keys_of(&settings.solo, &actions);
+            ui.hint(&keys, key);
+        }
+    }
+    let pause_key = if ui.uses_pad { "Start" } else { "Esc" };
+    ui.hint_for("pause", pause_key.into(), "action.Pause");
+    if ui.focus.pressed("pause") {
+        commands.queue(play::pause);
+    }
+    ui.show(screen);
+}
+
+/// The shorter keys for the last faulty piece, or the word that a hint needs a hold first.
+fn coaching_card(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
+    let outer = layout.well.outer();
+    let card = ui
+        .panel()
+        .padding(12.0, 10.0)
+        .outline(ui.look.accent)
+        .at(outer.min.x - 152.0 * layout.unit, outer.min.y + 250.0 * layout.unit)
+        .width(140.0 * layout.unit);
+    if session.coaching.hint.is_some_and(|hint| hint.hold) {
+        return Some(card.child(ui.paragraph(ui.say("coach.hold"), 14.0).colour(ui.look.text)));
+    }
+    let (fault, since) = session
+        .coaching
+        .fault
+        .as_ref()
+        .filter(|(_, since)| session.plan.mode == Mode::Drill || ui.now < *since + FAULT_SHOWN)?;
+    (*since + FAULT_SHOWN).checked_sub(ui.now).into_iter().for_each(|left| ui.wake_in(left));
+    let cap = |step: &Move| {
+        let button = match *step {
+            Move::Tap(direction) | Move::Slide(direction) => Button::for_shift(direction),
+            Move::Turn(turn) => Button::for_turn(turn),
+            Move::Sink | Move::Down => Button::SoftDrop,
+        };
+        let key = ui.keys_of(&ui.settings.solo, &[button.into()]);
+        ui.keycap(if matches!(step, Move::Slide(_) | Move::Sink) { ui.say_with("coach.keep", &[&key]) } else { key })
+    };
+    let caps =
+        fault.better.iter().map(cap).chain(fault.better.is_empty().then(|| ui.dim(ui.say("coach.no-keys"), 13.0)));
+    let said = ui.paragraph(ui.say_with("coach.fault", &[&fault.pressed.to_string()]), 13.0).colour(ui.look.text);
+    Some(card.child(said).child(El::row(4.0).wrapping(4.0).children(caps)))
+}
+
+fn restart_bar(ui: &mut Ui, session: &Session) -> Option<El> {
+    let done = ui.progress(session.restart_held?, RESTART_HOLD).unwrap_or(1.0);
+    let bar = |share: f32, colour: Color| Quad::new(Vec2::ZERO, Vec2::new(160.0 * share, 6.0), colour).round(3.0);
+    let bar = El::canvas(Vec2::new(160.0, 6.0), vec![bar(1.0, ui.look.line), bar(done, ui.look.accent)]);
+    Some(
+        ui.panel()
+            .centred()
+            .padding(20.0, 14.0)
+            .at(ui.size.x / 2.0 - 100.0, ui.size.y * 0.4)
+            .child(ui.text(ui.say("play.restarting"), 15.0))
+            .child(bar),
+    )
+}

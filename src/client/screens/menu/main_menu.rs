@@ -1,0 +1,112 @@
+//! The first screen.
+
+use bevy::prelude::*;
+
+use super::preview::{self, Shelf, id_of};
+use crate::{
+    client::{
+        base::{Jobs, MenuPage},
+        files::Prefs,
+        screens::{open, replays::continue_stored},
+        studio,
+        ui::{El, Ui},
+        view::block,
+    },
+    data::Folder,
+    rules::Group,
+};
+
+/// Each entry's id, which is also the key of its name, and the key of its description.
+const ENTRIES: [(&str, &str); 6] = [
+    ("menu.modes", "menu.modes-about"),
+    ("menu.versus", "menu.versus-about"),
+    ("menu.replays", "menu.replays-about"),
+    ("menu.studio", "menu.studio-about"),
+    ("menu.settings", "menu.settings-about"),
+    ("menu.quit", "menu.quit-about"),
+];
+const CONTINUE: (&str, &str) = ("menu.continue", "menu.continue-about");
+
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    mut shelf: Shelf,
+    mut prefs: ResMut<Prefs>,
+    jobs: Res<Jobs>,
+    mut commands: Commands,
+) {
+    let resume = shelf.records.resume.clone();
+    let featured: Vec<_> = shelf.catalog.entries.iter().filter(|entry| entry.group == Group::Featured).collect();
+    let first = resume.replay.iter().map(|_| CONTINUE.0.to_owned());
+    let ids: Vec<String> =
+        first.chain(featured.iter().map(|entry| id_of(entry))).chain(ENTRIES.map(|entry| entry.0.into())).collect();
+    let (halves, list, panel) = ui.halves(400.0);
+    let row = Vec2::new(list.x, (list.y / ids.len() as f32).clamp(36.0, 48.0).floor());
+    let shown = ui.list(&ids, (list.y / row.y) as usize);
+    let rows = ids[shown.clone()].iter().map(|id| {
+        let detail = match id.as_str() {
+            "menu.continue" => resume.title.get(&ui.words.code).unwrap_or(&resume.name).to_owned(),
+            "menu.modes" => shelf.catalog.entries.len().to_string(),
+            _ => String::new(),
+        };
+        match featured.iter().find(|entry| id_of(entry) == *id) {
+            Some(entry) => shelf.row(&ui, entry, row),
+            None => ui.item(id, &ui.say(id), ui.detail(id, detail).within(150.0), row),
+        }
+    });
+    let rows = ui.scrolled(rows.collect(), &shown, ids.len(), list);
+    ui.hint("↑ ↓", "hint.choose");
+    let panel = shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
+    if let Some(id) = resume.replay.filter(|_| ui.focus.pressed(CONTINUE.0)) {
+        continue_stored(&jobs, id);
+    }
+    let pages = [
+        ("menu.modes", MenuPage::Modes),
+        ("menu.versus", MenuPage::Lobby),
+        ("menu.replays", MenuPage::Replays),
+        ("menu.settings", MenuPage::Settings),
+    ];
+    pages.into_iter().filter(|(id, _)| ui.focus.pressed(id)).for_each(|(_, page)| open(&mut commands, page));
+    if ui.focus.pressed("menu.studio") {
+        commands.queue(|world: &mut World| studio::open(world, "modern"));
+    }
+    if ui.focus.pressed("menu.quit") {
+        commands.write_message(AppExit::Success);
+    }
+    if ui.shortcut("F1", "", "hint.other-language") {
+        let codes: Vec<String> = shelf.catalog.library.list(Folder::Lang).into_keys().collect();
+        prefs.language = codes
+            .iter()
+            .cycle()
+            .skip_while(|code| **code != ui.words.code && codes.contains(&ui.words.code))
+            .nth(1)
+            .cloned();
+    }
+    let title = logo(&ui);
+    ui.show_page(title, halves.child(rows).children(panel));
+}
+
+/// The panel of an entry that is not a ruleset.
+fn describe(ui: &mut Ui, shelf: &mut Shelf, size: Vec2) -> Option<El> {
+    let (key, about) = ENTRIES.into_iter().chain([CONTINUE]).find(|entry| ui.focus.has(entry.0))?;
+    ui.confirm_hint("hint.open");
+    let board = match key {
+        "menu.continue" if shelf.records.resumed.is_some() => shelf.records.resumed.as_ref()?,
+        "menu.modes" => shelf.sample_of("pentomino")?,
+        "menu.versus" => shelf.sample_of("dig")?,
+        _ => shelf.sample_of("modern")?,
+    };
+    Some(preview::panel(ui, board, size, |ui, room| {
+        El::column(8.0).child(ui.text(ui.say(key), 30.0).bold().within(room.x)).child(ui.paragraph(ui.say(about), 15.0))
+    }))
+}
+
+fn logo(ui: &Ui) -> El {
+    let (mut quads, cell) = (Vec::new(), ui.snap(26.0));
+    for (name, x, y) in [("T", 0.0, 0.0), ("I", 1.0, 0.0), ("S", 0.0, 1.0), ("O", 1.0, 1.0)] {
+        block(&mut quads, &ui.look, Vec2::new(x, y) * cell, cell, (ui.look.named(name), None));
+    }
+    El::row(14.0)
+        .child(El::canvas(Vec2::splat(2.0 * cell), quads))
+        .child(ui.text("Chagok", 50.0).bold())
+        .child(El::row(0.0).height(44.0).align(AlignItems::End).child(ui.dim("차곡", 23.0)))
+}

@@ -1,0 +1,185 @@
+//! The replay browser. It lists names only, and opens just the files that are in view.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use crate::{
+    client::{
+        base::{FrameSystems, Jobs, MenuPage, Notices},
+        files::refresh_resume,
+        play,
+        screens::{captions::seat_name, open},
+        ui::{El, Ui, blend, clock, date, grouped},
+    },
+    replay::{Replay, ReplayInfo},
+    store::{ReplayId, Shelved},
+};
+
+const ROW: f32 = 42.0;
+
+#[derive(Resource, Default)]
+struct Browser {
+    all: Vec<Shelved>,
+    ids: Vec<String>,
+    /// By name: `None` while it is being read, or if it cannot be. The input logs are left out.
+    opened: BTreeMap<ReplayId, Option<Replay>>,
+    /// Deleting asks twice.
+    doomed: Option<ReplayId>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Browser>().add_systems(OnEnter(MenuPage::Replays), |jobs: Res<Jobs>| refresh(&jobs));
+    app.add_systems(OnExit(MenuPage::Replays), |mut browser: ResMut<Browser>| browser.opened.clear());
+    app.add_systems(Update, show.run_if(in_state(MenuPage::Replays)).in_set(FrameSystems::Screen));
+}
+
+fn refresh(jobs: &Jobs) {
+    jobs.read(
+        |home| Ok(home.replays()),
+        |world, all| {
+            let mut browser = world.resource_mut::<Browser>();
+            (browser.ids, browser.all) = (all.iter().map(|shelved| shelved.id.file_name()).collect(), all);
+        },
+    );
+}
+
+pub(super) fn watch_stored(jobs: &Jobs, id: ReplayId) {
+    jobs.read(move |home| home.open_replay(&id), play::watch);
+    // A damaged one has been set aside by then.
+    refresh(jobs);
+}
+
+pub(in crate::client::screens) fn continue_stored(jobs: &Jobs, id: ReplayId) {
+    jobs.read(
+        move |home| Ok((home.open_replay(&id)?, id)),
+        |world, (replay, id)| play::continue_game(world, id, &replay),
+    );
+    refresh_resume(jobs);
+}
+
+/// The title of this page and of the records page, which are each other's tabs.
+pub(super) fn tabs(ui: &mut Ui, current: MenuPage, commands: &mut Commands) -> El {
+    let tabs = [("replays.title", MenuPage::Replays), ("records.title", MenuPage::Records)];
+    let (key, other) = tabs[usize::from(current == MenuPage::Replays)];
+    if ui.shortcut("Tab", "RightTrigger", key) || ui.focus.clicked(key).is_some() {
+        open(commands, other);
+    }
+    if ui.back("hint.back") {
+        open(commands, MenuPage::Main);
+    }
+    El::row(28.0).children(tabs.map(|(key, page)| {
+        if page == current {
+            ui.heading(key)
+        } else {
+            ui.heading(key).colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key)
+        }
+    }))
+}
+
+fn show(
+    mut ui: ResMut<Ui>,
+    browser: ResMut<Browser>,
+    jobs: Res<Jobs>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    let Browser { all, ids, opened, doomed } = browser.into_inner();
+    let room = ui.body().size();
+    let shown = ui.list(ids, (room.y / ROW) as usize);
+    if opened.len() > 200 {
+        opened.clear();
+    }
+    for Shelved { id, .. } in &all[shown.clone()] {
+        opened.entry(id.clone()).or_insert_with(|| {
+            let id = id.clone();
+            jobs.read(
+                move |home| Ok((Replay::read(&home.replay_path(&id)).ok(), id)),
+                |world, (mut replay, id)| {
+                    replay
+                        .iter_mut()
+                        .flat_map(|replay| replay.rounds.iter_mut().flatten())
+                        .for_each(|track| track.inputs = Vec::new());
+                    world.resource_mut::<Browser>().opened.insert(id, replay);
+                },
+            );
+            None
+        });
+    }
+    let rows = shown
+        .clone()
+        .map(|index| row(&ui, &ids[index], &all[index], opened[&all[index].id].as_ref(), room.x))
+        .collect();
+    let body = if all.is_empty() {
+        El::column(0.0).child(ui.paragraph(ui.say("replays.none"), 17.0))
+    } else {
+        ui.scrolled(rows, &shown, all.len(), room)
+    };
+    if let Some(index) = shown.into_iter().find(|&index| ui.focus.has(&ids[index])) {
+        let Shelved { id, kept } = all[index].clone();
+        doomed.take_if(|doomed| *doomed != id);
+        ui.confirm_hint("results.watch");
+        if ui.focus.pressed(&ids[index]) {
+            watch_stored(&jobs, id.clone());
+        }
+        let is_own_unfinished =
+            |replay: &Replay| !replay.finished && replay.is_solo() && replay.first().player.is_empty();
+        if opened[&id].as_ref().is_some_and(is_own_unfinished) && ui.shortcut("KeyC", "Start", "menu.continue") {
+            continue_stored(&jobs, id.clone());
+        }
+        if ui.shortcut("KeyK", "West", if kept { "replays.release" } else { "replays.keep" }) {
+            let id = id.clone();
+            jobs.write(move |home| home.keep_replay(&id, !kept));
+            refresh(&jobs);
+        }
+        if ui.shortcut("KeyE", "North", "replays.export") {
+            let id = id.clone();
+            jobs.read(
+                move |home| home.export_replay(&id, &home.0.join("exports")),
+                |world, path| {
+                    world.resource_mut::<Notices>().tell("notice.exported", &[&path.display().to_string()]);
+                },
+            );
+        }
+        if ui.shortcut("Delete", "Select", "replays.delete") {
+            if doomed.replace(id.clone()).is_none() {
+                let name = |replay: &Replay| format!("{} {}", ui.title_of(replay.rules()), date(replay.date));
+                notices.tell("notice.delete-again", &[&opened[&id].as_ref().map_or(id.file_name(), name)]);
+            } else {
+                ui.focus.set(ids.get(index + 1).or(ids.get(index.saturating_sub(1))).map_or("", String::as_str));
+                jobs.write(move |home| home.delete_replay(&id));
+                refresh(&jobs);
+                refresh_resume(&jobs);
+            }
+        }
+    }
+    let title = tabs(&mut ui, MenuPage::Replays, &mut commands);
+    ui.show_page(title, body);
+}
+
+fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, width: f32) -> El {
+    let (ink, lesser) = ui.inks(id);
+    let cell = |text: String, share: f32, colour: Color| {
+        El::row(0.0)
+            .width((width - 100.0) * share)
+            .child(ui.inked(id, text, 16.0, colour).within((width - 100.0) * share))
+    };
+    let star = El::text(if shelved.kept { "★" } else { "" }, 16.0, if ui.focus.has(id) { ink } else { ui.look.accent })
+        .width(16.0);
+    let Some(replay) = replay else { return ui.bar(id, ROW).child(star).child(cell(id.into(), 1.0, lesser)) };
+    let info = ReplayInfo::of(replay);
+    let result = match replay.is_solo() {
+        true => ui.say_with("replays.result", &[&grouped(info.score), &info.lines.to_string()]),
+        false => replay.rounds[0].iter().map(|track| seat_name(ui, &track.player)).collect::<Vec<_>>().join(" · "),
+    };
+    let tag =
+        [(!replay.finished, "replays.unfinished"), (replay.practice, "replays.practice")].into_iter().find(|tag| tag.0);
+    let cells = [
+        cell(ui.title_of(replay.rules()), 0.19, ink),
+        cell(result, 0.31, ink),
+        cell(clock((info.seconds * 1000.0) as u64, 2), 0.13, ink),
+        cell(tag.map(|tag| ui.say(tag.1)).unwrap_or_default(), 0.14, lesser),
+        cell(date(replay.date), 0.2, lesser),
+    ];
+    ui.bar(id, ROW).child(star).children(cells)
+}

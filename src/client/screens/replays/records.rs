@@ -1,0 +1,69 @@
+//! The best games of each ruleset, and the way there.
+
+use bevy::prelude::*;
+
+use super::browser::{tabs, watch_stored};
+use crate::{
+    client::{
+        base::{Jobs, MenuPage},
+        files::{Catalog, Records},
+        screens::{captions::result_of, cycle, plots::history_plot},
+        ui::{El, Ui, date},
+    },
+    rules::Ranking,
+};
+
+const RULES: &str = "records.rules";
+const ROW: f32 = 42.0;
+
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    catalog: Res<Catalog>,
+    records: Res<Records>,
+    jobs: Res<Jobs>,
+    mut chosen: Local<usize>,
+    mut commands: Commands,
+) {
+    let ranked: Vec<_> = catalog.playable().filter(|(_, rules)| rules.ruleset().ranking != Ranking::Unranked).collect();
+    *chosen = cycle(*chosen, ui.focus.adjusted(RULES), ranked.len());
+    let (halves, list, panel) = ui.halves(520.0);
+    let mut body = halves;
+    if let Some(&(entry, rules)) = ranked.get(*chosen) {
+        let table = records.tables.get(&entry.fingerprint).cloned().unwrap_or_default();
+        let ids: Vec<String> =
+            std::iter::once(RULES.into()).chain((0..table.best.len()).map(|place| format!("record:{place}"))).collect();
+        let shown = ui.list(&ids, (list.y / ROW) as usize);
+        let row = |index: usize| match (&ids[index], index.checked_sub(1).map(|place| &table.best[place])) {
+            (id, None) => {
+                ui.item(id, &ui.say(RULES), ui.stepper(id, ui.title_of(rules), 150.0), Vec2::new(list.x, ROW))
+            }
+            (id, Some(run)) => {
+                if ui.focus.pressed(id) {
+                    watch_stored(&jobs, run.replay.clone());
+                }
+                ui.item(
+                    id,
+                    &format!("{index}.   {}", result_of(run, rules)),
+                    ui.detail(id, date(run.date)),
+                    Vec2::new(list.x, ROW),
+                )
+            }
+        };
+        let rows = ui.scrolled(shown.clone().map(row).collect(), &shown, ids.len(), list);
+        let content = match table.games {
+            0 => ui.paragraph(ui.say("records.none"), 17.0),
+            games => El::column(20.0)
+                .child(ui.stat("records.games", ui.text(games.to_string(), 26.0)))
+                .child(history_plot(&ui, &table, rules, 100, panel - Vec2::new(56.0, 150.0))),
+        };
+        body = body.child(rows).child(ui.panel().padding(28.0, 26.0).width(panel.x).height(panel.y).child(content));
+    }
+    ui.hint("↑ ↓", "hint.choose");
+    if ui.focus.has(RULES) {
+        ui.hint("← →", "hint.change")
+    } else {
+        ui.confirm_hint("results.watch")
+    }
+    let title = tabs(&mut ui, MenuPage::Records, &mut commands);
+    ui.show_page(title, body);
+}

@@ -1,0 +1,146 @@
+//! The feel of the keys, beside a board to try it on.
+
+use bevy::prelude::*;
+
+use super::bindings::{Editing, WHOSE};
+use crate::{
+    client::{
+        base::{FrameSystems, MenuPage},
+        controls::Devices,
+        files::Prefs,
+        play::{Fields, LiveBoard},
+        screens::{key_card::key_card, open},
+        ui::{El, Ui},
+        view::{AllEffects, Well},
+    },
+    data::Library,
+    rules::Rules,
+    sim::{Handling, Setup},
+};
+
+const ROW: f32 = 42.0;
+const TRY: &str = "handling.try";
+const SOFT_DROP: &str = "handling.soft-drop";
+const FACTORS: [u8; 10] = [1, 2, 5, 10, 15, 20, 30, 40, 80, 0];
+/// Times move by half a frame, up to this many frames.
+const TIMES: [(&str, fn(&mut Handling) -> &mut u16, f64); 4] = [
+    ("handling.das", |handling| &mut handling.das_ms, 30.0),
+    ("handling.arr", |handling| &mut handling.arr_ms, 12.0),
+    ("handling.cut", |handling| &mut handling.repeat_cut_ms, 20.0),
+    ("handling.guard", |handling| &mut handling.drop_guard_ms, 20.0),
+];
+const SWITCHES: [(&str, fn(&mut Handling) -> &mut bool); 2] = [
+    ("handling.initial-turn", |handling| &mut handling.initial_turn),
+    ("handling.initial-hold", |handling| &mut handling.initial_hold),
+];
+const FRAME_MS: f64 = 1000.0 / 60.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(MenuPage::Handling), open_board).add_systems(OnExit(MenuPage::Handling), LiveBoard::close);
+    app.add_systems(
+        Update,
+        show.run_if(in_state(MenuPage::Handling).and_then(resource_exists::<LiveBoard>)).in_set(FrameSystems::Screen),
+    );
+}
+
+fn open_board(world: &mut World) {
+    let rules = Rules::from_library(&Library::default(), "zen").expect("zen is built in");
+    LiveBoard::open(world, &Setup::new(&rules, 1), None, false);
+}
+
+fn show(
+    mut ui: ResMut<Ui>,
+    mut prefs: ResMut<Prefs>,
+    mut editing: ResMut<Editing>,
+    mut board: ResMut<LiveBoard>,
+    fields: Fields,
+    effects: AllEffects,
+    devices: Res<Devices>,
+    mut commands: Commands,
+) {
+    let mut settings = prefs.0.clone();
+    let whose = editing.whose(&ui);
+    let handling = &mut editing.profile(&mut settings).handling;
+    let mut rows = vec![(WHOSE, whose)];
+    for (id, field, most) in TIMES {
+        let (ms, step) = (field(handling), ui.focus.adjusted(id));
+        if step != 0 {
+            *ms = ((((f64::from(*ms) / FRAME_MS * 2.0).round() + f64::from(step)) / 2.0).clamp(0.0, most) * FRAME_MS)
+                .round() as u16;
+        }
+        rows.push((
+            id,
+            ui.stepper(
+                id,
+                ui.say_with("handling.time", &[&ms.to_string(), &format!("{:.1}", f64::from(*ms) / FRAME_MS)]),
+                170.0,
+            ),
+        ));
+    }
+    if let step @ (-1 | 1) = ui.focus.adjusted(SOFT_DROP) {
+        let index = FACTORS.iter().position(|&factor| factor == handling.soft_drop_factor).unwrap_or(5);
+        handling.soft_drop_factor = FACTORS[(index as i32 + step).clamp(0, FACTORS.len() as i32 - 1) as usize];
+    }
+    let factor = if handling.soft_drop_factor == 0 {
+        ui.say("handling.instant")
+    } else {
+        format!("{}×", handling.soft_drop_factor)
+    };
+    rows.insert(3, (SOFT_DROP, ui.stepper(SOFT_DROP, factor, 170.0)));
+    for (id, field) in SWITCHES {
+        *field(handling) ^= ui.focus.pressed(id) || ui.focus.adjusted(id) != 0;
+        rows.push((id, ui.switch(id, *field(handling))));
+    }
+    rows.push((TRY, El::default()));
+
+    let (halves, list, panel) = ui.halves(560.0);
+    let count = rows.len();
+    let shown = ui.list(&rows.iter().map(|row| row.0.into()).collect::<Vec<_>>(), ((list.y - 64.0) / ROW) as usize);
+    let rows = rows
+        .drain(shown.clone())
+        .map(|(id, detail)| ui.item(id, &ui.say(id), detail, Vec2::new(list.x * 0.8, ROW)))
+        .collect();
+    let about =
+        El::row(0.0).padding(18.0, 0.0).child(ui.paragraph(ui.say(&format!("{}-about", ui.focus.current())), 15.0));
+    let left = El::column(14.0)
+        .width(list.x)
+        .child(ui.scrolled(rows, &shown, count, Vec2::new(list.x, shown.len() as f32 * ROW)))
+        .child(about);
+    let Some(field) = fields.get(board.game()) else { return };
+    let size = Vec2::new((panel.x - 40.0) * 0.52, panel.y - 40.0);
+    let quads = Well::fitted(&ui, field.rules(), Rect::new(0.0, 24.0, size.x, size.y)).draw(
+        &mut ui,
+        &field,
+        effects.of(board.game()),
+        None,
+    );
+    let keys = key_card(&ui, editing.profile(&mut settings), field.active_rules.ruleset()).grow();
+    let panel = ui
+        .panel()
+        .padding(20.0, 20.0)
+        .width(panel.x)
+        .height(panel.y)
+        .control("board")
+        .child(El::row(16.0).child(El::canvas(size, quads)).child(keys));
+
+    board.profile = editing.seat;
+    if board.runs {
+        let key = if ui.uses_pad { "Start" } else { "Esc" };
+        ui.hint_for("board", key.into(), "handling.stop");
+        board.runs = !(ui.focus.pressed("board")
+            || devices.presses().any(|edge| matches!(&*edge.control.name, "Escape" | "Start")));
+    } else {
+        ui.hint("↑ ↓", "hint.choose");
+        ui.hint("← →", "hint.change");
+        board.runs = ui.shortcut("Tab", "West", TRY) || ui.focus.pressed(TRY) || ui.focus.pressed("board");
+        if ui.back("hint.back") {
+            open(&mut commands, MenuPage::Settings);
+        }
+    }
+    ui.focus.keys_taken = board.runs;
+    if settings != prefs.0 {
+        prefs.0 = settings;
+    }
+    let (title, outline) = (ui.heading("settings.handling"), if board.runs { ui.look.accent } else { ui.look.panel });
+    ui.show_page(title, halves.child(left).child(panel.outline(outline)));
+}

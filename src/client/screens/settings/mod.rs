@@ -1,0 +1,14 @@
+//! The settings, and their pages for keys and handling.
+
+mod bindings;
+mod handling;
+mod options;
+
+use bevy::prelude::*;
+
+use super::{FrameSystems, MenuPage};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((bindings::plugin, handling::plugin));
+    app.add_systems(Update, options::show.run_if(in_state(MenuPage::Settings)).in_set(FrameSystems::Screen));
+}

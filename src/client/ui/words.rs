@@ -1,0 +1,82 @@
+//! The game's words in the player's language, and numbers as they are shown.
+
+use crate::{
+    content::Language,
+    data::{FileError, Folder, Library},
+};
+
+#[derive(Default)]
+pub(in crate::client) struct Words {
+    pub code: String,
+    own: Language,
+    /// For what a user's own language file leaves out.
+    english: Language,
+}
+
+impl Words {
+    /// With no language chosen it is the system's, if we have it.
+    pub fn load(library: &Library, chosen: Option<&str>) -> Result<Self, FileError> {
+        let known = library.list(Folder::Lang);
+        let system =
+            sys_locale::get_locales().filter_map(|locale| locale.split(['-', '_']).next().map(str::to_lowercase));
+        let code = chosen
+            .map(String::from)
+            .into_iter()
+            .chain(system)
+            .find(|code| known.contains_key(code))
+            .unwrap_or("en".into());
+        Ok(Self {
+            own: library.load(Folder::Lang, &code)?,
+            english: Library::default().load(Folder::Lang, "en")?,
+            code,
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.own.name
+    }
+
+    pub fn say(&self, key: &str, values: &[&str]) -> String {
+        let text = self.own.words.get(key).or_else(|| self.english.words.get(key));
+        debug_assert!(text.is_some(), "no text for {key}");
+        let mut text = text.map_or(key, String::as_str).to_owned();
+        for (index, value) in values.iter().enumerate() {
+            text = text.replace(&format!("{{{index}}}"), value);
+        }
+        text
+    }
+}
+
+/// `84,320`
+pub(in crate::client) fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `2:41.38`, with `decimals` from 0 to 3.
+pub(in crate::client) fn clock(ms: u64, decimals: usize) -> String {
+    let (hours, minutes, seconds) = (ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60);
+    let whole =
+        if hours > 0 { format!("{hours}:{minutes:02}:{seconds:02}") } else { format!("{minutes}:{seconds:02}") };
+    if decimals == 0 { whole } else { format!("{whole}.{}", &format!("{:03}", ms % 1000)[..decimals]) }
+}
+
+/// `1.2 s`, `142 ms` or `0.46 ms`
+pub(in crate::client) fn short_time(ms: f64) -> String {
+    match crate::rules::tidy(ms, if ms < 10.0 { 2 } else { 3 }) {
+        ms @ 1000.0.. => format!("{} s", ms / 1000.0),
+        ms => format!("{ms} ms"),
+    }
+}
+
+/// Seconds since 1970 as a local date and time.
+pub(in crate::client) fn date(seconds: u64) -> String {
+    let stamp = i64::try_from(seconds)
+        .ok()
+        .filter(|&seconds| seconds > 0)
+        .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
+    stamp
+        .map(|stamp| stamp.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string())
+        .unwrap_or_default()
+}
