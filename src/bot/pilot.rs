@@ -96,7 +96,8 @@ impl Pilot {
     fn look(&mut self, field: &FieldView) -> Result<Ticks, String> {
         let now = field.clock.tick;
         if field.score.pieces != self.pieces {
-            (self.pieces, self.state) = (field.score.pieces, PilotState::Watching);
+            self.pieces = field.score.pieces;
+            self.state = PilotState::Watching;
             if std::mem::take(&mut self.soft_drop_held) {
                 self.keys.push(Logged { tick: now + Ticks::ONE, input: Input::Release(Button::SoftDrop) });
             }
@@ -149,7 +150,9 @@ impl Pilot {
 
     fn limits(&self, field: &FieldView) -> RouteLimits {
         let mut limits = RouteLimits::new(field.active_rules, field.timing, Aim::Soonest);
-        (limits.tap, limits.slides, limits.sinks) = (self.tap, self.player.auto_repeat, self.player.tucks);
+        limits.tap = self.tap;
+        limits.slides = self.player.auto_repeat;
+        limits.sinks = self.player.tucks;
         limits
     }
 
@@ -217,7 +220,8 @@ impl Pilot {
                 limits.single_rows = true;
                 found = self.routers[0].search(grid, piece, limits, moment).route(*target);
             }
-            (*legs, *expected) = (found.unwrap_or_default(), None);
+            *legs = found.unwrap_or_default();
+            *expected = None;
             legs.reverse();
         }
         let Some(&leg) = legs.last() else { return self.drop(field, falling) };

@@ -249,7 +249,8 @@ impl Search<'_> {
     }
 
     fn steered(&self, mut stop: Stop, place: Place) -> Stop {
-        (stop.now.place, stop.floor) = (place, self.piece.landing(self.grid, place).y);
+        stop.now.place = place;
+        stop.floor = self.piece.landing(self.grid, place).y;
         if let Locking::MoveReset { .. } = self.limits.locking {
             stop.now.rested = Ticks::ZERO;
         }
@@ -272,7 +273,8 @@ impl Search<'_> {
         stop.now.fall = Fall(owed % Fall::ROW.0);
         if locking != Locking::BlockedFall && rows >= gap && gravity > Fall::ZERO {
             let in_the_air = (gap * Fall::ROW.0).saturating_sub(falling.0).div_ceil(gravity.0);
-            (stop.now.rested, stop.now.fall) = (stop.now.rested + (ticks - Ticks(in_the_air as u32)), Fall::ZERO);
+            stop.now.rested += ticks - Ticks(in_the_air as u32);
+            stop.now.fall = Fall::ZERO;
             if stop.now.rested >= lock {
                 return None;
             }

@@ -162,7 +162,10 @@ impl Searcher {
             self.grow(situation, &sequence);
             for candidate in &self.candidates {
                 let (deepest, choice) = &mut ranked[self.lines[candidate.line].first];
-                (*deepest, choice.worth) = (*deepest, choice.worth).max((depth, candidate.choice.worth));
+                if (depth, candidate.choice.worth) > (*deepest, choice.worth) {
+                    *deepest = depth;
+                    choice.worth = candidate.choice.worth;
+                }
             }
         }
         ranked.sort_by_key(|(depth, choice)| Reverse((choice.worth > -LOST / 2, *depth, choice.worth)));
@@ -216,7 +219,8 @@ impl Searcher {
             let Candidate { line, choice } = self.candidates[index];
             let mut next = self.lines[line].after(choice, sequence, &situation.active_rules, self.strategy.style);
             if let Some(slips) = slips {
-                (next.first, next.reward) = (index, next.reward + slips[index]);
+                next.first = index;
+                next.reward += slips[index];
             }
             let is_same = |kept: &Line| {
                 (kept.held, kept.used) == (next.held, next.used) && kept.grid.columns() == next.grid.columns()
@@ -258,7 +262,8 @@ impl Line {
                 None => (lines * [u32::from(is_difficult), 0, 2][spin as usize]) as u8,
             };
             eroded = piece.cells(at).filter(|&(_, y)| rows >> y & 1 == 1).count() as u32;
-            (next.back_to_back, next.incoming) = (is_difficult, self.incoming.saturating_sub(attack.into()));
+            next.back_to_back = is_difficult;
+            next.incoming = self.incoming.saturating_sub(attack.into());
         }
         next.streak = if lines > 0 { self.streak + 1 } else { 0 };
         next.used += 1 + usize::from(choice.hold && self.held.is_none());

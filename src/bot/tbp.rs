@@ -87,7 +87,8 @@ impl Brain for OutsideBot {
                 return Err("it suggested no legal move".into());
             }
             let choices = legal.iter().map(|(choice, _)| *choice).collect();
-            (self.process, self.last) = (Some(process), Some((now.clone(), legal)));
+            self.process = Some(process);
+            self.last = Some((now.clone(), legal));
             return Ok(choices);
         }
         Err("it suggested no move".into())

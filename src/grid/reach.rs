@@ -106,13 +106,15 @@ impl<'a, R: Rows, const N: usize> Flood<'a, R, N> {
     fn seed(&mut self, start: Option<Place>) {
         let (mut filled, mut inside) = (Lanes::all(R::default()), Lanes::all(R::default()));
         for ((filled, inside), &column) in filled.0.iter_mut().zip(&mut inside.0).zip(self.grid.columns()) {
-            (*filled, *inside) = (R::cut(column), !R::default());
+            *filled = R::cut(column);
+            *inside = !R::default();
         }
         let (filled, inside) = (Padded::new(filled), Padded::new(inside));
         for (facing, shape) in self.piece.shapes.iter().enumerate() {
             let twin = self.piece.twins[facing] as usize;
             if twin != facing && start.is_none() {
-                (self.free[facing], self.reached[facing]) = (self.free[twin], self.reached[twin]);
+                self.free[facing] = self.free[twin];
+                self.reached[facing] = self.reached[twin];
                 continue;
             }
             let below_ceiling = Lanes::all(R::cut(lowest((self.grid.rows() - shape.height + 1).max(0) as u32)));

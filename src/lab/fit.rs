@@ -26,7 +26,8 @@ impl Fitted {
     pub const GAMES: u32 = {
         let (mut total, mut round) = (CHECK_GAMES, 0);
         while round < ROUNDS.len() {
-            (total, round) = (total + ROUNDS[round], round + 1);
+            total = total + ROUNDS[round];
+            round = round + 1;
         }
         total
     };
@@ -90,7 +91,11 @@ pub(crate) fn fit(
         if games >= CLOSE_ENOUGH.0 && miss.abs() <= CLOSE_ENOUGH.1 {
             break;
         }
-        (gentle, harsh) = if miss > 0.0 { (middle - margin, harsh) } else { (gentle, middle + margin) };
+        if miss > 0.0 {
+            gentle = middle - margin;
+        } else {
+            harsh = middle + margin;
+        }
     }
     let curve = curve_of(rules, f64::midpoint(gentle, harsh));
     let seconds = median_seconds(&curve, !seed, CHECK_GAMES, 2.0);

@@ -30,7 +30,8 @@ impl Survival {
         let mut ended = vec![(0.0, 0.0); (last.saturating_sub(first) + 1) as usize];
         for game in games {
             let (deaths, all) = &mut ended[game.position.saturating_sub(first) as usize];
-            (*deaths, *all) = (*deaths + f64::from(game.died()), *all + 1.0);
+            *deaths += f64::from(game.died());
+            *all += 1.0;
         }
         let (mut alive, mut greenwood, mut playing) = (1.0, 0.0, games.len() as f64);
         let point = |(level, (deaths, all)): (Level, (f64, f64))| {

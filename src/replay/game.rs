@@ -68,7 +68,8 @@ impl Game {
     pub fn load(world: &mut World, track: &Track) -> Self {
         let game = Self::start(world, &track.setup);
         game.with_tape(world, |tape| {
-            (tape.inputs, tape.end) = (track.inputs.clone(), track.summary.ticks);
+            tape.inputs = track.inputs.clone();
+            tape.end = track.summary.ticks;
             tape.is_edited = is_edited(&tape.inputs);
         });
         game

@@ -85,7 +85,8 @@ impl Mover<'_> {
             if !self.piece.fits(self.grid, next) {
                 break;
             }
-            (self.falling.place, self.falling.spun) = (next, None);
+            self.falling.place = next;
+            self.falling.spun = None;
         }
         let moved = self.falling.place.x != start;
         if moved {
@@ -99,7 +100,8 @@ impl Mover<'_> {
         let from = self.falling.place.facing;
         let turned = self.piece.turn(self.grid, self.falling.place, turn);
         if let Some((place, kick)) = turned {
-            (self.falling.place, self.falling.spun) = (place, Some((turn, kick)));
+            self.falling.place = place;
+            self.falling.spun = Some((turn, kick));
             self.contact.steered = true;
             self.cues.push(Cue::Turned);
         }
@@ -114,7 +116,8 @@ impl Mover<'_> {
         let place = self.falling.place;
         let fell = rows.min((place.y - self.piece.landing(self.grid, place).y) as u8);
         if fell > 0 {
-            (self.falling.place, self.falling.spun) = (place.moved(0, -(fell as i8)), None);
+            self.falling.place = place.moved(0, -(fell as i8));
+            self.falling.spun = None;
             self.contact.fell += fell;
             self.contact.soft_rows += if soft { fell } else { 0 };
         }
@@ -123,7 +126,8 @@ impl Mover<'_> {
 
     fn slam(&mut self) {
         let rows = self.fall(u8::MAX, false);
-        (self.contact.hard_rows, self.contact.slammed) = (rows, true);
+        self.contact.hard_rows = rows;
+        self.contact.slammed = true;
         self.cues.push(Cue::Slammed { dealt: self.falling.dealt, to: self.falling.place, rows });
     }
 }

@@ -12,7 +12,8 @@ pub(super) fn apply_gravity(
         let Some(falling) = active.falling.filter(|_| clock.ticks()) else { continue };
         if active_rules.waits_when_resting() && active_rules.rests(board, &falling) {
             // A piece that slides off a ledge gets a whole row's time before it falls.
-            (timers.fall, timers.soft) = (Fall::ZERO, Fall::ZERO);
+            timers.fall = Fall::ZERO;
+            timers.soft = Fall::ZERO;
         }
         let gravity = active_rules.pull(*phase);
         let gravity_rows = if clock.tick <= timers.weightless_until {

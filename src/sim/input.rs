@@ -107,7 +107,10 @@ fn take_due(
                 changed.set(button, true);
             }
             Input::Edit(_) if !changed.is_empty() => break,
-            Input::Edit(ref edit) => (intent.edit, is_last) = (Some(edit.clone()), true),
+            Input::Edit(ref edit) => {
+                intent.edit = Some(edit.clone());
+                is_last = true;
+            }
             Input::Nudge(Nudge::Tap(button)) => pressed.set(button, true),
             Input::Nudge(Nudge::Lower(rows)) => intent.lower = rows,
             Input::Nudge(Nudge::GravityStep) => intent.fall = 1,

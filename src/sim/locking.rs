@@ -39,7 +39,8 @@ pub(super) fn lock_piece(
         }
         let Falling { dealt, place, entered, presses, soft_rows, spun, .. } = *falling;
         let piece = active_rules.rules.piece(dealt.kind);
-        (active.falling, active.last_facing) = (None, place.facing);
+        active.falling = None;
+        active.last_facing = place.facing;
         if !piece.fits(board.grid(), place) {
             contact.topped_out = Some(Ending::BlockOut);
             continue;

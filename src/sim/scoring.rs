@@ -49,8 +49,9 @@ pub(super) fn award_points(mut fields: Query<(&Clock, &ActiveRules, &mut Contact
         lock.outcome.points = score.points_for(lock, level_before, scoring);
         score.add(lock.outcome.points, scoring);
         score.judge_checkpoints(level_before, active_rules, clock.tick);
-        (lock.outcome.pieces, lock.outcome.total_lines, lock.outcome.total_points) =
-            (score.pieces, score.lines, score.points);
+        lock.outcome.pieces = score.pieces;
+        lock.outcome.total_lines = score.lines;
+        lock.outcome.total_points = score.points;
         if is_worth_a_cue(level_before, score.level, active_rules.ruleset().levels.advance) {
             outbox.cues.push(Cue::LevelChanged);
         }
@@ -80,7 +81,8 @@ impl Score {
         let lines = lock.lines();
         self.pieces += 1;
         if lines == 0 {
-            (self.streak, self.combo_weight) = (0, 0);
+            self.streak = 0;
+            self.combo_weight = 0;
             return;
         }
         let difficult = lines >= 4 || lock.spin != Spin::None;
@@ -90,7 +92,8 @@ impl Score {
         self.streak += 1;
         self.best_streak = self.best_streak.max(self.streak);
         self.combo_weight += 2 * lines - 2;
-        (self.lines, self.last_clear) = (self.lines + lines, lock.tick);
+        self.lines += lines;
+        self.last_clear = lock.tick;
         self.all_clears += u32::from(lock.outcome.all_clear);
         match lock.spin {
             Spin::None => self.clears[lines.min(5) as usize - 1] += 1,

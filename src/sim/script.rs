@@ -202,7 +202,9 @@ pub(crate) fn run_tokens(world: &mut World, field: Entity, inputs: &str) -> Resu
     };
     for (token, times) in tokens {
         match token {
-            Token::Tick => drop(run_until(world, field, now(world) + Ticks(times))),
+            Token::Tick => {
+                run_until(world, field, now(world) + Ticks(times));
+            }
             Token::Edge(_) if times == 0 => {}
             // A button that is down cannot go down again, so once is all that counts.
             Token::Edge(input) => {

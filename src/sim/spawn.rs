@@ -50,7 +50,9 @@ pub(super) fn spawn_piece(
                 continue;
             }
         }
-        (timers.fall, timers.soft, timers.lock) = (Fall::ZERO, Fall::ZERO, Ticks::ZERO);
+        timers.fall = Fall::ZERO;
+        timers.soft = Fall::ZERO;
+        timers.lock = Ticks::ZERO;
         if active_rules.ruleset().spawn.gravity_at_once {
             timers.fall.accrue(active_rules.speed.gravity);
         }

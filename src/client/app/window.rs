@@ -27,7 +27,8 @@ fn apply_settings(mut prefs: ResMut<Prefs>, mut window: Single<&mut Window>) {
     };
     let size = (window.width().round() as u32, window.height().round() as u32);
     if (window.mode, window.present_mode) != (mode, present_mode(&prefs)) {
-        (window.mode, window.present_mode) = (mode, present_mode(&prefs));
+        window.mode = mode;
+        window.present_mode = present_mode(&prefs);
     } else if !prefs.full_screen
         && size != prefs.window
         && [size.0, size.1].iter().all(|side| (240..=16_384).contains(side))

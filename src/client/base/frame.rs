@@ -63,5 +63,6 @@ pub(super) fn plugin(app: &mut App) {
 fn read_clock(mut frame: ResMut<Frame>) {
     let began = Instant::now();
     frame.delta = frame.fixed_delta.unwrap_or(began - frame.began);
-    (frame.began, frame.now) = (began, frame.now + frame.delta);
+    frame.began = began;
+    frame.now = frame.now + frame.delta;
 }

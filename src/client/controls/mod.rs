@@ -159,7 +159,9 @@ pub(super) fn plugin(app: &mut App) {
 
 fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>) {
     devices.edges.clear();
-    (devices.lost_focus, devices.unplugged, devices.plugged_in) = (false, None, None);
+    devices.lost_focus = false;
+    devices.unplugged = None;
+    devices.plugged_in = None;
     for event in events.read() {
         match event {
             WindowEvent::KeyboardInput(key) if !key.repeat => {

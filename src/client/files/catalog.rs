@@ -94,7 +94,8 @@ pub(in crate::client) fn refresh_resume(jobs: &Jobs) {
     jobs.read(read, |world, (resume, replay)| {
         let id = resume.replay.clone();
         let mut records = world.resource_mut::<Records>();
-        (records.resume, records.resumed) = (resume, None);
+        records.resume = resume;
+        records.resumed = None;
         world.resource::<Jobs>().spawn(
             move || replay.as_ref().map(last_position),
             move |world, field| {

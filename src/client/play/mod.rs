@@ -189,7 +189,8 @@ pub(super) fn next_round(world: &mut World) {
     let Some(mut session) = world.remove_resource::<Session>() else { return };
     if let Some(seats) = seat_players(world, &session.plan, session.rounds.len()) {
         std::mem::replace(&mut session.seats, seats).iter().for_each(|seat| seat.game.despawn(world));
-        (session.verdict, session.saved_at) = (None, None);
+        session.verdict = None;
+        session.saved_at = None;
     }
     world.insert_resource(session);
     resume(world);
@@ -235,7 +236,8 @@ pub(super) fn take_over(world: &mut World, track: &Track, tick: Ticks, curve: Op
     let (mut plan, seat) = sit_in(world, track, tick.min(last_alive), Mode::Practice);
     if let Some(rules) = curve.and_then(|curve| plan.rules.with_curve(curve).ok()) {
         seat.game.push(world, Ticks::ZERO, Input::Edit(Edit::Retune(rules.speeds().curve.clone())));
-        (plan.source, plan.rules) = (None, rules);
+        plan.source = None;
+        plan.rules = rules;
     }
     begin(world, plan, vec![seat], None);
 }

@@ -83,8 +83,8 @@ fn open_dropped_file(mut drops: MessageReader<FileDragAndDrop>, jobs: Res<Jobs>)
 impl Viewer {
     pub fn load_round(&mut self, world: &mut World, round: usize) {
         self.games.drain(..).for_each(|game| game.despawn(world));
-        (self.round, self.games) =
-            (round, self.replay.rounds[round].iter().map(|track| Game::load(world, track)).collect());
+        self.round = round;
+        self.games = self.replay.rounds[round].iter().map(|track| Game::load(world, track)).collect();
         // Playing it through once lays down the keyframes that make seeking quick.
         self.seek(world, self.end());
         self.seek(world, Ticks::ZERO);

@@ -7,7 +7,8 @@ use super::{Mode, Session, sync_buttons};
 pub(super) fn travel(world: &mut World, backwards: bool) {
     let moved = world.resource_scope(|world, mut session: Mut<Session>| {
         let game = session.game();
-        (session.coaching.hint, session.saved_at) = (None, None);
+        session.coaching.hint = None;
+        session.saved_at = None;
         if backwards { session.undo.undo(world, game) } else { session.undo.redo(world, game) }
     });
     if moved {

@@ -67,7 +67,9 @@ pub(super) fn keep_up(world: &mut World, studio: &mut Studio) {
     if !matches!(studio.watch, Watch::Ending { .. }) && field.inputs.0.is_empty() {
         for edit in edits.into_iter().flatten() {
             game.push(world, Ticks::ZERO, Input::Edit(edit));
-            (!runs).then(|| game.advance(world, game.now(world) + Ticks::ONE));
+            if !runs {
+                game.advance(world, game.now(world) + Ticks::ONE);
+            }
         }
     }
 }
@@ -92,15 +94,17 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, world:
     ));
     ui.horizontal(|ui| {
         if board.runs {
-            ui.button(game.say("studio.stop")).clicked().then(|| studio.wanted = Some(Watch::Nobody));
+            if ui.button(game.say("studio.stop")).clicked() {
+                studio.wanted = Some(Watch::Nobody);
+            }
         } else if ui.button(game.say("hint.play")).clicked() || response.clicked() {
             studio.wanted = Some(Watch::Myself);
         }
         egui::ComboBox::from_id_salt("watch").selected_text(game.say("results.watch")).show_ui(ui, |ui| {
             for (index, player) in studio.players.iter().enumerate() {
-                ui.selectable_label(false, player.title(game))
-                    .clicked()
-                    .then(|| studio.wanted = Some(Watch::Player(index)));
+                if ui.selectable_label(false, player.title(game)).clicked() {
+                    studio.wanted = Some(Watch::Player(index));
+                }
             }
         });
     });

@@ -151,7 +151,8 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     let mut noted = near(pointer).unwrap_or(level);
     if let Some((from, _)) = studio.dragged {
         noted = handles::drag(&mut edited.form, stretch, from, level, scale.value(height));
-        (studio.dragged, studio.level) = (response.dragged().then_some((noted, scale)), noted);
+        studio.dragged = response.dragged().then_some((noted, scale));
+        studio.level = noted;
     } else if response.double_clicked() {
         handles::toggle_point(&mut edited.form, noted, value(noted));
     } else if response.clicked() {

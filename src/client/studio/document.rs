@@ -98,7 +98,8 @@ impl Document {
     pub fn accept(&mut self, read: Rules, keep_edits: bool) {
         let merged = keep_edits.then(|| self.edits_over(&read.ruleset().curve));
         self.edited = merged.and_then(|curve| read.with_curve(curve).ok()).unwrap_or(read.clone());
-        (self.saved, self.clash) = (read, None);
+        self.saved = read;
+        self.clash = None;
         self.settle();
     }
 

@@ -95,7 +95,9 @@ fn work(shared: &Shared, waker: &Waker) {
         }
         let (series, game) = (&shared.series[(job % count) as usize], job / count);
         let outcome = series.trial.outcome(&mut world, game);
-        series.games.lock().into_iter().for_each(|mut games| games.push((game, outcome)));
+        if let Ok(mut games) = series.games.lock() {
+            games.push((game, outcome));
+        }
         if drawn.elapsed() >= REDRAW {
             drawn = Instant::now();
             waker.wake();

@@ -32,7 +32,11 @@ pub(super) fn drag(form: &mut Form, (first, last): (Level, Level), from: Level, 
     let (n, value) = (f64::from(from.saturating_sub(first)), tidy(value, DIGITS));
     match form {
         Form::Constant(own) => *own = value,
-        Form::Table(values) => values.get_mut(n as usize).into_iter().for_each(|own| *own = value),
+        Form::Table(values) => {
+            if let Some(own) = values.get_mut(n as usize) {
+                *own = value;
+            }
+        }
         Form::Steps(points) | Form::Points(points) => {
             let Some(index) = points.iter().position(|point| point.0 == from) else { return from };
             let lowest = index.checked_sub(1).map_or(from.min(first), |before| points[before].0 + 1);
@@ -62,7 +66,9 @@ pub(super) fn drag(form: &mut Form, (first, last): (Level, Level), from: Level, 
 pub(super) fn toggle_point(form: &mut Form, level: Level, value: f64) {
     if let Form::Steps(points) | Form::Points(points) = form {
         match points.binary_search_by_key(&level, |point| point.0) {
-            Ok(index) if points.len() > 1 => drop(points.remove(index)),
+            Ok(index) if points.len() > 1 => {
+                points.remove(index);
+            }
             Ok(_) => {}
             Err(index) => points.insert(index, (level, tidy(value, DIGITS))),
         }

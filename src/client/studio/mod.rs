@@ -168,7 +168,8 @@ fn follow_files(
     {
         notices.warn("notice.broken-file", &[&error.summary()]);
     }
-    (ui.focus.keys_taken, ui.focus.pointer_taken) = (true, true);
+    ui.focus.keys_taken = true;
+    ui.focus.pointer_taken = true;
     ui.show(El::layer());
 }
 

@@ -71,7 +71,9 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &Ui) {
                 [point.low, point.high]
                     .into_iter()
                     .for_each(|height| band.colored_vertex(chart.at(point.level, height), tint));
-                (index > 0).then(|| band.indices.extend([index - 2, index - 1, index, index - 1, index, index + 1]));
+                if index > 0 {
+                    band.indices.extend([index - 2, index - 1, index, index - 1, index, index + 1]);
+                }
             }
             chart.painter.add(band);
         }

@@ -46,7 +46,8 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
             .presses()
             .any(|edge| edge.control.name == "Escape" || edge.control.name == "East" && !is_playing);
     if back && board.is_some_and(|board| board.runs) {
-        (back, studio.wanted) = (false, Some(Watch::Nobody));
+        back = false;
+        studio.wanted = Some(Watch::Nobody);
     }
     back &= studio.leaving.take_if(|_| back).is_none();
     ui.horizontal_wrapped(|ui| {
@@ -65,7 +66,9 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         )
         .fill(colour(game.look.accent));
         saves |= ui.add_enabled(is_unsaved, save).clicked();
-        is_unsaved.then(|| ui.colored_label(colour(game.look.accent), format!("● {}", game.say("studio.unsaved"))));
+        if is_unsaved {
+            ui.colored_label(colour(game.look.accent), format!("● {}", game.say("studio.unsaved")));
+        }
     });
     if undo || redo {
         studio.document.travel(undo);
@@ -77,9 +80,9 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         studio.leaving = Some(Departure::Menu);
     }
     if let Some(theirs) = studio.document.clash.clone() {
-        ask(&context, game, "studio.clash", &["studio.keep-mine", "studio.take-theirs"])
-            .into_iter()
-            .for_each(|answer| studio.document.accept(theirs.clone(), answer == 0));
+        if let Some(answer) = ask(&context, game, "studio.clash", &["studio.keep-mine", "studio.take-theirs"]) {
+            studio.document.accept(theirs, answer == 0);
+        }
         return None;
     }
     if studio.leaving.is_some() && studio.document.is_unsaved() {
@@ -97,9 +100,9 @@ fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui
         ui,
         |ui| {
             for (entry, rules) in catalog.playable() {
-                ui.selectable_label(false, game.title_of(rules))
-                    .clicked()
-                    .then(|| studio.leaving = Some(Departure::Open(entry.name.clone())));
+                if ui.selectable_label(false, game.title_of(rules)).clicked() {
+                    studio.leaving = Some(Departure::Open(entry.name.clone()));
+                }
             }
         },
     );
@@ -108,11 +111,13 @@ fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui
         .height(480.0)
         .selected_text(game.say_with("studio.compare", &[&compared]))
         .show_ui(ui, |ui| {
-            ui.selectable_label(false, game.say("studio.nothing")).clicked().then(|| studio.compared = None);
+            if ui.selectable_label(false, game.say("studio.nothing")).clicked() {
+                studio.compared = None;
+            }
             for (_, rules) in catalog.playable() {
-                ui.selectable_label(false, game.title_of(rules))
-                    .clicked()
-                    .then(|| studio.compared = Some(rules.clone()));
+                if ui.selectable_label(false, game.title_of(rules)).clicked() {
+                    studio.compared = Some(rules.clone());
+                }
             }
         });
 }

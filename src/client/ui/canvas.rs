@@ -77,7 +77,8 @@ fn extract_canvases(
         for (quad, key) in quads.iter().zip(&mut keys) {
             let (mut corner, mut size) = (quad.rect.min * scale, quad.rect.size() * scale);
             if quad.angle == 0.0 {
-                (corner, size) = (corner.round(), size.round().max(Vec2::ONE));
+                corner = corner.round();
+                size = size.round().max(Vec2::ONE);
             }
             let radius = (quad.radius * scale).min(size.min_element() / 2.0);
             let outline = if quad.outline > 0.0 { (quad.outline * scale).round().max(1.0) } else { 0.0 };

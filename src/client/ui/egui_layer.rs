@@ -105,23 +105,30 @@ fn dress(style: &mut egui::Style, look: &Look) {
     {
         style.text_styles.insert(kind, FontId::proportional(size));
     }
-    (style.spacing.button_padding, style.spacing.item_spacing, style.spacing.interact_size.y) =
-        (egui::vec2(10.0, 4.0), egui::vec2(8.0, 6.0), 24.0);
-    (style.animation_time, style.interaction.selectable_labels) = (0.0, false);
+    style.spacing.button_padding = egui::vec2(10.0, 4.0);
+    style.spacing.item_spacing = egui::vec2(8.0, 6.0);
+    style.spacing.interact_size.y = 24.0;
+    style.animation_time = 0.0;
+    style.interaction.selectable_labels = false;
     style.spacing.scroll = egui::style::ScrollStyle { foreground_color: true, ..egui::style::ScrollStyle::solid() };
     let visuals = &mut style.visuals;
     *visuals = if look.background.luminance() < 0.3 { egui::Visuals::dark() } else { egui::Visuals::light() };
-    (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) =
-        (colour(look.panel), colour(look.panel), colour(look.well));
-    (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, colour(look.line)), Some(colour(look.dim)));
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (colour(look.accent), Stroke::new(1.0, colour(look.on_accent)));
+    visuals.window_fill = colour(look.panel);
+    visuals.panel_fill = colour(look.panel);
+    visuals.extreme_bg_color = colour(look.well);
+    visuals.window_stroke = Stroke::new(1.0, colour(look.line));
+    visuals.weak_text_color = Some(colour(look.dim));
+    visuals.selection.bg_fill = colour(look.accent);
+    visuals.selection.stroke = Stroke::new(1.0, colour(look.on_accent));
     visuals.text_cursor.blink = false;
     let egui::style::Widgets { noninteractive, inactive, hovered, active, open } = &mut visuals.widgets;
     for (widget, lift) in [(noninteractive, 0.0), (inactive, 0.0), (hovered, 0.2), (active, 0.35), (open, 0.2)] {
         let fill = colour(blend(look.button, look.dim, lift));
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke.color) = (fill, fill, fill);
-        (widget.fg_stroke.color, widget.corner_radius, widget.expansion) =
-            (colour(look.text), CornerRadius::same((7.0 * look.roundness) as u8), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke.color = fill;
+        widget.fg_stroke.color = colour(look.text);
+        widget.corner_radius = CornerRadius::same((7.0 * look.roundness) as u8);
+        widget.expansion = 0.0;
     }
 }

@@ -56,21 +56,32 @@ impl El {
     }
 
     fn with_label(mut self, change: impl FnOnce(&mut Label)) -> Self {
-        self.label.iter_mut().next().map(change);
+        if let Some(label) = &mut self.label {
+            change(label);
+        }
         self
     }
 
     pub fn row(gap: f32) -> Self {
-        Self::default().with(|node| (node.column_gap, node.align_items) = (px(gap), AlignItems::Center))
+        Self::default().with(|node| {
+            node.column_gap = px(gap);
+            node.align_items = AlignItems::Center;
+        })
     }
 
     pub fn column(gap: f32) -> Self {
-        Self::default().with(|node| (node.row_gap, node.flex_direction) = (px(gap), FlexDirection::Column))
+        Self::default().with(|node| {
+            node.row_gap = px(gap);
+            node.flex_direction = FlexDirection::Column;
+        })
     }
 
     /// Covers its parent.
     pub fn layer() -> Self {
-        Self::column(0.0).at(0.0, 0.0).with(|node| (node.width, node.height) = (percent(100), percent(100)))
+        Self::column(0.0).at(0.0, 0.0).with(|node| {
+            node.width = percent(100);
+            node.height = percent(100);
+        })
     }
 
     pub fn canvas(size: Vec2, quads: Vec<Quad>) -> Self {
@@ -100,27 +111,44 @@ impl El {
     }
 
     pub fn at(self, x: f32, y: f32) -> Self {
-        self.with(|node| (node.position_type, node.left, node.top) = (PositionType::Absolute, px(x), px(y)))
+        self.with(|node| {
+            node.position_type = PositionType::Absolute;
+            node.left = px(x);
+            node.top = px(y);
+        })
     }
 
     pub fn along_the_foot(self, margin: f32) -> Self {
         self.with(|node| {
-            (node.position_type, node.left, node.right, node.bottom) =
-                (PositionType::Absolute, px(margin), px(margin), px(margin))
+            node.position_type = PositionType::Absolute;
+            node.left = px(margin);
+            node.right = px(margin);
+            node.bottom = px(margin);
         })
     }
 
     pub fn width(self, width: f32) -> Self {
-        self.with(|node| (node.width, node.flex_shrink) = (px(width), 0.0))
+        self.with(|node| {
+            node.width = px(width);
+            node.flex_shrink = 0.0;
+        })
     }
 
     pub fn height(self, height: f32) -> Self {
-        self.with(|node| (node.height, node.flex_shrink) = (px(height), 0.0))
+        self.with(|node| {
+            node.height = px(height);
+            node.flex_shrink = 0.0;
+        })
     }
 
     /// Takes the room that is left.
     pub fn grow(self) -> Self {
-        self.with(|node| (node.flex_grow, node.flex_shrink, node.flex_basis, node.min_width) = (1.0, 1.0, px(0), px(0)))
+        self.with(|node| {
+            node.flex_grow = 1.0;
+            node.flex_shrink = 1.0;
+            node.flex_basis = px(0);
+            node.min_width = px(0);
+        })
     }
 
     pub fn padding(self, x: f32, y: f32) -> Self {
@@ -128,8 +156,11 @@ impl El {
     }
 
     pub fn centred(self) -> Self {
-        self.with(|node| (node.justify_content, node.align_items) = (JustifyContent::Center, AlignItems::Center))
-            .with_label(|label| label.justify = Justify::Center)
+        self.with(|node| {
+            node.justify_content = JustifyContent::Center;
+            node.align_items = AlignItems::Center;
+        })
+        .with_label(|label| label.justify = Justify::Center)
     }
 
     pub fn spread(self) -> Self {
@@ -142,7 +173,10 @@ impl El {
     }
 
     pub fn wrapping(self, gap: f32) -> Self {
-        self.with(|node| (node.flex_wrap, node.row_gap) = (FlexWrap::Wrap, px(gap)))
+        self.with(|node| {
+            node.flex_wrap = FlexWrap::Wrap;
+            node.row_gap = px(gap);
+        })
     }
 
     pub fn round(self, radius: f32) -> Self {

@@ -146,7 +146,8 @@ pub(super) fn presentation(app: &mut App) {
 }
 
 fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, current_screen: CurrentScreen) {
-    (ui.now, ui.uses_pad) = (frame.now, devices.last_used != Device::Keyboard);
+    ui.now = frame.now;
+    ui.uses_pad = devices.last_used != Device::Keyboard;
     ui.screen = None;
     ui.overlays.clear();
     ui.hints.clear();
@@ -179,7 +180,8 @@ fn restyle(
     {
         ui.words = Arc::new(words);
     }
-    (ui.look, ui.settings) = (Arc::new(Look::new(theme, &prefs)), Arc::new(prefs.0.clone()));
+    ui.look = Arc::new(Look::new(theme, &prefs));
+    ui.settings = Arc::new(prefs.0.clone());
     ui.wake_in(Duration::ZERO);
 }
 

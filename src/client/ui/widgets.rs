@@ -145,7 +145,9 @@ impl Ui {
         if let Some(along) = self.focus.clicked(SCROLL_BAR) {
             self.focus.scroll = (along * ids.len().saturating_sub(room) as f32).round() as usize;
             let in_middle = ids.iter().skip(self.focus.scroll + room / 2).find(|id| !id.is_empty());
-            in_middle.into_iter().for_each(|id| self.focus.set(id));
+            if let Some(id) = in_middle {
+                self.focus.set(id);
+            }
         }
         if let Some(focused) = ids.iter().position(|id| self.focus.has(id)) {
             let margin = usize::from(room > 2);

@@ -55,7 +55,8 @@ pub(super) fn start_effects(
         for cue in cues {
             match cue {
                 Cue::Slammed { .. } => {
-                    (effects.slam, effects.impact) = (Some((*cue, frame.now)), Some((0.12, frame.now)))
+                    effects.slam = Some((*cue, frame.now));
+                    effects.impact = Some((0.12, frame.now));
                 }
                 Cue::GarbageRose => effects.impact = Some((-0.2, frame.now)),
                 Cue::Ended(_) => effects.ended = Some(frame.now),
@@ -65,7 +66,8 @@ pub(super) fn start_effects(
         for lock in locks {
             let timed = Some((lock.clone(), frame.now));
             if lock.lines() > 0 {
-                (effects.clear, effects.impact) = (timed.clone(), Some((0.08 + 0.05 * lock.lines() as f32, frame.now)));
+                effects.clear = timed.clone();
+                effects.impact = Some((0.08 + 0.05 * lock.lines() as f32, frame.now));
             }
             if lock.lines() > 0 || lock.spin != Spin::None {
                 effects.call_out = timed.clone();

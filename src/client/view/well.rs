@@ -125,9 +125,13 @@ impl Well {
                 blend(ui.look.well, ui.look.danger, 0.6),
             ));
         }
-        effects.into_iter().for_each(|effects| effects.draw_trail(&mut quads, ui, &well, field));
+        if let Some(effects) = effects {
+            effects.draw_trail(&mut quads, ui, &well, field);
+        }
         well.draw_stack(&mut quads, ui, field, effects);
-        effects.into_iter().for_each(|effects| effects.draw_over_stack(&mut quads, ui, &well, field));
+        if let Some(effects) = effects {
+            effects.draw_over_stack(&mut quads, ui, &well, field);
+        }
         if let Some((kind, at)) = hint {
             well.mark(&mut quads, ui, field.rules(), kind, at, ui.look.accent);
         }

@@ -125,7 +125,8 @@ fn grade_after(checkpoints: [(u64, u32); 3]) -> String {
     let mut carried = Score::default();
     for (level, (points, second)) in [299, 499, 998].into_iter().zip(checkpoints) {
         let mut game = case("master", "").picture("I", Facing::North, &["X.........", "XXXXXX####"]).play("");
-        (carried.level, carried.points) = (level, points);
+        carried.level = level;
+        carried.points = points;
         game.world.entity_mut(game.field).insert(carried);
         game.world.get_mut::<crate::sim::Clock>(game.field).unwrap().tick = Ticks(second * 60 - 1);
         carried = game.then("+soft tick").view().score.clone();

@@ -99,7 +99,9 @@ fn coaching_card(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
         .fault
         .as_ref()
         .filter(|(_, since)| session.plan.mode == Mode::Drill || ui.now < *since + FAULT_SHOWN)?;
-    (*since + FAULT_SHOWN).checked_sub(ui.now).into_iter().for_each(|left| ui.wake_in(left));
+    if let Some(left) = (*since + FAULT_SHOWN).checked_sub(ui.now) {
+        ui.wake_in(left);
+    }
     let cap = |step: &Move| {
         let button = match *step {
             Move::Tap(direction) | Move::Slide(direction) => Button::for_shift(direction),

@@ -70,7 +70,8 @@ fn join(mut lobby: ResMut<Lobby>, devices: Res<Devices>, ui: Res<Ui>) {
             Device::Pad(_) => continue,
         };
         if let Some(chair) = seat.map(|seat| &mut lobby.chairs[seat]) {
-            (chair.bot_level, chair.pad) = (0, pad);
+            chair.bot_level = 0;
+            chair.pad = pad;
         }
     }
 }

@@ -39,7 +39,8 @@ fn refresh(jobs: &Jobs) {
         |home| Ok(home.replays()),
         |world, all| {
             let mut browser = world.resource_mut::<Browser>();
-            (browser.ids, browser.all) = (all.iter().map(|shelved| shelved.id.file_name()).collect(), all);
+            browser.ids = all.iter().map(|shelved| shelved.id.file_name()).collect();
+            browser.all = all;
         },
     );
 }

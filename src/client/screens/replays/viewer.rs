@@ -108,7 +108,8 @@ fn handle_shortcuts(ui: &mut Ui, viewer: &mut Viewer, fields: &Fields, commands:
         && (ui.focus.pressed("play")
             || [SEEK_BAR, SPEED, CURVE].iter().any(|id| ui.focus.pressed(id) && ui.focus.clicked(id).is_none()))
     {
-        (viewer.paused, target) = (!viewer.paused, (now == end).then_some(Ticks::ZERO));
+        viewer.paused = !viewer.paused;
+        target = (now == end).then_some(Ticks::ZERO);
     }
     ui.hint("← →", "viewer.seek");
     ui.hint("↑ ↓", "hint.choose");

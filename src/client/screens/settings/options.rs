@@ -93,7 +93,9 @@ pub(super) fn show(
                 return El::row(0.0).height(ROW).padding(18.0, 6.0).align(AlignItems::End).child(ui.caption(id));
             }
             Kind::Page(page) => {
-                pressed.then(|| open(&mut commands, *page));
+                if pressed {
+                    open(&mut commands, *page);
+                }
                 El::text("›", 22.0, ui.inks(id).1).padding(8.0, 0.0)
             }
             Kind::Switch(field) => {
@@ -106,11 +108,15 @@ pub(super) fn show(
                 ui.stepper(id, format!("{value}%"), 96.0)
             }
             Kind::Language => {
-                (turn != 0).then(|| settings.language = Some(next_in(Folder::Lang, &ui.words.code)));
+                if turn != 0 {
+                    settings.language = Some(next_in(Folder::Lang, &ui.words.code));
+                }
                 ui.stepper(id, ui.words.name(), 96.0)
             }
             Kind::Theme => {
-                (turn != 0).then(|| settings.theme = next_in(Folder::Themes, &settings.theme));
+                if turn != 0 {
+                    settings.theme = next_in(Folder::Themes, &settings.theme);
+                }
                 let Theme { title, .. } = &ui.look.theme;
                 ui.stepper(id, title.get(&ui.words.code).unwrap_or(&settings.theme), 96.0)
             }
@@ -121,7 +127,9 @@ pub(super) fn show(
             }
             Kind::FrameCap => {
                 let index = FRAME_CAPS.iter().position(|&cap| cap == settings.frame_cap).unwrap_or(0);
-                (turn != 0).then(|| settings.frame_cap = FRAME_CAPS[cycle(index, turn, FRAME_CAPS.len())]);
+                if turn != 0 {
+                    settings.frame_cap = FRAME_CAPS[cycle(index, turn, FRAME_CAPS.len())];
+                }
                 ui.stepper(
                     id,
                     if settings.frame_cap == 0 { ui.say("common.off") } else { settings.frame_cap.to_string() },

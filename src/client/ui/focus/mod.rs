@@ -60,8 +60,12 @@ impl Focus {
             if !self.screen.starts_with("Menu") {
                 self.current.remove(&self.screen);
             }
-            (self.screen, self.repeating, self.dragging) = (screen.into(), None, None);
-            (self.is_new, self.scroll, self.hovering) = (true, 0, None);
+            self.screen = screen.into();
+            self.repeating = None;
+            self.dragging = None;
+            self.is_new = true;
+            self.scroll = 0;
+            self.hovering = None;
             self.rows.clear();
         }
         is_new

@@ -65,13 +65,14 @@ pub(in crate::client::ui) fn navigate(
     focus.active = if std::mem::take(&mut focus.is_new) { None } else { focus.queue.pop_front() };
     let nav = focus.active.clone();
     let moved = focus.apply(nav.as_ref().unwrap_or(&Nav::Back));
-    match nav {
-        Some(Nav::Confirm | Nav::Back) => drop(feedback.write(Feedback::Picked)),
-        Some(Nav::Click(..)) if focus.dragging.is_none() => drop(feedback.write(Feedback::Picked)),
-        Some(Nav::Sideways(_)) => drop(feedback.write(Feedback::Moved)),
-        Some(_) if moved => drop(feedback.write(Feedback::Moved)),
-        _ => {}
-    }
+    let sound = match nav {
+        Some(Nav::Confirm | Nav::Back) => Some(Feedback::Picked),
+        Some(Nav::Click(..)) if focus.dragging.is_none() => Some(Feedback::Picked),
+        Some(Nav::Sideways(_)) => Some(Feedback::Moved),
+        Some(_) if moved => Some(Feedback::Moved),
+        _ => None,
+    };
+    feedback.write_batch(sound);
     focus.rows.clear();
     let timers = [focus.repeating.as_ref().map(|(_, at)| *at), focus.hovering.as_ref().map(|(_, at)| *at)];
     let timer_in = timers.into_iter().flatten().min().map(|at| at.saturating_sub(now));
