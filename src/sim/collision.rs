@@ -1,6 +1,6 @@
 //! The only system that moves the piece. It resolves the `Intent` and writes a `Contact`.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::{
     state::{Soft, TurnTried},
@@ -11,23 +11,35 @@ use crate::{
     rules::{Fall, HardDrop},
 };
 
-pub(super) fn move_piece(
-    mut fields: Query<(
-        &Clock,
-        &ActiveRules,
-        &Timing,
-        &Board,
-        &Intent,
-        &mut ActivePiece,
-        &mut Phase,
-        &mut Buttons,
-        &mut Contact,
-        &mut Outbox,
-    )>,
-) {
-    for (clock, active_rules, timing, board, intent, mut active, mut phase, mut buttons, mut contact, mut outbox) in
-        &mut fields
-    {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Moving {
+    clock: &'static Clock,
+    active_rules: &'static ActiveRules,
+    timing: &'static Timing,
+    board: &'static Board,
+    intent: &'static Intent,
+    active: &'static mut ActivePiece,
+    phase: &'static mut Phase,
+    buttons: &'static mut Buttons,
+    contact: &'static mut Contact,
+    outbox: &'static mut Outbox,
+}
+
+pub(super) fn move_piece(mut fields: Query<Moving>) {
+    for field in &mut fields {
+        let MovingItem {
+            clock,
+            active_rules,
+            timing,
+            board,
+            intent,
+            mut active,
+            mut phase,
+            mut buttons,
+            mut contact,
+            mut outbox,
+        } = field;
         let Some(falling) = active.falling.filter(|_| clock.runs()) else { continue };
         let controls = active_rules.ruleset().controls;
         let mut mover = Mover {

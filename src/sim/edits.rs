@@ -2,38 +2,40 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
 use crate::rules::{MAX_LEVEL, Speeds};
 
-pub(super) fn apply_edits(
-    mut fields: Query<(
-        &Clock,
-        &Intent,
-        &ActivePiece,
-        &mut ActiveRules,
-        &mut Timing,
-        &mut Board,
-        &mut Queue,
-        &mut Score,
-        &mut Incoming,
-        &mut Outbox,
-    )>,
-) {
-    for (
-        clock,
-        intent,
-        active,
-        mut active_rules,
-        mut timing,
-        mut board,
-        mut queue,
-        mut score,
-        mut incoming,
-        mut outbox,
-    ) in &mut fields
-    {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Edited {
+    clock: &'static Clock,
+    intent: &'static Intent,
+    active: &'static ActivePiece,
+    active_rules: &'static mut ActiveRules,
+    timing: &'static mut Timing,
+    board: &'static mut Board,
+    queue: &'static mut Queue,
+    score: &'static mut Score,
+    incoming: &'static mut Incoming,
+    outbox: &'static mut Outbox,
+}
+
+pub(super) fn apply_edits(mut fields: Query<Edited>) {
+    for field in &mut fields {
+        let EditedItem {
+            clock,
+            intent,
+            active,
+            mut active_rules,
+            mut timing,
+            mut board,
+            mut queue,
+            mut score,
+            mut incoming,
+            mut outbox,
+        } = field;
         let Some(edit) = intent.edit.as_ref().filter(|_| clock.runs()) else { continue };
         match *edit {
             Edit::Garbage { rows, wait } => incoming.receive(rows, clock.tick + wait, board.grid()),

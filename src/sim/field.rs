@@ -1,6 +1,6 @@
 //! A playfield as one bundle: how it is made, read and copied.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
 use crate::{grid::Place, rules::Rules};
@@ -15,7 +15,10 @@ macro_rules! field {
         }
 
         /// The query for a `FieldView`.
-        pub(crate) type FieldRef = ($(&'static $component,)*);
+        #[derive(QueryData)]
+        pub(crate) struct FieldRef {
+            $($name: &'static $component,)*
+        }
 
         #[derive(Clone, Copy)]
         pub(crate) struct FieldView<'w> {
@@ -29,8 +32,8 @@ macro_rules! field {
         }
 
         impl<'w> FieldView<'w> {
-            pub fn of(($($name,)*): ($(&'w $component,)*)) -> Self {
-                Self { $($name,)* }
+            pub fn of(field: FieldRefItem<'w, '_>) -> Self {
+                Self { $($name: field.$name,)* }
             }
 
             /// Every component, for the overlay.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
 use crate::{
@@ -81,10 +81,21 @@ impl Attack {
     }
 }
 
-pub(super) fn exchange_garbage(
-    mut fields: Query<(&Clock, &ActiveRules, &mut Contact, &mut Incoming, &mut Board, &mut Score, &mut Outbox)>,
-) {
-    for (clock, active_rules, mut contact, mut incoming, mut board, mut score, mut outbox) in &mut fields {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Exchanging {
+    clock: &'static Clock,
+    active_rules: &'static ActiveRules,
+    contact: &'static mut Contact,
+    incoming: &'static mut Incoming,
+    board: &'static mut Board,
+    score: &'static mut Score,
+    outbox: &'static mut Outbox,
+}
+
+pub(super) fn exchange_garbage(mut fields: Query<Exchanging>) {
+    for field in &mut fields {
+        let ExchangingItem { clock, active_rules, mut contact, mut incoming, mut board, mut score, mut outbox } = field;
         let Some(attack) = active_rules.ruleset().garbage.attack.as_ref().filter(|_| clock.runs()) else { continue };
         let Contact { lock: Some(lock), topped_out, .. } = &mut *contact else { continue };
         let outcome = lock.outcome;

@@ -1,14 +1,25 @@
 //! Ends the game: by its goal first, and otherwise by a top-out.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
 use crate::rules::Goal;
 
-pub(super) fn judge_game(
-    mut fields: Query<(&mut Clock, &ActiveRules, &Score, &Contact, &mut Board, &mut Phase, &mut Outbox)>,
-) {
-    for (mut clock, active_rules, score, contact, mut board, mut phase, mut outbox) in &mut fields {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Judged {
+    clock: &'static mut Clock,
+    active_rules: &'static ActiveRules,
+    score: &'static Score,
+    contact: &'static Contact,
+    board: &'static mut Board,
+    phase: &'static mut Phase,
+    outbox: &'static mut Outbox,
+}
+
+pub(super) fn judge_game(mut fields: Query<Judged>) {
+    for field in &mut fields {
+        let JudgedItem { mut clock, active_rules, score, contact, mut board, mut phase, mut outbox } = field;
         if !clock.runs() {
             continue;
         }

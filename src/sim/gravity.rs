@@ -1,14 +1,26 @@
 //! Adds the rows that gravity and the soft drop owe to the `Intent`, carrying the fractions.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::{state::Soft, *};
 use crate::rules::{Fall, HardDrop, Locking, SoftDrop, Span};
 
-pub(super) fn apply_gravity(
-    mut fields: Query<(&Clock, &ActiveRules, &Timing, &Phase, &Board, &ActivePiece, &mut Timers, &mut Intent)>,
-) {
-    for (clock, active_rules, timing, phase, board, active, mut timers, mut intent) in &mut fields {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Weighed {
+    clock: &'static Clock,
+    active_rules: &'static ActiveRules,
+    timing: &'static Timing,
+    phase: &'static Phase,
+    board: &'static Board,
+    active: &'static ActivePiece,
+    timers: &'static mut Timers,
+    intent: &'static mut Intent,
+}
+
+pub(super) fn apply_gravity(mut fields: Query<Weighed>) {
+    for field in &mut fields {
+        let WeighedItem { clock, active_rules, timing, phase, board, active, mut timers, mut intent } = field;
         let Some(falling) = active.falling.filter(|_| clock.ticks()) else { continue };
         if active_rules.waits_when_resting() && active_rules.rests(board, &falling) {
             // A piece that slides off a ledge gets a whole row's time before it falls.

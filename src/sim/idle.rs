@@ -3,26 +3,40 @@
 //! A slow player's piece lasts a thousand ticks, nearly all idle. A new timer in any system needs
 //! its deadline and its counting here; the property test against the plain run will say so.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
 use crate::rules::{Fall, Goal, Locking};
 
-pub(super) fn skip_idle_ticks(
-    mut fields: Query<(
-        &mut Clock,
-        &ActiveRules,
-        &Timing,
-        &Inputs,
-        &Phase,
-        &Board,
-        &ActivePiece,
-        &Score,
-        &mut Buttons,
-        &mut Timers,
-    )>,
-) {
-    for (mut clock, active_rules, timing, inputs, phase, board, active, score, mut buttons, mut timers) in &mut fields {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Idling {
+    clock: &'static mut Clock,
+    active_rules: &'static ActiveRules,
+    timing: &'static Timing,
+    inputs: &'static Inputs,
+    phase: &'static Phase,
+    board: &'static Board,
+    active: &'static ActivePiece,
+    score: &'static Score,
+    buttons: &'static mut Buttons,
+    timers: &'static mut Timers,
+}
+
+pub(super) fn skip_idle_ticks(mut fields: Query<Idling>) {
+    for field in &mut fields {
+        let IdlingItem {
+            mut clock,
+            active_rules,
+            timing,
+            inputs,
+            phase,
+            board,
+            active,
+            score,
+            mut buttons,
+            mut timers,
+        } = field;
         if clock.timeless_due || !clock.is_behind() {
             continue;
         }

@@ -1,6 +1,6 @@
 //! Turns logged presses and releases into this tick's `Intent`.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::{state::Soft, *};
 use crate::{
@@ -8,23 +8,35 @@ use crate::{
     rules::{Advance, HardDrop, SoftDrop},
 };
 
-pub(super) fn read_inputs(
-    mut fields: Query<(
-        &Clock,
-        &ActiveRules,
-        &Timing,
-        &Phase,
-        &mut Inputs,
-        &mut Buttons,
-        &mut Intent,
-        &mut Timers,
-        &mut ActivePiece,
-        &mut Score,
-    )>,
-) {
-    for (clock, active_rules, timing, phase, mut inputs, mut buttons, mut intent, mut timers, mut active, mut score) in
-        &mut fields
-    {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Listening {
+    clock: &'static Clock,
+    active_rules: &'static ActiveRules,
+    timing: &'static Timing,
+    phase: &'static Phase,
+    inputs: &'static mut Inputs,
+    buttons: &'static mut Buttons,
+    intent: &'static mut Intent,
+    timers: &'static mut Timers,
+    active: &'static mut ActivePiece,
+    score: &'static mut Score,
+}
+
+pub(super) fn read_inputs(mut fields: Query<Listening>) {
+    for field in &mut fields {
+        let ListeningItem {
+            clock,
+            active_rules,
+            timing,
+            phase,
+            mut inputs,
+            mut buttons,
+            mut intent,
+            mut timers,
+            mut active,
+            mut score,
+        } = field;
         if !clock.runs() {
             continue;
         }

@@ -1,6 +1,6 @@
 //! Lock delay and its resets, spins, and stamping the piece on the board.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::{state::Soft, *};
 use crate::{
@@ -8,23 +8,35 @@ use crate::{
     rules::{Locking, Ruleset, SoftDropPoints, Spins},
 };
 
-pub(super) fn lock_piece(
-    mut fields: Query<(
-        &Clock,
-        &ActiveRules,
-        &Timing,
-        &Intent,
-        &Phase,
-        &Queue,
-        &mut Board,
-        &mut ActivePiece,
-        &mut Timers,
-        &mut Contact,
-    )>,
-) {
-    for (clock, active_rules, timing, intent, phase, queue, mut board, mut active, mut timers, mut contact) in
-        &mut fields
-    {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Landing {
+    clock: &'static Clock,
+    active_rules: &'static ActiveRules,
+    timing: &'static Timing,
+    intent: &'static Intent,
+    phase: &'static Phase,
+    queue: &'static Queue,
+    board: &'static mut Board,
+    active: &'static mut ActivePiece,
+    timers: &'static mut Timers,
+    contact: &'static mut Contact,
+}
+
+pub(super) fn lock_piece(mut fields: Query<Landing>) {
+    for field in &mut fields {
+        let LandingItem {
+            clock,
+            active_rules,
+            timing,
+            intent,
+            phase,
+            queue,
+            mut board,
+            mut active,
+            mut timers,
+            mut contact,
+        } = field;
         let Some(falling) = active.falling.as_mut().filter(|_| clock.runs()) else { continue };
         count_soft_rows(falling, intent, &contact, active_rules);
         let timed_out = run_delay(falling, &mut timers, &contact, clock, active_rules);

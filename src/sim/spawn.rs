@@ -1,6 +1,6 @@
 //! Brings in the next piece or the held one, with its initial turn, and finds block-outs.
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::{goal::end_or_forgive, *};
 use crate::{
@@ -8,17 +8,37 @@ use crate::{
     rules::{Fall, InitialTurn},
 };
 
-pub(super) fn spawn_piece(
-    mut fields: Query<(
-        (&mut Clock, &mut ActiveRules, &Intent, &mut Phase, &mut Board),
-        (&mut ActivePiece, &mut Queue, &mut Buttons, &mut Timers, &mut Score, &mut Outbox),
-    )>,
-) {
-    for (
-        (mut clock, mut active_rules, intent, mut phase, mut board),
-        (mut active, mut queue, mut buttons, mut timers, mut score, mut outbox),
-    ) in &mut fields
-    {
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Spawning {
+    clock: &'static mut Clock,
+    active_rules: &'static mut ActiveRules,
+    intent: &'static Intent,
+    phase: &'static mut Phase,
+    board: &'static mut Board,
+    active: &'static mut ActivePiece,
+    queue: &'static mut Queue,
+    buttons: &'static mut Buttons,
+    timers: &'static mut Timers,
+    score: &'static mut Score,
+    outbox: &'static mut Outbox,
+}
+
+pub(super) fn spawn_piece(mut fields: Query<Spawning>) {
+    for field in &mut fields {
+        let SpawningItem {
+            mut clock,
+            mut active_rules,
+            intent,
+            mut phase,
+            mut board,
+            mut active,
+            mut queue,
+            mut buttons,
+            mut timers,
+            mut score,
+            mut outbox,
+        } = field;
         let (in_hand, holds) = match (*phase, active.falling) {
             _ if !clock.runs() => continue,
             (Phase::Waiting { until, .. }, _) if until <= clock.tick => {
