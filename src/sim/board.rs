@@ -1,7 +1,8 @@
-//! The locked cells and their colours.
+//! The locked cells, with their colours and kinds.
 
 use bevy::ecs::prelude::*;
 
+use super::Clear;
 use crate::grid::{Cell, Grid, MAX_COLUMNS, MAX_ROWS, Place, Shape, rows_of};
 
 /// Which colour a cell has: the index of its piece, or of the ruleset's random colours.
@@ -12,27 +13,50 @@ impl Paint {
     pub const GARBAGE: Self = Self(u8::MAX);
 }
 
+/// What the rules take a cell for. Its colour never counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellKind {
+    /// Part of a piece.
+    Placed,
+    Garbage,
+}
+
+/// What fills a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tile {
+    pub paint: Paint,
+    pub kind: CellKind,
+}
+
+impl Tile {
+    pub const GARBAGE: Self = Self { paint: Paint::GARBAGE, kind: CellKind::Garbage };
+
+    pub fn placed(paint: Paint) -> Self {
+        Self { paint, kind: CellKind::Placed }
+    }
+}
+
 #[derive(Component, Clone, PartialEq, Eq)]
 pub(crate) struct Board {
     grid: Grid,
     /// By row, then column; it means something only where the grid is filled.
-    paints: [[Paint; MAX_COLUMNS]; MAX_ROWS],
+    tiles: [[Tile; MAX_COLUMNS]; MAX_ROWS],
     /// How many rows at the bottom came in as garbage.
     pub garbage_rows: u8,
 }
 
 impl Board {
     pub fn new(grid: Grid) -> Self {
-        Self { grid, paints: [[Paint::GARBAGE; MAX_COLUMNS]; MAX_ROWS], garbage_rows: 0 }
+        Self { grid, tiles: [[Tile::GARBAGE; MAX_COLUMNS]; MAX_ROWS], garbage_rows: 0 }
     }
 
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = (Cell, Paint)> + '_ {
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, Tile)> + '_ {
         let columns = self.grid.columns().iter().enumerate();
-        columns.flat_map(move |(x, &rows)| rows_of(rows).map(move |y| ((x as i8, y), self.paints[y as usize][x])))
+        columns.flat_map(move |(x, &rows)| rows_of(rows).map(move |y| ((x as i8, y), self.tiles[y as usize][x])))
     }
 
     /// Rows from the top of the stack down, with `X` for a cell and `.` for a gap.
@@ -41,22 +65,33 @@ impl Board {
         (0..self.grid.stack_height()).rev().map(row).collect()
     }
 
-    pub fn set(&mut self, cell: Cell, paint: Option<Paint>) {
+    pub fn set(&mut self, cell: Cell, tile: Option<Tile>) {
         if self.grid.contains(cell) {
-            self.grid.set(cell, paint.is_some());
-            self.paints[cell.1 as usize][cell.0 as usize] = paint.unwrap_or(Paint::GARBAGE);
+            self.grid.set(cell, tile.is_some());
+            self.tiles[cell.1 as usize][cell.0 as usize] = tile.unwrap_or(Tile::GARBAGE);
         }
     }
 
     pub(super) fn stamp(&mut self, shape: &Shape, at: Place, paint: Paint) {
-        shape.cells_at(at).for_each(|cell| self.set(cell, Some(paint)));
+        shape.cells_at(at).for_each(|cell| self.set(cell, Some(Tile::placed(paint))));
     }
 
-    pub(super) fn remove_rows(&mut self, mask: u64) {
+    /// Takes out the rows that are full, if any are.
+    pub(super) fn clear_full_rows(&mut self) -> Option<Clear> {
+        let rows = Some(self.grid.full_rows()).filter(|&rows| rows != 0)?;
+        let has_garbage = |row: &i8| {
+            self.tiles[*row as usize][..self.grid.width() as usize].iter().any(|tile| tile.kind == CellKind::Garbage)
+        };
+        let garbage_lines = rows_of(rows).filter(has_garbage).count() as u8;
+        self.remove_rows(rows);
+        Some(Clear { rows, garbage_lines })
+    }
+
+    fn remove_rows(&mut self, mask: u64) {
         self.grid.remove_rows(mask);
         for (removed, row) in rows_of(mask).enumerate() {
             let row = row as usize - removed;
-            self.paints.copy_within(row + 1.., row);
+            self.tiles.copy_within(row + 1.., row);
             self.garbage_rows -= u8::from(row < self.garbage_rows.into());
         }
     }
@@ -67,8 +102,8 @@ impl Board {
             return false;
         }
         self.grid.raise(hole);
-        self.paints.copy_within(..MAX_ROWS - 1, 1);
-        self.paints[0] = [Paint::GARBAGE; MAX_COLUMNS];
+        self.tiles.copy_within(..MAX_ROWS - 1, 1);
+        self.tiles[0] = [Tile::GARBAGE; MAX_COLUMNS];
         self.garbage_rows += 1;
         true
     }

@@ -48,7 +48,7 @@ pub(super) fn apply_edits(mut fields: Query<Edited>) {
                     .falling
                     .is_some_and(|falling| active_rules.piece(&falling).cells(falling.place).any(|own| own == cell))
                 {
-                    board.set(cell, filled.then_some(Paint::GARBAGE));
+                    board.set(cell, filled.then_some(Tile::GARBAGE));
                 }
             }
             Edit::NextPiece(kind) if usize::from(kind.0) < active_rules.rules.pieces().len() => {

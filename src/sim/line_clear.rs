@@ -7,9 +7,10 @@ use super::*;
 pub(super) fn clear_lines(mut fields: Query<(&Clock, &ActiveRules, &mut Board, &mut Contact, &mut Phase)>) {
     for (clock, active_rules, mut board, mut contact, mut phase) in &mut fields {
         let Some(lock) = contact.lock.as_mut().filter(|_| clock.runs()) else { continue };
-        let rows = board.grid().full_rows();
-        board.remove_rows(rows);
-        lock.outcome.rows = rows;
+        while let Some(clear) = board.clear_full_rows() {
+            lock.clears.push(clear);
+        }
+        let rows = lock.filled_rows();
         lock.outcome.all_clear = rows != 0 && board.grid().used_rows() == 0;
         if lock.spin == Spin::Mini && lock.lines() >= 3 {
             lock.spin = Spin::Full;

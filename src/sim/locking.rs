@@ -73,6 +73,7 @@ pub(super) fn lock_piece(mut fields: Query<Landing>) {
             presses,
             soft_rows,
             spin,
+            clears: Default::default(),
             outcome: Default::default(),
         });
     }

@@ -32,14 +32,14 @@ use bevy::ecs::{
     schedule::{ScheduleLabel, SingleThreadedExecutor},
 };
 
-pub(crate) use board::{Board, Paint};
+pub(crate) use board::{Board, Paint, Tile};
 pub(crate) use clock::Clock;
 pub(crate) use field::{Field, FieldRef, FieldView, view};
 pub(crate) use garbage::Incoming;
 pub(crate) use handling::{Handling, Timing};
 pub use log::Button;
 pub(crate) use log::{Edit, Input, Inputs, Logged, Nudge};
-pub(crate) use outbox::{Cue, Lock, Outbox, Spin};
+pub(crate) use outbox::{Clear, Cue, Lock, Outbox, Spin};
 pub(crate) use queue::{Dealt, Queue};
 pub(crate) use random::{Random, Stream};
 pub(crate) use repeat::{ButtonSet, Buttons};

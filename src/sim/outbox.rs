@@ -2,6 +2,7 @@
 
 use bevy::ecs::prelude::*;
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use super::{Dealt, Ending};
 use crate::{
@@ -55,12 +56,13 @@ pub(crate) struct Lock {
     pub presses: u16,
     pub soft_rows: u16,
     pub spin: Spin,
+    /// In the order in which they happened.
+    pub clears: SmallVec<[Clear; 1]>,
     pub outcome: Outcome,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outcome {
-    pub rows: u64,
     pub all_clear: bool,
     /// Clears in a row before this one.
     pub combo: u32,
@@ -75,8 +77,22 @@ pub(crate) struct Outcome {
     pub total_points: u64,
 }
 
+/// Rows that went together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Clear {
+    /// One bit for each.
+    pub rows: u64,
+    /// How many of them held garbage.
+    pub garbage_lines: u8,
+}
+
 impl Lock {
     pub fn lines(&self) -> u32 {
-        self.outcome.rows.count_ones()
+        self.clears.iter().map(|clear| clear.rows.count_ones()).sum()
+    }
+
+    /// The rows that the piece itself filled.
+    pub fn filled_rows(&self) -> u64 {
+        self.clears.first().map_or(0, |clear| clear.rows)
     }
 }

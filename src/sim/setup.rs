@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Handling, Paint};
+use super::{Board, Handling, Paint, Tile};
 use crate::{
     data::{Fault, within},
     grid::{Cell, Facing, PieceId, Place},
@@ -85,7 +85,7 @@ impl Setup {
         for (y, row) in self.position.board.iter().flatten().rev().enumerate() {
             for (x, mark) in row.chars().enumerate().filter(|(_, mark)| *mark != '.') {
                 let kind = self.rules.piece_named(mark.encode_utf8(&mut [0; 4]));
-                board.set((x as i8, y as i8), Some(kind.map_or(Paint::GARBAGE, |kind| Paint(kind.0))));
+                board.set((x as i8, y as i8), Some(kind.map_or(Tile::GARBAGE, |kind| Tile::placed(Paint(kind.0)))));
             }
         }
         board

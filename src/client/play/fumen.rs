@@ -8,7 +8,7 @@ use super::{Mode, Plan, Session, start};
 use crate::{
     client::base::Notices,
     rules::Rules,
-    sim::{FieldView, Position, Setup},
+    sim::{FieldView, Position, Setup, Tile},
 };
 
 const COLOURS: [(&str, CellColor); 7] = [
@@ -26,7 +26,7 @@ const MAX_CHARS: usize = 4000;
 pub(super) fn encode(field: &FieldView) -> Option<String> {
     let mut fumen = Fumen::default();
     let page = fumen.add_page();
-    for ((x, y), paint) in field.board.cells() {
+    for ((x, y), Tile { paint, .. }) in field.board.cells() {
         let name = field.rules().pieces().get(usize::from(paint.0)).map(|piece| piece.name.as_str());
         page.field.get_mut(y as usize)?.get_mut(x as usize).map(|cell| {
             *cell = COLOURS.iter().find(|colour| Some(colour.0) == name).map_or(CellColor::Grey, |colour| colour.1)

@@ -142,12 +142,12 @@ impl Effects {
                     glow,
                 )
             };
-            quads.extend(rows_of(lock.outcome.rows).map(band));
+            quads.extend(rows_of(lock.filled_rows()).map(band));
         }
         let Some(done) = ui.look.moves.then(|| ui.progress(*since, SPARKS)).flatten() else { return };
         let mut random = Random::new(lock.tick.0.into(), Stream::Colours);
         let mut unit = || random.below(1000) as f32 / 1000.0;
-        for row in rows_of(lock.outcome.rows).flat_map(|row| (0..SPARKS_A_ROW).map(move |_| row)) {
+        for row in rows_of(lock.filled_rows()).flat_map(|row| (0..SPARKS_A_ROW).map(move |_| row)) {
             let across = unit();
             let speed = Vec2::new((across - 0.5) * 5.0 + (unit() - 0.5) * 2.0, -1.5 - 4.0 * unit());
             let at = well.corner((0, row))

@@ -10,7 +10,7 @@ use crate::{
     client::ui::{Quad, Ui, blend},
     grid::{Cell, PieceId, Place, rows_of},
     rules::{Ghost, Rules},
-    sim::{Board, Ending, FieldView, Phase},
+    sim::{Board, Ending, FieldView, Phase, Tile},
 };
 
 /// How many rows above the well are drawn.
@@ -90,7 +90,7 @@ impl Well {
     /// A board by itself, with no piece.
     pub fn draw_board(&self, ui: &Ui, rules: &Rules, board: &Board) -> Vec<Quad> {
         let mut quads = self.draw_empty(ui, ui.look.line);
-        for (cell, paint) in board.cells().filter(|((_, y), _)| *y < self.rows) {
+        for (cell, Tile { paint, .. }) in board.cells().filter(|((_, y), _)| *y < self.rows) {
             block(&mut quads, &ui.look, self.corner(cell), self.cell, ui.look.paint(rules, paint));
         }
         quads
@@ -152,7 +152,7 @@ impl Well {
         } else {
             0.0
         };
-        for ((x, y), paint) in field.board.cells() {
+        for ((x, y), Tile { paint, .. }) in field.board.cells() {
             let y = rows_of(gaps).fold(y, |y, gap| y + i8::from(gap <= y));
             let (colour, pattern) = ui.look.paint(field.rules(), paint);
             let colour = if f32::from(y) < grey_below {

@@ -1,7 +1,7 @@
 //! Attack, cancelling, and how garbage comes in.
 
 use super::*;
-use crate::sim::Edit;
+use crate::sim::{Clear, Edit};
 
 impl Play {
     fn attacked(self, rows: u8, wait: u32) -> Self {
@@ -87,4 +87,11 @@ fn garbage_can_end_the_game() {
     assert_eq!(buried.ending(), Some(Ending::BlockOut));
     let through_the_roof = case("versus", "OO").rows("X.........", 39).play("").attacked(2, 0).then("drop");
     assert_eq!(through_the_roof.ending(), Some(Ending::Overflow));
+}
+
+#[test]
+fn a_clear_knows_which_of_its_lines_held_garbage() {
+    let game =
+        case("versus", "I").board(&["X.........", "JJJLLLOOS.", "JJJLLLOOX.", "XXXXXXXXX."]).play(I_DOWN_THE_SHAFT);
+    assert_eq!(game.view().outbox.locks[0].clears[..], [Clear { rows: 0b111, garbage_lines: 2 }]);
 }
