@@ -21,11 +21,21 @@ pub(in crate::client) struct Quad {
     /// The width of its outline; 0 fills it.
     pub outline: f32,
     pub angle: f32,
+/// Stretched over it, and tinted by `colour`.
+pub picture: Option<Picture>,
+}
+
+/// A part of an image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::client) struct Picture {
+    pub image: AssetId<Image>,
+    /// In the image's pixels.
+    pub part: Rect,
 }
 
 impl Quad {
     pub fn new(corner: Vec2, size: Vec2, colour: Color) -> Self {
-        Self { rect: Rect { min: corner, max: corner + size }, colour, radius: 0.0, outline: 0.0, angle: 0.0 }
+        Self { rect: Rect { min: corner, max: corner + size }, colour, radius: 0.0, outline: 0.0, angle: 0.0, picture: None }
     }
 
     pub fn dot(centre: Vec2, radius: f32, colour: Color) -> Self {
@@ -45,8 +55,15 @@ impl Quad {
     }
 
     pub fn outlined(self, outline: f32) -> Self {
-        Self { outline, ..self }
-    }
+        Self { outline, ..self } }
+
+/// Bevy takes a node's size from its rectangle in the image, so that is scaled to `size`.
+/// Returns the rectangle and the scale.
+fn in_atlas(&self, size: Vec2) -> (Rect, Option<Vec2>) {
+    let Some(Picture { part, .. }) = self.picture else { return (Rect { min: Vec2::ZERO, max: size }, None) };
+    let scaling = size / part.size();
+    (Rect { min: part.min * scaling, max: part.max * scaling }, Some(scaling))
+}
 }
 
 #[derive(Component, Default, PartialEq)]
@@ -82,16 +99,16 @@ fn extract_canvases(
             }
             let radius = (quad.radius * scale).min(size.min_element() / 2.0);
             let outline = if quad.outline > 0.0 { (quad.outline * scale).round().max(1.0) } else { 0.0 };
-            extracted.uinodes.push(ExtractedUiNode {
+            let (rect, atlas_scaling) = quad.in_atlas(size);
+extracted.uinodes.push(ExtractedUiNode {
                 // The sort is stable, so quads of one canvas keep their order.
                 z_order: stack.0 as f32 + stack_z_offsets::IMAGE,
-                image: AssetId::default(),
+                image: quad.picture.map_or(AssetId::default(), |picture| picture.image),
                 clip: None,
                 extracted_camera_entity: camera,
                 item: ExtractedUiItem::Node {
                     color: quad.colour.into(),
-                    rect: Rect { min: Vec2::ZERO, max: size },
-                    atlas_scaling: None,
+                    rect, atlas_scaling,
                     flip_x: false,
                     flip_y: false,
                     border_radius: ResolvedBorderRadius {
@@ -108,5 +125,19 @@ fn extract_canvases(
                 transform: Affine2::from_angle_translation(quad.angle, origin + corner + size / 2.0),
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_of_an_image_is_stretched_over_its_quad() {
+        let (size, part) = (Vec2::new(64.0, 16.0), Rect::new(32.0, 8.0, 64.0, 40.0));
+        let plain = Quad::new(Vec2::ZERO, size, Color::WHITE);
+        assert_eq!(plain.in_atlas(size), (Rect::new(0.0, 0.0, 64.0, 16.0), None));
+        let pictured = Quad { picture: Some(Picture { image: AssetId::default(), part }), ..plain };
+        assert_eq!(pictured.in_atlas(size), (Rect::new(64.0, 4.0, 128.0, 20.0), Some(Vec2::new(2.0, 0.5))));
     }
 }
