@@ -27,7 +27,7 @@ fn trial(rules: &Rules, player: &str, max_pieces: u32) -> Trial {
 pub fn simulated_replay(rules: &str, player: &str, seconds: u32) -> Vec<u8> {
     let mut world = bare_world();
     let game = Trial { max_seconds: seconds, ..trial(&shipped(rules), player, u32::MAX) }.play(&mut world, 1);
-    Replay::solo(game.track(&world, player)).encode()
+    Replay::solo(game.track(&world, player)).encode().expect("a game that fits a replay")
 }
 
 /// Plays simulated games on all cores, and returns the pieces that they locked.

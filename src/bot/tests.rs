@@ -198,7 +198,7 @@ fn every_shipped_player_plays_every_shipped_ruleset() {
             let track = game.track(&world, name);
             game.despawn(&mut world);
             assert!(track.summary.pieces == 4 && !track.inputs.is_empty(), "{name} in {}", rules.name());
-            let replay = Replay::decode(&Replay::solo(track).encode()).unwrap();
+            let replay = Replay::decode(&Replay::solo(track).encode().unwrap()).unwrap();
             assert_eq!(replay.verify(), Ok(()), "{name} in {}", rules.name());
         }
     }

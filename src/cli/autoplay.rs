@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Context, Outcome, common::write_file};
+use super::{Context, Outcome, common::write_replay};
 use crate::{
     lab::{DEFAULT_MAX_PIECES, Trial},
     replay::Replay,
@@ -40,7 +40,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     let mut world = bare_world();
     let replay = Replay::solo(trial.play(&mut world, args.seed).track(&world, &args.player));
     if let Some(path) = &args.save {
-        write_file(path, replay.encode())?;
+        write_replay(path, &replay)?;
     }
     super::replay::print_result(&replay, "simulated", context)
 }

@@ -13,6 +13,7 @@ use super::{Context, Outcome};
 use crate::{
     bot::Player,
     data::{FileError, Folder},
+    replay::Replay,
     rules::{RuleSource, Rules},
     store::write_atomically,
 };
@@ -56,6 +57,11 @@ pub(super) fn complain(message: impl Display) {
 pub(super) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
     write_atomically(path, bytes.as_ref())
         .map_err(|why| FileError::new(path.display(), format!("cannot write it: {why}")))
+}
+
+pub(super) fn write_replay(path: &Path, replay: &Replay) -> Result<(), FileError> {
+    let file = replay.encode().map_err(|why| FileError::new(path.display(), format!("cannot write it: {why}")))?;
+    write_file(path, file)
 }
 
 /// Draws only on a terminal, and clears itself when dropped.

@@ -4,7 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use super::{
     Context, Outcome,
-    common::{Threads, complain, progress_bar, write_file},
+    common::{Threads, complain, progress_bar, write_replay},
 };
 use crate::{bot::Opponent, lab::in_parallel, sim::Random, versus::duel};
 
@@ -64,7 +64,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
             }
         }
         if let Some((path, replay)) = args.save.as_ref().zip(replay) {
-            write_file(path, replay.encode())?;
+            write_replay(path, &replay)?;
         }
     }
     let (attack, pace) = (attack.map(|rows| rows * 60.0 / seconds), pieces.map(|pieces| pieces / seconds));

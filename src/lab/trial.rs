@@ -68,7 +68,10 @@ impl Trial {
         let game = Game::start(world, &Setup { seed, ..self.setup.clone() }).without_keyframes(world);
         let mut pilot = self.player.pilot(seed);
         let (rate, mut until) = (self.setup.rules.rate(), Ticks::ZERO);
-        while game.now(world) == until && until < rate.tick_at(self.max_seconds) {
+        while game.now(world) == until
+            && until < rate.tick_at(self.max_seconds)
+            && !game.tape(world).usage().is_nearly_full()
+        {
             until = (until + rate.tick_at(10)).min(rate.tick_at(self.max_seconds));
             // Only an outside bot can fail.
             let _ = pilot.play(world, game, until, self.max_pieces);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 
-use super::{Summary, Track, is_edited};
+use super::{Summary, Track, is_edited, limits::Usage};
 use crate::{
     rules::Ticks,
     sim::{self, Edit, Field, FieldView, Input, Inputs, Logged, Outbox, Setup},
@@ -27,6 +27,8 @@ pub(crate) struct Tape {
     pub is_edited: bool,
     /// Copies of the first inputs, so that an autosave costs a frame no more in a long game.
     blocks: Vec<Arc<[Logged]>>,
+    /// Of `Step`, less those that only ended a slice of time.
+    passes: u64,
     /// How many inputs the playfield has been given.
     fed: usize,
     keyframes: Vec<Field>,
@@ -56,6 +58,7 @@ impl Game {
             end: Ticks::ZERO,
             is_edited: false,
             blocks: Vec::new(),
+            passes: 0,
             fed: 0,
             keyframes,
             keyframe_every,
@@ -133,8 +136,9 @@ impl Game {
             let due = tape.inputs[tape.fed..].iter().take_while(|logged| logged.tick <= stop).count();
             inputs.0.extend(tape.inputs[tape.fed..][..due].iter().cloned());
             tape.fed += due;
-            passes += sim::run_until(world, self.0, stop);
-            let now = self.note_progress(world, old_locks);
+            let made = sim::run_until(world, self.0, stop);
+            passes += made;
+            let now = self.note_progress(world, old_locks, made.saturating_sub((due == 0).into()));
             if now == next_keyframe {
                 let keyframe = self.view(world).snapshot();
                 self.with_tape(world, |tape| tape.keyframes.push(keyframe));
@@ -145,7 +149,7 @@ impl Game {
         }
     }
 
-    fn note_progress(self, world: &mut World, old_locks: usize) -> Ticks {
+    fn note_progress(self, world: &mut World, old_locks: usize, passes: u32) -> Ticks {
         let mut entity = world.entity_mut(self.0);
         let Ok((mut tape, outbox, clock)) = entity.get_components_mut::<(&mut Tape, &Outbox, &sim::Clock)>() else {
             return Ticks::ZERO;
@@ -159,6 +163,7 @@ impl Game {
                 });
             }
         }
+        tape.passes += u64::from(passes);
         tape.end = tape.end.max(clock.tick);
         clock.tick
     }
@@ -215,7 +220,13 @@ impl Game {
     pub fn track(self, world: &World, player: &str) -> Track {
         let (tape, summary) = (self.tape(world), Summary::of(&self.view(world)));
         let played = tape.inputs.partition_point(|logged| logged.tick <= summary.ticks);
-        Track { player: player.into(), setup: tape.setup.clone(), inputs: tape.inputs[..played].to_vec(), summary }
+        Track {
+            player: player.into(),
+            team: None,
+            setup: tape.setup.clone(),
+            inputs: tape.inputs[..played].to_vec(),
+            summary,
+        }
     }
 
     /// As `track`, but the inputs are copied together when the result is called, on any thread.
@@ -228,11 +239,15 @@ impl Game {
         let played = tape.inputs.partition_point(|logged| logged.tick <= summary.ticks);
         let (setup, mut blocks) = (tape.setup.clone(), tape.blocks[..played / BLOCK_INPUTS].to_vec());
         blocks.push(tape.inputs[played - played % BLOCK_INPUTS..played].into());
-        move || Track { player, setup, inputs: blocks.concat(), summary }
+        move || Track { player, team: None, setup, inputs: blocks.concat(), summary }
     }
 }
 
 impl Tape {
+    pub fn usage(&self) -> Usage {
+        Usage { inputs: self.inputs.len(), passes: self.passes }
+    }
+
     /// When the piece after `pieces` locked ones began.
     pub fn start_of(&self, pieces: u32) -> Option<Ticks> {
         match pieces {

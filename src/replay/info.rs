@@ -32,7 +32,11 @@ impl ReplayInfo {
             score: rounds().fold(0, |total, round| total.saturating_add(round.score)),
             lines: rounds().fold(0, |total, round| total.saturating_add(round.lines)),
             pieces: rounds().fold(0, |total, round| total.saturating_add(round.pieces)),
-            seconds: rounds().map(|round| replay.rules().rate().seconds(round.ticks)).sum(),
+            seconds: replay
+                .rounds
+                .iter()
+                .map(|round| round[0].setup.rules.rate().seconds(round[0].summary.ticks))
+                .sum(),
             level: rounds().next_back().map_or(0, |round| round.level),
             finished: replay.finished,
         }

@@ -1,24 +1,28 @@
 //! A game is its setup and its input log. This module records that, stores it, and seeks in it.
 
+mod body;
+mod envelope;
 mod format;
 mod game;
+mod header;
 mod info;
+mod limits;
 mod undo;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use format::{EXTENSION, MAX_RETUNES};
-pub(crate) use game::{Game, Mark, Tape};
-pub use info::ReplayInfo;
-pub(crate) use undo::Undo;
-
+use self::limits::MAX_PASSES;
 use crate::{
     rules::{Level, Rules, Ticks},
     sim::{Edit, Ending, FieldView, Input, Logged, Setup, bare_world},
 };
 
-/// Passes of `Step` that checking one replay may cost. An hour of fast play takes under a million.
-const MAX_PASSES: u64 = 8_000_000;
+pub(crate) use envelope::Unopened;
+pub(crate) use format::EXTENSION;
+pub(crate) use game::{Game, Mark, Tape};
+pub use info::ReplayInfo;
+pub(crate) use limits::MAX_RETUNES;
+pub(crate) use undo::Undo;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Replay {
@@ -27,7 +31,7 @@ pub(crate) struct Replay {
     pub finished: bool,
     /// Taken over, undone or begun from a pasted board.
     pub practice: bool,
-    /// Each round has one track for each seat, and all share one ruleset. Never empty.
+    /// Each round has one track for each seat, and those share one ruleset. Never empty.
     pub rounds: Vec<Vec<Track>>,
 }
 
@@ -36,10 +40,16 @@ pub(crate) struct Replay {
 pub(crate) struct Track {
     /// Empty for a person playing alone.
     pub player: String,
+    pub team: Option<Team>,
     pub setup: Setup,
     pub inputs: Vec<Logged>,
     pub summary: Summary,
 }
+
+/// Seats of one team do not attack each other, and are placed together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Team(pub u8);
 
 /// Where a track ends, for checking that it plays out the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,6 +98,7 @@ impl Replay {
         &self.rounds[0][0]
     }
 
+    /// The first round's.
     pub fn rules(&self) -> &Rules {
         &self.first().setup.rules
     }

@@ -2,7 +2,9 @@ use std::{collections::BTreeSet, fs, path::Path, sync::Arc};
 
 use bevy::ecs::world::World;
 
-use super::{Game, Replay, Summary, Track, Undo, is_edited};
+use super::{
+    Game, Replay, Summary, Team, Track, Undo, Unopened, body::Writer, envelope::Version, header::Header, is_edited,
+};
 use crate::{
     bot::Player,
     data::{Folder, Library},
@@ -32,7 +34,7 @@ fn state_at(track: &Track, tick: Ticks) -> Field {
 }
 
 fn assert_round_trip(replay: &Replay) {
-    let (read, name) = (Replay::decode(&replay.encode()).unwrap(), replay.rules().name());
+    let (read, name) = (Replay::decode(&replay.encode().unwrap()).unwrap(), replay.rules().name());
     assert!(read == *replay, "{name} comes back changed");
     assert_eq!(read.verify(), Ok(()), "{name}");
 }
@@ -55,7 +57,7 @@ fn sealed(version: u16, body: &[u8]) -> Vec<u8> {
 }
 
 fn short_game() -> Vec<u8> {
-    Replay::solo(played("modern", 10)).encode()
+    Replay::solo(played("modern", 10)).encode().unwrap()
 }
 
 fn body_of(file: &[u8]) -> Vec<u8> {
@@ -106,7 +108,7 @@ fn a_position_and_every_kind_of_input_come_back_the_same() {
 fn a_sprint_takes_under_ten_kilobytes() {
     let replay = Replay::solo(played("sprint", 400));
     assert_eq!((replay.finished, replay.first().summary.ending), (true, Some(Ending::Goal)));
-    assert!(replay.encode().len() < 10_000);
+    assert!(replay.encode().unwrap().len() < 10_000);
 }
 
 #[test]
@@ -151,26 +153,59 @@ fn an_oversized_file_is_refused_packed_or_not() {
 #[test]
 fn a_newer_format_is_refused_and_known_for_what_it_is() {
     let (body, file) = (body_of(&short_game()), tempfile::NamedTempFile::new().unwrap());
-    assert_refused(&sealed(2, &body), "format 2");
-    for (version, is_newer) in [(1, false), (2, true)] {
+    assert_refused(&sealed(3, &body), "format 3");
+    for (version, why) in [(1, None), (2, None), (3, Some(Unopened::Newer(3)))] {
         fs::write(file.path(), sealed(version, &body)).unwrap();
-        assert_eq!(Replay::is_newer(file.path()), is_newer);
+        assert_eq!(Replay::why_unopened(file.path()), why);
     }
 }
 
-#[test]
-fn years_of_play_are_refused_unplayed() {
-    let mut track = played("classic", 3);
-    track.summary.ticks = track.setup.rules.rate().tick_at(2 * 365 * 24 * 3600);
-    assert!(Replay::decode(&Replay::solo(track).encode()).unwrap_err().contains("24 hours"));
+fn version_of(replay: &Replay) -> u8 {
+    assert!(Replay::decode(&replay.encode().unwrap()).unwrap() == *replay);
+    replay.encode().unwrap()[6]
 }
 
 #[test]
-fn too_many_curve_changes_are_refused() {
+fn a_replay_is_written_in_the_lowest_version_that_holds_it() {
+    let track = played("versus", 3);
+    let of = |rounds: Vec<Vec<Track>>| Replay { rounds, ..Replay::solo(track.clone()) };
+    let seats = |count: usize| vec![track.clone(); count];
+    assert_eq!([1, 2, 3, 16].map(|count| version_of(&of(vec![seats(count)]))), [1, 1, 2, 2]);
+    assert!(of(vec![seats(17)]).encode().is_err());
+    assert_eq!(version_of(&of(vec![seats(2), seats(2)])), 1);
+    assert_eq!(version_of(&of(vec![vec![Track { team: Some(Team(1)), ..track.clone() }; 2]])), 2);
+
+    let other_rules = of(vec![seats(2), vec![played("classic", 3); 2], seats(2)]);
+    let read = Replay::decode(&other_rules.encode().unwrap()).unwrap();
+    assert_eq!((other_rules.encode().unwrap()[6], read.verify()), (2, Ok(())));
+
+    let attack = Logged { tick: Ticks::ONE, input: Input::Edit(Edit::Garbage { rows: 200, wait: Ticks(283) }) };
+    let attacked = |times: usize| of(vec![vec![Track { inputs: vec![attack.clone(); times], ..track.clone() }]]);
+    assert_eq!([100, 100_000].map(|times| version_of(&attacked(times))), [1, 2]);
+}
+
+#[test]
+fn years_of_play_are_neither_written_nor_played() {
+    let mut track = played("classic", 3);
+    track.summary.ticks = track.setup.rules.rate().tick_at(2 * 365 * 24 * 3600);
+    let replay = Replay::solo(track);
+    assert!(replay.encode().unwrap_err().contains("24 hours"));
+    let file = replay.encode_as(Version::First, &Header::of(&replay)).unwrap();
+    assert!(Replay::decode(&file).unwrap_err().contains("24 hours"));
+}
+
+#[test]
+fn too_many_curve_changes_are_neither_written_nor_read() {
     let mut track = played("modern", 3);
-    let retune = Input::Edit(Edit::Retune(track.setup.rules.speeds().curve.clone()));
-    track.inputs = vec![Logged { tick: Ticks::ONE, input: retune }; 501];
-    assert_refused(&Replay::solo(track).encode(), "curve changes");
+    let retune =
+        Logged { tick: Ticks::ONE, input: Input::Edit(Edit::Retune(track.setup.rules.speeds().curve.clone())) };
+    track.inputs = vec![retune.clone(); 501];
+    let replay = Replay::solo(track);
+    assert!(replay.encode().unwrap_err().contains("curve changes"));
+    let (mut header, mut one) = (Writer::new(Version::First), Writer::new(Version::First));
+    header.document(&Header::of(&replay)).unwrap();
+    one.inputs(&[retune]).unwrap();
+    assert_refused(&sealed(1, &[header.bytes, one.bytes.repeat(501)].concat()), "curve changes");
 }
 
 #[test]
@@ -179,7 +214,7 @@ fn a_replay_that_lies_is_refused() {
     let assert_caught = |reason: &str, lie: fn(&mut Track)| {
         let mut track = honest.clone();
         lie(&mut track);
-        assert_refused(&Replay::solo(track).encode(), reason);
+        assert_refused(&Replay::solo(track).encode().unwrap(), reason);
     };
     assert_caught("does not play out", |track| track.summary.score += 1);
     assert_caught("does not play out", |track| track.summary.lines += 1);
@@ -194,7 +229,8 @@ fn a_replay_that_lies_is_refused() {
     assert_caught("piece", |track| track.setup.position.queue = vec![PieceId(200)]);
     assert_caught("board", |track| track.setup.position.board = Some(vec!["X".into()]));
     assert_caught("das_ms", |track| track.setup.handling.das_ms = u16::MAX);
-    assert_refused(&Replay { finished: true, ..Replay::solo(honest) }.encode(), "does not agree");
+    let unfinished = Replay { finished: true, ..Replay::solo(honest) };
+    assert_refused(&unfinished.encode_as(Version::First, &Header::of(&unfinished)).unwrap(), "does not agree");
 }
 
 #[test]

@@ -83,6 +83,13 @@ pub(crate) enum Input {
     Nudge(Nudge),
 }
 
+impl Input {
+    /// Replays leave out what only scripts do.
+    pub fn is_stored(&self) -> bool {
+        !matches!(self, Self::Nudge(_))
+    }
+}
+
 /// A change to a playfield that is not a button.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Edit {

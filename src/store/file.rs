@@ -16,6 +16,7 @@ use crate::data::{Node, Schema, Source, Value};
 pub(crate) enum Notice {
     SetAside { file: PathBuf, why: String },
     FromNewerVersion { file: PathBuf },
+    LeftUnread { file: PathBuf, why: String },
     ReplayGone,
     CannotWrite { file: PathBuf, why: String },
 }

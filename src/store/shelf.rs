@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     data::{Fault, Schema, within},
-    replay::{EXTENSION, Replay},
+    replay::{EXTENSION, Replay, Unopened},
     rules::Localised,
 };
 
@@ -119,7 +119,11 @@ impl Home {
     /// Saves a game. An unfinished solo game becomes the one to continue.
     pub fn save_replay(&self, id: &ReplayId, replay: &Replay) -> Result<(), Notice> {
         let path = self.replay_path(id);
-        write_atomically(&path, &replay.encode()).map_err(|why| Notice::cannot_write(&path, &why))?;
+        replay
+            .encode()
+            .map_err(io::Error::other)
+            .and_then(|file| write_atomically(&path, &file))
+            .map_err(|why| Notice::cannot_write(&path, &why))?;
         let is_offered = self.resume().0.replay.as_ref() == Some(id);
         match (replay.is_solo() && !replay.finished, is_offered) {
             (true, false) => Resume::of(id, replay.rules()).save(&self.resume_path()),
@@ -138,15 +142,16 @@ impl Home {
         (if is_there { resume } else { Resume::default() }, notice)
     }
 
-    /// Opens a stored replay. One that cannot be read is set aside, unless a newer Chagok wrote it.
+    /// Opens a stored replay. Only a damaged one is set aside: another build may be able to read the rest.
     pub fn open_replay(&self, id: &ReplayId) -> Result<Replay, Notice> {
         let path = self.replay_path(id);
         if !path.exists() {
             return Err(Notice::ReplayGone);
         }
-        Replay::read_verified(&path).map_err(|error| match Replay::is_newer(&path) {
-            true => Notice::FromNewerVersion { file: path.clone() },
-            false => set_aside(&path, error.summary()),
+        Replay::read_verified(&path).map_err(|error| match Replay::why_unopened(&path) {
+            Some(Unopened::Damaged(_)) => set_aside(&path, error.summary()),
+            Some(Unopened::Newer(_)) => Notice::FromNewerVersion { file: path.clone() },
+            None => Notice::LeftUnread { file: path.clone(), why: error.summary() },
         })
     }
 

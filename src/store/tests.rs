@@ -154,7 +154,7 @@ fn a_damaged_replay_is_set_aside_and_no_longer_offered() {
     let (_folder, home) = new_home();
     home.save_replay(&id(1), &dropped(30)).unwrap();
     home.save_replay(&id(2), &dropped(2)).unwrap();
-    fs::write(home.replay_path(&id(2)), &dropped(2).encode()[..50]).unwrap();
+    fs::write(home.replay_path(&id(2)), &dropped(2).encode().unwrap()[..50]).unwrap();
     assert!(matches!(home.open_replay(&id(2)), Err(Notice::SetAside { file, .. }) if file.exists()));
     assert_eq!(home.open_replay(&id(2)).err(), Some(Notice::ReplayGone));
     assert_eq!(home.replays(), [Shelved { id: id(1), kept: false }]);
@@ -163,8 +163,22 @@ fn a_damaged_replay_is_set_aside_and_no_longer_offered() {
 }
 
 #[test]
+fn a_whole_replay_with_rules_that_this_build_lacks_stays_where_it_is() {
+    let ((_folder, home), file) = (new_home(), dropped(2).encode().unwrap());
+    let mut body = miniz_oxide::inflate::decompress_to_vec(&file[12..file.len() - 4]).unwrap();
+    let field = body.windows(9).position(|text| text == b"previews:").unwrap();
+    body[field..][..9].copy_from_slice(b"cascades:");
+    let packed = miniz_oxide::deflate::compress_to_vec(&body, 1);
+    let mut file = [&file[..8], &(packed.len() as u32).to_le_bytes(), &packed].concat();
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    write_atomically(&home.replay_path(&id(1)), &file).unwrap();
+    assert!(matches!(home.open_replay(&id(1)), Err(Notice::LeftUnread { why, .. }) if why.contains("cascades")));
+    assert_eq!(fs::read(home.replay_path(&id(1))).unwrap(), file);
+}
+
+#[test]
 fn files_of_a_newer_version_are_never_overwritten_or_moved() {
-    const NEWER: &str = "(version: 2, unheard_of: true)";
+    const NEWER: &str = "(version: 99, unheard_of: true)";
     let ((_folder, home), modern) = (new_home(), rules("modern"));
     let files = [home.0.join("settings.ron"), table_file(&home, &modern), home.0.join("continue.ron")];
     for file in &files {
@@ -180,7 +194,7 @@ fn files_of_a_newer_version_are_never_overwritten_or_moved() {
     }
 
     let replay = home.replay_path(&id(2));
-    fs::write(&replay, b"CHAGOK\x02\x00and so on").unwrap();
+    fs::write(&replay, b"CHAGOK\x63\x00and so on").unwrap();
     assert_eq!(home.open_replay(&id(2)).err(), Some(notice(&replay)));
     assert!(replay.exists());
 }
@@ -293,7 +307,7 @@ fn pruning_drops_the_oldest_but_spares_records_kept_replays_and_the_game_to_cont
     home.add_record(&rules("modern"), &run(1, 100), &[]).unwrap();
     home.keep_replay(&id(2), true).unwrap();
     let left = || home.replays().into_iter().map(|shelved| shelved.id).collect::<Vec<_>>();
-    home.prune_replays(2 * finished.encode().len() as u64);
+    home.prune_replays(2 * finished.encode().unwrap().len() as u64);
     assert_eq!(left(), [7, 6, 2, 1, 0].map(id));
     home.prune_replays(0);
     assert_eq!(left(), [2, 1, 0].map(id));
@@ -304,7 +318,7 @@ fn nothing_is_pruned_while_a_file_that_names_replays_cannot_be_read() {
     for file in ["records/0000000000000001.ron", "continue.ron"] {
         let (_folder, home) = new_home();
         home.save_replay(&id(1), &dropped(30)).unwrap();
-        write_atomically(&home.0.join(file), b"(version: 2, unheard_of: true)").unwrap();
+        write_atomically(&home.0.join(file), b"(version: 99, unheard_of: true)").unwrap();
         home.prune_replays(0);
         assert_eq!(home.replays().len(), 1, "{file}");
     }

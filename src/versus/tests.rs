@@ -136,7 +136,7 @@ fn a_duel_repeats_for_a_seed_and_its_replay_verifies() {
     let [first, other, again] = [5, 6, 5].map(|seed| duel(&mut world, &rules, &bots, seed).unwrap());
     assert!(first.replay == again.replay && first.replay != other.replay);
     assert_eq!((first.winner, first.attack), (again.winner, again.attack));
-    let replay = Replay::decode(&first.replay.encode()).unwrap();
+    let replay = Replay::decode(&first.replay.encode().unwrap()).unwrap();
     assert!(replay == first.replay && !replay.is_solo());
     assert_eq!(replay.verify(), Ok(()));
     assert_eq!(replay.rounds[0][0].setup.seed, replay.rounds[0][1].setup.seed, "both get the same pieces");

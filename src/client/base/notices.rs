@@ -34,11 +34,12 @@ impl Notices {
 
     pub fn report(&mut self, notice: Notice) {
         let name = |file: &std::path::Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let without_folder = |file: &std::path::Path, why: &str| {
+            why.strip_prefix(&file.with_file_name("").display().to_string()).unwrap_or(why).to_owned()
+        };
         match &notice {
-            Notice::SetAside { file, why } => {
-                let folder = file.with_file_name("").display().to_string();
-                self.warn("notice.set-aside", &[&name(file), why.strip_prefix(&folder).unwrap_or(why)]);
-            }
+            Notice::SetAside { file, why } => self.warn("notice.set-aside", &[&name(file), &without_folder(file, why)]),
+            Notice::LeftUnread { file, why } => self.warn("notice.left-unread", &[&without_folder(file, why)]),
             Notice::FromNewerVersion { file } => self.warn("notice.newer", &[&name(file)]),
             Notice::ReplayGone => self.warn("notice.replay-gone", &[]),
             Notice::CannotWrite { why, .. } if self.said_cannot_write.contains(why) => return,

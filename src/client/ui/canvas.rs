@@ -21,8 +21,8 @@ pub(in crate::client) struct Quad {
     /// The width of its outline; 0 fills it.
     pub outline: f32,
     pub angle: f32,
-/// Stretched over it, and tinted by `colour`.
-pub picture: Option<Picture>,
+    /// Stretched over it, and tinted by `colour`.
+    pub picture: Option<Picture>,
 }
 
 /// A part of an image.
@@ -35,7 +35,14 @@ pub(in crate::client) struct Picture {
 
 impl Quad {
     pub fn new(corner: Vec2, size: Vec2, colour: Color) -> Self {
-        Self { rect: Rect { min: corner, max: corner + size }, colour, radius: 0.0, outline: 0.0, angle: 0.0, picture: None }
+        Self {
+            rect: Rect { min: corner, max: corner + size },
+            colour,
+            radius: 0.0,
+            outline: 0.0,
+            angle: 0.0,
+            picture: None,
+        }
     }
 
     pub fn dot(centre: Vec2, radius: f32, colour: Color) -> Self {
@@ -55,15 +62,16 @@ impl Quad {
     }
 
     pub fn outlined(self, outline: f32) -> Self {
-        Self { outline, ..self } }
+        Self { outline, ..self }
+    }
 
-/// Bevy takes a node's size from its rectangle in the image, so that is scaled to `size`.
-/// Returns the rectangle and the scale.
-fn in_atlas(&self, size: Vec2) -> (Rect, Option<Vec2>) {
-    let Some(Picture { part, .. }) = self.picture else { return (Rect { min: Vec2::ZERO, max: size }, None) };
-    let scaling = size / part.size();
-    (Rect { min: part.min * scaling, max: part.max * scaling }, Some(scaling))
-}
+    /// Bevy takes a node's size from its rectangle in the image, so that is scaled to `size`.
+    /// Returns the rectangle and the scale.
+    fn in_atlas(&self, size: Vec2) -> (Rect, Option<Vec2>) {
+        let Some(Picture { part, .. }) = self.picture else { return (Rect { min: Vec2::ZERO, max: size }, None) };
+        let scaling = size / part.size();
+        (Rect { min: part.min * scaling, max: part.max * scaling }, Some(scaling))
+    }
 }
 
 #[derive(Component, Default, PartialEq)]
@@ -100,7 +108,7 @@ fn extract_canvases(
             let radius = (quad.radius * scale).min(size.min_element() / 2.0);
             let outline = if quad.outline > 0.0 { (quad.outline * scale).round().max(1.0) } else { 0.0 };
             let (rect, atlas_scaling) = quad.in_atlas(size);
-extracted.uinodes.push(ExtractedUiNode {
+            extracted.uinodes.push(ExtractedUiNode {
                 // The sort is stable, so quads of one canvas keep their order.
                 z_order: stack.0 as f32 + stack_z_offsets::IMAGE,
                 image: quad.picture.map_or(AssetId::default(), |picture| picture.image),
@@ -108,7 +116,8 @@ extracted.uinodes.push(ExtractedUiNode {
                 extracted_camera_entity: camera,
                 item: ExtractedUiItem::Node {
                     color: quad.colour.into(),
-                    rect, atlas_scaling,
+                    rect,
+                    atlas_scaling,
                     flip_x: false,
                     flip_y: false,
                     border_radius: ResolvedBorderRadius {

@@ -1,0 +1,180 @@
+//! The bytes inside a replay's envelope: numbers, RON documents and inputs.
+
+use serde::Serialize;
+
+use super::{
+    envelope::Version,
+    limits::{MAX_EDIT_BYTES, MAX_FIRST_DOCUMENT_BYTES, MAX_HEADER_BYTES, MAX_RETUNES},
+};
+use crate::{
+    data::{self, Fault, Schema, within},
+    rules::{MAX_LEVEL, Ticks},
+    sim::{Button, Edit, Input, Logged},
+};
+
+/// The top two bits of an input's tag; the rest name the button.
+const PRESS: u8 = 0x00;
+const RELEASE: u8 = 0x40;
+const HELD: u8 = 0x80;
+const EDIT: u8 = 0xc0;
+/// From version 2. As documents, a long match's attacks would pass the limit on edits.
+const GARBAGE: u8 = 0xc1;
+
+const DAMAGED: &str = "it is damaged: its inputs cannot be read";
+
+impl Schema for Edit {
+    fn validate(&self) -> Result<(), Fault> {
+        match self {
+            Self::Retune(curve) => curve.validate(),
+            Self::Handling(handling) => handling.validate(),
+            Self::Level(level) => within("level", *level, 0..=MAX_LEVEL),
+            Self::Garbage { .. } | Self::Paint { .. } | Self::NextPiece(_) => Ok(()),
+        }
+    }
+}
+
+/// Edits cost far more to read than keys do.
+#[derive(Default)]
+struct EditCount {
+    bytes: usize,
+    retunes: usize,
+}
+
+impl EditCount {
+    fn add(&mut self, edit: &Edit, bytes: usize) -> Result<(), String> {
+        self.bytes += bytes;
+        self.retunes += usize::from(matches!(edit, Edit::Retune(_)));
+        match self.bytes <= MAX_EDIT_BYTES && self.retunes <= MAX_RETUNES {
+            true => Ok(()),
+            false => Err(format!("it holds more than the limit of {MAX_RETUNES} curve changes or 1 MB of edits")),
+        }
+    }
+}
+
+pub(super) struct Writer {
+    version: Version,
+    pub bytes: Vec<u8>,
+    edits: EditCount,
+}
+
+impl Writer {
+    pub fn new(version: Version) -> Self {
+        Self { version, bytes: Vec::new(), edits: EditCount::default() }
+    }
+
+    fn number(&mut self, mut number: u32) {
+        while number >= 0x80 {
+            self.bytes.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.bytes.push(number as u8);
+    }
+
+    pub fn document(&mut self, value: &impl Serialize) -> Result<(), String> {
+        let text = ron::to_string(value).map_err(|why| why.to_string())?;
+        let limit = if self.version == Version::First { MAX_FIRST_DOCUMENT_BYTES } else { MAX_HEADER_BYTES };
+        if text.len() > limit {
+            return Err(format!("its rules take more than the limit of {} KB", limit >> 10));
+        }
+        self.number(text.len() as u32);
+        self.bytes.extend(text.as_bytes());
+        Ok(())
+    }
+
+    pub fn inputs(&mut self, inputs: &[Logged]) -> Result<(), String> {
+        let mut previous = Ticks::ZERO;
+        for Logged { tick, input } in inputs.iter().filter(|logged| logged.input.is_stored()) {
+            self.number((*tick - previous).0);
+            previous = *tick;
+            self.input(input)?;
+        }
+        Ok(())
+    }
+
+    fn input(&mut self, input: &Input) -> Result<(), String> {
+        match *input {
+            Input::Press(button) => self.bytes.push(PRESS | button as u8),
+            Input::Release(button) => self.bytes.push(RELEASE | button as u8),
+            Input::Held(button) => self.bytes.push(HELD | button as u8),
+            Input::Edit(Edit::Garbage { rows, wait }) if self.version >= Version::Second => {
+                self.bytes.extend([GARBAGE, rows]);
+                self.number(wait.0);
+            }
+            Input::Edit(ref edit) => {
+                self.bytes.push(EDIT);
+                let before = self.bytes.len();
+                self.document(edit)?;
+                self.edits.add(edit, self.bytes.len() - before)?;
+            }
+            Input::Nudge(_) => {}
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Reader<'a> {
+    rest: &'a [u8],
+    edits: EditCount,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(body: &'a [u8]) -> Self {
+        Self { rest: body, edits: EditCount::default() }
+    }
+
+    pub fn finish(self) -> Result<(), String> {
+        if self.rest.is_empty() { Ok(()) } else { Err(DAMAGED.into()) }
+    }
+
+    fn byte(&mut self) -> Result<u8, String> {
+        self.rest.split_off_first().copied().ok_or_else(|| DAMAGED.into())
+    }
+
+    fn number(&mut self) -> Result<u32, String> {
+        let mut number = 0;
+        for shift in (0..32).step_by(7) {
+            let byte = self.byte()?;
+            number |= u32::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(DAMAGED.into())
+    }
+
+    pub fn document<T: Schema>(&mut self) -> Result<T, String> {
+        let length = self.number()? as usize;
+        let text = self
+            .rest
+            .split_off(..length)
+            .filter(|_| length <= MAX_HEADER_BYTES)
+            .and_then(|bytes| str::from_utf8(bytes).ok());
+        data::parse("it is damaged, or needs a newer Chagok", text.ok_or(DAMAGED)?).map_err(|error| error.summary())
+    }
+
+    pub fn inputs(&mut self, count: u32, end: Ticks) -> Result<Vec<Logged>, String> {
+        let mut tick = Ticks::ZERO;
+        let mut next = || {
+            tick += Ticks(self.number()?);
+            let tag = self.byte()?;
+            let input = match (tag & EDIT, Button::ALL.get(usize::from(tag & !EDIT))) {
+                _ if tick == Ticks::ZERO || tick > end => return Err(DAMAGED.into()),
+                (PRESS, Some(&button)) => Input::Press(button),
+                (RELEASE, Some(&button)) => Input::Release(button),
+                (HELD, Some(&button)) => Input::Held(button),
+                _ if tag == GARBAGE => Input::Edit(Edit::Garbage { rows: self.byte()?, wait: Ticks(self.number()?) }),
+                _ if tag == EDIT => Input::Edit(self.edit()?),
+                _ => return Err(DAMAGED.into()),
+            };
+            Ok(Logged { tick, input })
+        };
+        (0..count).map(|_| next()).collect()
+    }
+
+    fn edit(&mut self) -> Result<Edit, String> {
+        let before = self.rest.len();
+        let edit = self.document()?;
+        self.edits.add(&edit, before - self.rest.len())?;
+        Ok(edit)
+    }
+}

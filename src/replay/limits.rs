@@ -1,0 +1,45 @@
+//! How much a replay may hold. The reader refuses more, so the writer does too, and games stop short of it.
+
+use std::{iter::Sum, ops::Add};
+
+pub(super) const MAX_BYTES: usize = 16 << 20;
+pub(super) const MAX_HEADER_BYTES: usize = 2 << 20;
+pub(super) const MAX_EDIT_BYTES: usize = 1 << 20;
+/// What version 1 allows for the header, and for any one edit.
+pub(super) const MAX_FIRST_DOCUMENT_BYTES: usize = 512 << 10;
+pub(super) const MAX_INPUTS: usize = 3_000_000;
+pub(super) const MAX_SECONDS: u32 = 24 * 60 * 60;
+/// Passes of `Step` that checking one replay may cost. An hour of fast play takes under a million.
+pub(super) const MAX_PASSES: u64 = 16_000_000;
+pub(crate) const MAX_RETUNES: usize = 500;
+pub(crate) const MAX_ROUNDS: usize = 200;
+pub(crate) const MAX_SEATS: usize = 16;
+
+/// What games have used up of one replay.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Usage {
+    pub inputs: usize,
+    /// About what checking them will cost.
+    pub passes: u64,
+}
+
+impl Usage {
+    /// The margins cover the play until the next look, and what the count of passes misses.
+    pub fn is_nearly_full(self) -> bool {
+        self.inputs > MAX_INPUTS / 10 * 9 || self.passes > MAX_PASSES / 16 * 7
+    }
+}
+
+impl Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { inputs: self.inputs + other.inputs, passes: self.passes + other.passes }
+    }
+}
+
+impl Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), Self::add)
+    }
+}
