@@ -1,46 +1,12 @@
 //! A playfield with its tape: every input is recorded, and any moment can be gone back to.
 
-use std::sync::Arc;
-
 use bevy::ecs::prelude::*;
 
-use super::{Summary, Track, is_edited, limits::Usage};
+use super::{Mark, Tape, Track, is_edited};
 use crate::{
     rules::Ticks,
-    sim::{self, Edit, Field, FieldView, Input, Inputs, Logged, Outbox, Setup},
+    sim::{self, Field, FieldView, Input, Inputs, Logged, Outbox, Setup},
 };
-
-/// Seeking costs at most this much simulated play.
-const KEYFRAME_SECONDS: u32 = 10;
-const BLOCK_INPUTS: usize = 256;
-
-#[derive(Component, Clone)]
-pub(crate) struct Tape {
-    pub setup: Setup,
-    /// In the order of their ticks.
-    pub inputs: Vec<Logged>,
-    /// One for each locked piece.
-    pub marks: Vec<Mark>,
-    /// The furthest tick played.
-    pub end: Ticks,
-    /// It holds a live edit or a cheat.
-    pub is_edited: bool,
-    /// Copies of the first inputs, so that an autosave costs a frame no more in a long game.
-    blocks: Vec<Arc<[Logged]>>,
-    /// Of `Step`, less those that only ended a slice of time.
-    passes: u64,
-    /// How many inputs the playfield has been given.
-    fed: usize,
-    keyframes: Vec<Field>,
-    keyframe_every: Ticks,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Mark {
-    pub tick: Ticks,
-    pub lines: u32,
-    pub points: u64,
-}
 
 /// The entity of a playfield that has a `Tape`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,20 +15,7 @@ pub(crate) struct Game(pub Entity);
 impl Game {
     pub fn start(world: &mut World, setup: &Setup) -> Self {
         let field = sim::spawn_field(world, setup);
-        let keyframes = vec![sim::view(world, field).snapshot()];
-        let keyframe_every = setup.rules.rate().tick_at(KEYFRAME_SECONDS);
-        let tape = Tape {
-            setup: setup.clone(),
-            inputs: Vec::new(),
-            marks: Vec::new(),
-            end: Ticks::ZERO,
-            is_edited: false,
-            blocks: Vec::new(),
-            passes: 0,
-            fed: 0,
-            keyframes,
-            keyframe_every,
-        };
+        let tape = Tape::new(setup, sim::view(world, field).snapshot());
         world.entity_mut(field).insert(tape);
         Self(field)
     }
@@ -109,16 +62,7 @@ impl Game {
     /// Logs an input for `tick`, or for the next tick if that has passed.
     pub fn push(self, world: &mut World, tick: Ticks, input: Input) {
         let tick = tick.max(self.now(world) + Ticks::ONE);
-        // Garbage goes before the keys of its tick: which is pushed first depends on how time was sliced.
-        let order = |logged: &Logged| (logged.tick, !matches!(logged.input, Input::Edit(Edit::Garbage { .. })));
-        let new = Logged { tick, input };
-        self.with_tape(world, |tape| {
-            let before = tape.inputs.iter().rposition(|earlier| order(earlier) <= order(&new));
-            let index = before.map_or(0, |index| index + 1);
-            tape.is_edited |= is_edited(std::slice::from_ref(&new));
-            tape.inputs.insert(index, new);
-            tape.blocks.truncate(index / BLOCK_INPUTS);
-        });
+        self.with_tape(world, |tape| tape.log(Logged { tick, input }));
     }
 
     /// Plays on to `tick`, or to the end of the game. Returns the passes of `Step` that it took.
@@ -206,53 +150,11 @@ impl Game {
     /// Forgets all that comes after the present, so that play can go another way.
     pub fn cut(self, world: &mut World) {
         let now = self.now(world);
-        self.with_tape(world, |tape| {
-            tape.inputs.truncate(tape.fed);
-            tape.blocks.truncate(tape.fed / BLOCK_INPUTS);
-            tape.is_edited = is_edited(&tape.inputs);
-            tape.marks.retain(|mark| mark.tick <= now);
-            tape.keyframes.retain(|field| field.clock.tick <= now);
-            tape.end = now;
-        });
+        self.with_tape(world, |tape| tape.cut(now));
     }
 
     /// The game up to the present.
     pub fn track(self, world: &World, player: &str) -> Track {
-        let (tape, summary) = (self.tape(world), Summary::of(&self.view(world)));
-        let played = tape.inputs.partition_point(|logged| logged.tick <= summary.ticks);
-        Track {
-            player: player.into(),
-            team: None,
-            setup: tape.setup.clone(),
-            inputs: tape.inputs[..played].to_vec(),
-            summary,
-        }
-    }
-
-    /// As `track`, but the inputs are copied together when the result is called, on any thread.
-    pub fn track_later(self, world: &mut World, player: String) -> impl FnOnce() -> Track + Send + use<> {
-        self.with_tape(world, |tape| {
-            let unshared = tape.inputs[tape.blocks.len() * BLOCK_INPUTS..].chunks_exact(BLOCK_INPUTS);
-            tape.blocks.extend(unshared.map(Arc::from));
-        });
-        let (tape, summary) = (self.tape(world), Summary::of(&self.view(world)));
-        let played = tape.inputs.partition_point(|logged| logged.tick <= summary.ticks);
-        let (setup, mut blocks) = (tape.setup.clone(), tape.blocks[..played / BLOCK_INPUTS].to_vec());
-        blocks.push(tape.inputs[played - played % BLOCK_INPUTS..played].into());
-        move || Track { player, team: None, setup, inputs: blocks.concat(), summary }
-    }
-}
-
-impl Tape {
-    pub fn usage(&self) -> Usage {
-        Usage { inputs: self.inputs.len(), passes: self.passes }
-    }
-
-    /// When the piece after `pieces` locked ones began.
-    pub fn start_of(&self, pieces: u32) -> Option<Ticks> {
-        match pieces {
-            0 => Some(Ticks::ZERO),
-            _ => self.marks.get(pieces as usize - 1).map(|mark| mark.tick),
-        }
+        Track { player: player.into(), ..self.tape(world).track(&self.view(world)) }
     }
 }

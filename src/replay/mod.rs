@@ -7,6 +7,7 @@ mod game;
 mod header;
 mod info;
 mod limits;
+mod tape;
 mod undo;
 
 use serde::{Deserialize, Serialize};
@@ -19,9 +20,10 @@ use crate::{
 
 pub(crate) use envelope::Unopened;
 pub(crate) use format::EXTENSION;
-pub(crate) use game::{Game, Mark, Tape};
+pub(crate) use game::Game;
 pub use info::ReplayInfo;
 pub(crate) use limits::MAX_RETUNES;
+pub(crate) use tape::{Mark, Tape};
 pub(crate) use undo::Undo;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,8 @@ use std::{collections::BTreeSet, fs, path::Path, sync::Arc};
 use bevy::ecs::world::World;
 
 use super::{
-    Game, Replay, Summary, Team, Track, Undo, Unopened, body::Writer, envelope::Version, header::Header, is_edited,
+    Game, Replay, Summary, Tape, Team, Track, Undo, Unopened, body::Writer, envelope::Version, header::Header,
+    is_edited,
 };
 use crate::{
     bot::Player,
@@ -333,7 +334,9 @@ fn a_track_put_together_later_is_the_same_whatever_has_been_done_to_the_tape() {
             game.push(world, Ticks::ZERO, input);
             game.advance(world, game.now(world) + Ticks(5));
         }
-        assert!(game.track_later(world, "me".into())() == game.track(world, "me"));
+        let field = game.view(world).snapshot();
+        let later = world.get_mut::<Tape>(game.0).unwrap().track_later(&field.view());
+        assert!(later() == game.track(world, ""));
     };
     tap(&mut world, Button::Left, 400);
     game.seek(&mut world, Ticks(1500));

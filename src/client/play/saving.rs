@@ -12,7 +12,7 @@ use crate::{
         files::{Records, refresh_resume},
         ui::Ui,
     },
-    replay::{Game, Replay, Track, is_edited},
+    replay::{Game, Replay, Tape, Track, is_edited},
     sim::Setup,
     store::Run,
     versus,
@@ -65,7 +65,14 @@ pub(super) fn save(world: &mut World) {
     }
     let (id, mut replay, seats) =
         (session.id.clone(), session.replay(session.rounds.clone(), false), session.players());
-    let tracks: Vec<_> = seats.into_iter().map(|(game, name)| game.track_later(world, name)).collect();
+    let tracks: Vec<_> = seats
+        .into_iter()
+        .filter_map(|(game, player)| {
+            let field = game.view(world).snapshot();
+            let later = world.get_mut::<Tape>(game.0)?.track_later(&field.view());
+            Some(move || Track { player, ..later() })
+        })
+        .collect();
     world.resource::<Jobs>().write(move |home| {
         replay.rounds.push(tracks.into_iter().map(|track| track()).collect());
         home.save_replay(&id, &replay)
