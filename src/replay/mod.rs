@@ -7,6 +7,7 @@ mod game;
 mod header;
 mod info;
 mod limits;
+mod peer;
 mod tape;
 mod undo;
 
