@@ -6,7 +6,12 @@ use super::{
     Context, Outcome,
     common::{Threads, complain, progress_bar, write_replay},
 };
-use crate::{bot::Opponent, lab::in_parallel, sim::Random, versus::duel};
+use crate::{
+    bot::Opponent,
+    lab::in_parallel,
+    sim::Random,
+    versus::{Duel, duel},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -30,6 +35,39 @@ pub(super) struct Args {
     threads: Threads,
 }
 
+/// One round or many. The pairs go by seat.
+#[derive(Default)]
+struct Tally {
+    wins: [u32; 2],
+    draws: u32,
+    attack: [f64; 2],
+    pieces: [f64; 2],
+    seconds: f64,
+}
+
+impl Tally {
+    fn of(Duel { round, .. }: &Duel) -> Self {
+        let first = &round.tracks[0];
+        Self {
+            wins: [0, 1].map(|seat| round.winners.contains(&seat).into()),
+            draws: round.winners.is_empty().into(),
+            attack: [0, 1].map(|seat| round.attack[seat].into()),
+            pieces: [0, 1].map(|seat| round.tracks[seat].summary.pieces.into()),
+            seconds: first.setup.rules.rate().seconds(first.summary.ticks),
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        for seat in 0..2 {
+            self.wins[seat] += other.wins[seat];
+            self.attack[seat] += other.attack[seat];
+            self.pieces[seat] += other.pieces[seat];
+        }
+        self.draws += other.draws;
+        self.seconds += other.seconds;
+    }
+}
+
 pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     let (rules, names) = (context.rules(&args.rules, None)?, [&args.a, &args.b]);
     let bots = [Opponent::find(&context.library, &args.a)?, Opponent::find(&context.library, &args.b)?];
@@ -37,36 +75,26 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     let threads = if bots.iter().any(Opponent::is_outside) { 1 } else { args.threads.count() };
     let bar = progress_bar(args.games.into());
     let rounds = in_parallel(0..args.games, threads, |world, game| {
-        let round = duel(world, &rules, &bots, Random::nth_seed(args.seed, game))?;
+        let duel = duel(world, &rules, &bots, Random::nth_seed(args.seed, game))?;
         bar.inc(1);
-        let seconds = rules.rate().seconds(round.replay.first().summary.ticks);
-        let pieces = [0, 1].map(|seat| round.replay.rounds[0][seat].summary.pieces);
-        Ok::<_, String>((
-            round.winner,
-            round.forfeits,
-            round.attack,
-            pieces,
-            seconds,
-            (game == 0).then_some(round.replay),
-        ))
+        Ok::<_, String>((Tally::of(&duel), (game == 0).then(|| duel.replay()), duel.forfeits))
     });
     drop(bar);
-    let (mut wins, mut draws, mut attack, mut pieces, mut seconds) = ([0_u32; 2], 0, [0.0; 2], [0.0; 2], 0.001);
+    let mut total = Tally::default();
     for (game, round) in rounds.into_iter().enumerate() {
-        let (winner, forfeits, round_attack, round_pieces, round_seconds, replay) = round?;
-        *winner.map_or(&mut draws, |seat| &mut wins[seat]) += 1;
-        seconds += round_seconds;
-        for seat in 0..2 {
-            attack[seat] += f64::from(round_attack[seat]);
-            pieces[seat] += f64::from(round_pieces[seat]);
-            if let Some(why) = &forfeits[seat] {
-                complain(format!("game {}: {} forfeits: {why}", game + 1, names[seat]));
+        let (tally, replay, forfeits) = round?;
+        total.add(&tally);
+        for (name, why) in names.iter().zip(forfeits) {
+            if let Some(why) = why {
+                complain(format!("game {}: {name} forfeits: {why}", game + 1));
             }
         }
         if let Some((path, replay)) = args.save.as_ref().zip(replay) {
             write_replay(path, &replay)?;
         }
     }
+    let Tally { wins, draws, attack, pieces, seconds } = total;
+    let seconds = seconds.max(0.001);
     let (attack, pace) = (attack.map(|rows| rows * 60.0 / seconds), pieces.map(|pieces| pieces / seconds));
     if context.json {
         return context.print_json(

@@ -2,6 +2,8 @@
 
 use std::{iter::Sum, ops::Add};
 
+use crate::rules::Curve;
+
 pub(super) const MAX_BYTES: usize = 16 << 20;
 pub(super) const MAX_HEADER_BYTES: usize = 2 << 20;
 pub(super) const MAX_EDIT_BYTES: usize = 1 << 20;
@@ -11,7 +13,7 @@ pub(super) const MAX_INPUTS: usize = 3_000_000;
 pub(super) const MAX_SECONDS: u32 = 24 * 60 * 60;
 /// Passes of `Step` that checking one replay may cost. An hour of fast play takes under a million.
 pub(super) const MAX_PASSES: u64 = 16_000_000;
-pub(crate) const MAX_RETUNES: usize = 500;
+pub(super) const MAX_RETUNES: usize = 500;
 pub(crate) const MAX_ROUNDS: usize = 200;
 pub(crate) const MAX_SEATS: usize = 16;
 
@@ -42,4 +44,10 @@ impl Sum for Usage {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), Self::add)
     }
+}
+
+/// Whether one replay can hold a change to each of these curves, with room left for its other edits.
+pub(crate) fn holds_curves<'a>(curves: impl Iterator<Item = &'a Curve>) -> bool {
+    let sizes: Vec<usize> = curves.map(|curve| ron::to_string(curve).map_or(0, |text| text.len())).collect();
+    sizes.len() <= MAX_RETUNES && sizes.iter().sum::<usize>() <= MAX_EDIT_BYTES / 10 * 9
 }

@@ -8,14 +8,17 @@ mod header;
 mod info;
 mod limits;
 mod peer;
+mod playfield;
 mod tape;
 mod undo;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use self::limits::MAX_PASSES;
 use crate::{
-    rules::{Level, Rules, Ticks},
+    rules::{Curve, Level, Rules, Ticks},
     sim::{Edit, Ending, FieldView, Input, Logged, Setup, bare_world},
 };
 
@@ -23,7 +26,8 @@ pub(crate) use envelope::Unopened;
 pub(crate) use format::EXTENSION;
 pub(crate) use game::Game;
 pub use info::ReplayInfo;
-pub(crate) use limits::MAX_RETUNES;
+pub(crate) use limits::{MAX_ROUNDS, MAX_SEATS, Usage, holds_curves};
+pub(crate) use playfield::Playfield;
 pub(crate) use tape::{Mark, Tape};
 pub(crate) use undo::Undo;
 
@@ -90,6 +94,23 @@ impl Summary {
 pub(crate) fn is_edited(inputs: &[Logged]) -> bool {
     let bars = |edit: &Edit| !matches!(edit, Edit::Garbage { .. } | Edit::Handling(_));
     inputs.iter().any(|logged| matches!(&logged.input, Input::Edit(edit) if bars(edit)))
+}
+
+/// The curves that an input log changes to, each with its tick.
+pub(crate) fn retunes(inputs: &[Logged]) -> impl DoubleEndedIterator<Item = (Ticks, &Arc<Curve>)> {
+    inputs.iter().filter_map(|logged| match &logged.input {
+        Input::Edit(Edit::Retune(curve)) => Some((logged.tick, curve)),
+        _ => None,
+    })
+}
+
+impl Track {
+    /// Its rules, with the curve that was in force at `tick`.
+    pub fn rules_at(&self, tick: Ticks) -> Rules {
+        let latest = retunes(&self.inputs).rfind(|(changed, _)| *changed <= tick);
+        let retuned = latest.and_then(|(_, curve)| self.setup.rules.with_curve(Curve::clone(curve)).ok());
+        retuned.unwrap_or_else(|| self.setup.rules.clone())
+    }
 }
 
 impl Replay {

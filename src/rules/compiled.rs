@@ -100,6 +100,13 @@ impl Rules {
         first..=end.max(first + 19).min(last.max(first + 1))
     }
 
+    /// Whether a running game can go from one to the other by a change of curve.
+    pub(crate) fn differ_only_in_curve(&self, other: &Self) -> bool {
+        self.with_curve(other.ruleset().curve.clone()).is_ok_and(|same| {
+            same.fingerprint() == other.fingerprint() && same.ruleset().colours == other.ruleset().colours
+        })
+    }
+
     /// Names the rules' content: comments, wording and colours do not count.
     pub(crate) fn fingerprint(&self) -> u64 {
         let played = Ruleset {

@@ -11,6 +11,7 @@ pub(crate) enum Stream {
     Colours,
     Player,
     Games,
+    Targets,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

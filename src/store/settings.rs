@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Home, Notice, Preset, Profile, file::Stored};
-use crate::data::{Fault, Schema, within};
+use crate::{
+    data::{Fault, Schema, within},
+    versus::ProfileId,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -93,6 +96,22 @@ impl Schema for Settings {
         profiles.try_for_each(|(path, profile)| {
             profile.handling.validate().map_err(|fault| fault.under("handling").under(path))
         })
+    }
+}
+
+impl Settings {
+    pub fn profile(&self, id: ProfileId) -> &Profile {
+        match id {
+            ProfileId::Solo => &self.solo,
+            ProfileId::Seat(seat) => &self.seats[seat],
+        }
+    }
+
+    pub fn profile_mut(&mut self, id: ProfileId) -> &mut Profile {
+        match id {
+            ProfileId::Solo => &mut self.solo,
+            ProfileId::Seat(seat) => &mut self.seats[seat],
+        }
     }
 }
 

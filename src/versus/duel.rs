@@ -1,41 +1,50 @@
-//! One round between two bots, with no window.
+//! One round between bots, with no window.
+
+use std::sync::Arc;
 
 use bevy::ecs::world::World;
 
-use super::{Seat, advance, winner};
+use super::{Cap, Controller, Entrant, Match, Round};
 use crate::{
     bot::Opponent,
     replay::{Game, Replay},
-    rules::Rules,
+    rules::{Rules, Ticks},
     sim::Setup,
 };
 
-/// A round that lasts this long is a draw.
-const MAX_SECONDS: u32 = 15 * 60;
+/// Under some rules nobody can lose, and pieces may lock as fast as the clock ticks.
+const CAP: Cap = Cap { seconds: 15 * 60, pieces: 5000 };
 
-pub(crate) struct Round {
-    pub winner: Option<usize>,
-    pub forfeits: [Option<String>; 2],
-    /// Rows of attack, for each seat.
-    pub attack: [u32; 2],
-    pub replay: Replay,
+pub(crate) struct Duel {
+    pub round: Arc<Round>,
+    /// For each seat.
+    pub forfeits: Vec<Option<String>>,
 }
 
-/// Both get the same pieces. An error means that a bot cannot play these rules at all.
-pub(crate) fn duel(world: &mut World, rules: &Rules, bots: &[Opponent; 2], seed: u64) -> Result<Round, String> {
-    let mut seat = |index: usize| -> Result<Seat, String> {
-        let pilot = bots[index].pilot(rules, seed.wrapping_add(index as u64), false)?;
-        Ok(Seat::new(Game::start(world, &Setup::new(rules, seed)).without_keyframes(world), Some(pilot), 100))
-    };
-    let mut seats = [seat(0)?, seat(1)?];
-    advance(world, &mut seats, rules.rate().tick_at(MAX_SECONDS), |_, _| {});
-    let tracks = seats.iter().zip(bots).map(|(seat, bot)| seat.game.track(world, &bot.name)).collect();
-    let round = Round {
-        winner: winner(world, &seats),
-        forfeits: seats.each_ref().map(|seat| seat.forfeit.clone()),
-        attack: seats.each_ref().map(|seat| seat.game.view(world).score.attack),
-        replay: Replay { date: 0, finished: true, practice: false, rounds: vec![tracks] },
-    };
-    seats.iter().for_each(|seat| seat.game.despawn(world));
-    Ok(round)
+impl Duel {
+    pub fn replay(&self) -> Replay {
+        Replay { date: 0, finished: true, practice: false, rounds: vec![self.round.tracks.clone()] }
+    }
+}
+
+/// All get the same pieces. An error means that a bot cannot play these rules at all.
+pub(crate) fn duel(world: &mut World, rules: &Rules, bots: &[Opponent], seed: u64) -> Result<Duel, String> {
+    let pilots = (0..).zip(bots).map(|(index, bot)| bot.pilot(rules, seed.wrapping_add(index), false));
+    let pilots: Vec<_> = pilots.collect::<Result<_, _>>()?;
+    let setup = Setup::new(rules, seed);
+    let mut seats = Vec::new();
+    for (bot, pilot) in bots.iter().zip(pilots) {
+        let game = Game::start(world, &setup).without_keyframes(world);
+        world.entity_mut(game.0).insert(Controller::Bot(Box::new(pilot)));
+        seats.push((Entrant { name: bot.name.clone(), ..Entrant::default() }, game));
+    }
+    let mut contest = Match::new(&setup, seats);
+    contest.cap = Some(CAP);
+    contest.advance(world, Ticks::NEVER, |_, _| {});
+    contest.enter_round(world);
+    for game in contest.games() {
+        game.despawn(world);
+    }
+    let forfeits = contest.seats().iter().map(|seat| seat.forfeit.clone()).collect();
+    Ok(Duel { round: contest.rounds()[0].clone(), forfeits })
 }

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::{
     app::TerminalCtrlCHandlerPlugin,
-    ecs::schedule::ScheduleLabel,
+    ecs::{schedule::ScheduleLabel, system::RunSystemOnce},
     prelude::*,
     render::RenderApp,
     window::{ExitSystems, WindowCloseRequested},
@@ -12,8 +12,9 @@ use bevy::{
 
 use crate::client::{
     base::{FrameSystems, Jobs, Waker},
-    files, play,
-    studio::Studio,
+    files::save_prefs,
+    play::save_game,
+    studio::{Departure, Studio},
 };
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,8 +28,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn quit(studio: Option<ResMut<Studio>>, mut exit: MessageWriter<AppExit>) {
     match studio {
-        Some(mut studio) => studio.quit(),
-        None => drop(exit.write(AppExit::Success)),
+        Some(mut studio) => studio.leave(Departure::Quit),
+        None => _ = exit.write(AppExit::Success),
     }
 }
 
@@ -80,7 +81,8 @@ fn save_if_panicked(world: &mut World, work: std::thread::Result<()>) {
 }
 
 fn save_everything(world: &mut World) {
-    play::end(world);
-    files::save_now(world);
+    // Neither can fail: the resources that they need are there from the start.
+    let _ = world.run_system_once(save_game);
+    let _ = world.run_system_once(save_prefs);
     world.resource::<Jobs>().flush();
 }

@@ -1,6 +1,7 @@
 //! Puts the layers together, and deals with the window system.
 
 mod camera;
+mod dropped_files;
 mod exit;
 mod probe;
 mod start;
@@ -23,7 +24,7 @@ pub struct ChagokPlugin;
 impl Plugin for ChagokPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((logic, window::plugin, waking::plugin, camera::plugin, ui::presentation));
-        app.add_plugins((audio::plugin, debug::plugin, studio::plugin, files::watcher, probe::plugin));
+        app.add_plugins((audio::plugin, debug::plugin, studio::presentation, files::watcher, probe::plugin));
     }
 }
 
@@ -31,5 +32,5 @@ impl Plugin for ChagokPlugin {
 pub(super) fn logic(app: &mut App) {
     crate::sim::install(app.world_mut());
     app.add_plugins((base::plugin, files::plugin, controls::plugin, ui::plugin, play::plugin));
-    app.add_plugins((view::plugin, screens::plugin, exit::plugin));
+    app.add_plugins((view::plugin, studio::plugin, screens::plugin, dropped_files::plugin, exit::plugin));
 }

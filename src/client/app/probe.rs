@@ -10,11 +10,12 @@ use crate::{
     client::{
         base::{CurrentScreen, Notices},
         debug::Overlay,
-        play::{Fields, Session},
+        play::{Fields, RuleReload},
         studio::Studio,
         ui::Ui,
     },
     sim::{FieldView, ScriptCase},
+    versus::Match,
 };
 
 #[derive(Resource)]
@@ -30,7 +31,8 @@ fn write_probe(
     probe: Res<Probe>,
     current_screen: CurrentScreen,
     ui: Res<Ui>,
-    session: Option<Res<Session>>,
+    contest: Option<Res<Match>>,
+    reload: Res<RuleReload>,
     studio: Option<Res<Studio>>,
     fields: Fields,
     notices: Res<Notices>,
@@ -45,15 +47,11 @@ fn write_probe(
             "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.active_rules.speeds, position),
         })
     };
-    let seats: Vec<Value> = session
-        .iter()
-        .flat_map(|session| &session.seats)
-        .filter_map(|seat| fields.get(seat.game))
-        .map(describe)
-        .collect();
+    let seats: Vec<Value> =
+        contest.iter().flat_map(|contest| contest.games()).filter_map(|game| fields.get(game)).map(describe).collect();
     let state = json!({
         "screen": current_screen.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
-        "seats": seats, "problem": session.as_ref().and_then(|session| session.problem.as_ref()).map(|error| error.summary()),
+        "seats": seats, "problem": reload.problem.as_ref().map(|error| error.summary()),
         "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
         "entities": entities.count(), "frame": frames.0, "update_ms": overlay.update_ms().collect::<Vec<_>>(),
     });

@@ -12,7 +12,7 @@ use bevy::{
 };
 
 use crate::client::{
-    base::{Frame, Waker},
+    base::{AskForFrames, Frame, Waker},
     files::Prefs,
 };
 
@@ -23,7 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     // With no timeout at all, winit reports every wake-up as a timeout, and Bevy draws for ever.
     let reactive = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(WinitSettings { focused_mode: reactive, unfocused_mode: reactive });
-    app.add_systems(Startup, start_wakers).add_systems(Last, set_alarm);
+    app.add_systems(Startup, start_wakers).add_systems(Last, set_alarm.after(AskForFrames));
     let waker = app.world().resource::<Waker>().clone();
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.insert_resource(waker).add_systems(Render, await_shaders.in_set(RenderSystems::Cleanup));

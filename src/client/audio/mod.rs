@@ -13,13 +13,14 @@ use crate::{
     client::{
         base::{AppState, FrameSystems, Notices},
         files::{Catalog, Prefs},
-        play::{Beat, FieldEvents, Fields, Session},
+        play::{Beat, FieldEvents, Fields},
         ui::Feedback,
         view::is_in_danger,
     },
     content::{music::Tune, sound::Effect},
     data::{Folder, Library, Schema},
     sim::{Cue, Ending, Lock, Spin},
+    versus::Match,
 };
 
 #[derive(Resource)]
@@ -31,12 +32,11 @@ struct Audio {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let world = app.world_mut();
-    let (sounds, lively, calm) = (
-        load(world, Folder::Sounds, "default"),
-        load(world, Folder::Music, "arirang"),
-        load(world, Folder::Music, "calm"),
-    );
+    let library = app.world().resource::<Catalog>().library.clone();
+    let notices = &mut app.world_mut().resource_mut::<Notices>();
+    let sounds = load(&library, notices, Folder::Sounds, "default");
+    let lively = load(&library, notices, Folder::Music, "arirang");
+    let calm = load(&library, notices, Folder::Music, "calm");
     app.insert_resource(Audio {
         speaker: Speaker::open(sounds),
         lively: Arc::new(lively),
@@ -47,9 +47,9 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A user's broken file gives way to the built-in one.
-fn load<T: Schema>(world: &mut World, folder: Folder, name: &str) -> T {
-    world.resource::<Catalog>().library.load(folder, name).unwrap_or_else(|error| {
-        world.resource_mut::<Notices>().warn("notice.broken-file", &[&error.summary()]);
+fn load<T: Schema>(library: &Library, notices: &mut Notices, folder: Folder, name: &str) -> T {
+    library.load(folder, name).unwrap_or_else(|error| {
+        notices.warn("notice.broken-file", &[&error.summary()]);
         Library::default().load(folder, name).expect("the default sounds are built in")
     })
 }
@@ -58,10 +58,10 @@ fn play_music(
     mut audio: ResMut<Audio>,
     prefs: Res<Prefs>,
     state: Res<State<AppState>>,
-    session: Option<Res<Session>>,
+    contest: Option<Res<Match>>,
     fields: Fields,
 ) {
-    let field = session.as_ref().and_then(|session| fields.get(session.seats[0].game));
+    let field = contest.and_then(|contest| fields.get(contest.game()));
     let (tune, tempo, loudness) = match (state.get(), field) {
         (AppState::GameOver, _) => (None, 1.0, 1.0),
         (AppState::Playing | AppState::Paused, Some(field)) if !field.active_rules.ruleset().top_out.forgiven => {

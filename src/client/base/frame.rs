@@ -49,6 +49,20 @@ impl Waker {
     }
 }
 
+/// Runs in `Last`, before the alarm for the next frame is set.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::client) struct AskForFrames;
+
+/// Registers a message that one system drains. One that is still waiting at a frame's end asks for another frame.
+pub(in crate::client) fn add_request<M: Message>(app: &mut App) {
+    let hurry = |waiting: Res<Messages<M>>, mut frame: ResMut<Frame>| {
+        if !waiting.is_empty() {
+            frame.wake_now();
+        }
+    };
+    app.add_message::<M>().add_systems(Last, hurry.in_set(AskForFrames));
+}
+
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Frame {
         began: Instant::now(),

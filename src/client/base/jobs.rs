@@ -11,53 +11,47 @@ use super::{FrameSystems, Notices, UserFolder, Waker};
 use crate::store::{Home, Notice};
 
 type DiskJob = Box<dyn FnOnce(&Home) + Send>;
-type Result = Box<dyn FnOnce(&mut World) + Send>;
+type Delivery = Box<dyn FnOnce(&mut Commands) + Send>;
 
+/// A job's result comes back as a message, which the next frame can read from `FrameSystems::Receive` on.
 #[derive(Resource, Clone)]
 pub(in crate::client) struct Jobs {
     disk: Sender<DiskJob>,
-    results: Sender<Result>,
+    results: Sender<Delivery>,
     waker: Waker,
 }
 
 #[derive(Resource)]
-struct Results(Mutex<Receiver<Result>>);
+struct Results(Mutex<Receiver<Delivery>>);
 
 impl Jobs {
-    /// Hands a result to the next frame.
-    pub fn deliver(&self, apply: impl FnOnce(&mut World) + Send + 'static) {
-        if self.results.send(Box::new(apply)).is_ok() {
+    pub fn deliver(&self, message: impl Message) {
+        let delivery = |commands: &mut Commands| _ = commands.write_message(message);
+        if self.results.send(Box::new(delivery)).is_ok() {
             self.waker.wake();
         }
     }
 
     /// Runs `job` after all earlier ones. A failure becomes a notice, and play goes on.
-    pub fn write(&self, job: impl FnOnce(&Home) -> std::result::Result<(), Notice> + Send + 'static) {
+    pub fn write(&self, job: impl FnOnce(&Home) -> Result<(), Notice> + Send + 'static) {
         let this = self.clone();
-        self.on_disk(move |home| job(home).unwrap_or_else(|notice| this.report(notice)));
+        self.on_disk(move |home| {
+            if let Err(notice) = job(home) {
+                this.deliver(Reported(notice));
+            }
+        });
     }
 
-    /// As `write`, and the next frame gets the result.
-    pub fn read<T: Send + 'static>(
-        &self,
-        job: impl FnOnce(&Home) -> std::result::Result<T, Notice> + Send + 'static,
-        apply: impl FnOnce(&mut World, T) + Send + 'static,
-    ) {
+    /// As `write`, with a result.
+    pub fn read<M: Message>(&self, job: impl FnOnce(&Home) -> Result<M, Notice> + Send + 'static) {
         let this = self.clone();
-        self.write(move |home| job(home).map(|value| this.deliver(|world| apply(world, value))));
+        self.write(move |home| job(home).map(|message| this.deliver(message)));
     }
 
     /// Runs `job` on a thread of its own.
-    pub fn spawn<T: Send + 'static>(
-        &self,
-        job: impl FnOnce() -> T + Send + 'static,
-        apply: impl FnOnce(&mut World, T) + Send + 'static,
-    ) {
+    pub fn spawn<M: Message>(&self, job: impl FnOnce() -> M + Send + 'static) {
         let this = self.clone();
-        std::thread::spawn(move || {
-            let value = job();
-            this.deliver(|world| apply(world, value));
-        });
+        std::thread::spawn(move || this.deliver(job()));
     }
 
     /// Waits until all that has been asked for is on disk.
@@ -65,10 +59,6 @@ impl Jobs {
         let (done, wait) = mpsc::channel::<()>();
         self.on_disk(move |_| drop(done));
         let _ = wait.recv_timeout(std::time::Duration::from_secs(10));
-    }
-
-    fn report(&self, notice: Notice) {
-        self.deliver(move |world| world.resource_mut::<Notices>().report(notice));
     }
 
     fn on_disk(&self, job: impl FnOnce(&Home) + Send + 'static) {
@@ -84,11 +74,35 @@ pub(super) fn plugin(app: &mut App) {
     let (results, arrived) = mpsc::channel();
     std::thread::spawn(move || jobs.iter().for_each(|job| job(&home)));
     app.insert_resource(Jobs { disk, results, waker: app.world().resource::<Waker>().clone() });
-    app.insert_resource(Results(Mutex::new(arrived))).add_systems(Update, apply_results.in_set(FrameSystems::Listen));
+    app.insert_resource(Results(Mutex::new(arrived))).add_message::<Reported>().add_message::<Told>();
+    app.add_systems(Update, (deliver_results.in_set(FrameSystems::Listen), show_reports.in_set(FrameSystems::Receive)));
 }
 
-fn apply_results(world: &mut World) {
-    while let Some(apply) = world.resource::<Results>().0.lock().ok().and_then(|arrived| arrived.try_recv().ok()) {
-        apply(world);
+fn deliver_results(results: Res<Results>, mut commands: Commands) {
+    for delivery in results.0.lock().iter().flat_map(|arrived| arrived.try_iter()) {
+        delivery(&mut commands);
     }
+}
+
+#[derive(Message)]
+struct Reported(Notice);
+
+/// A job's good news for the player.
+#[derive(Message)]
+pub(in crate::client) struct Told {
+    key: &'static str,
+    value: String,
+}
+
+impl Told {
+    pub fn new(key: &'static str, value: impl ToString) -> Self {
+        Self { key, value: value.to_string() }
+    }
+}
+
+fn show_reports(mut reports: MessageReader<Reported>, mut told: MessageReader<Told>, mut notices: ResMut<Notices>) {
+    for Told { key, value } in told.read() {
+        notices.tell(key, &[value]);
+    }
+    notices.report_all(reports.read().map(|report| report.0.clone()));
 }

@@ -7,10 +7,10 @@ mod state;
 
 use bevy::prelude::*;
 
-pub(super) use frame::{Frame, Waker};
-pub(super) use jobs::Jobs;
+pub(super) use frame::{AskForFrames, Frame, Waker, add_request};
+pub(super) use jobs::{Jobs, Told};
 pub(super) use notices::Notices;
-pub(super) use state::{AppState, CurrentScreen, MenuPage, PlayPhase, ResultsPage, go, open_page};
+pub(super) use state::{AppState, CurrentScreen, MenuPage, Navigator, PlayPhase, ResultsPage};
 
 use crate::store::Home;
 
@@ -19,12 +19,18 @@ use crate::store::Home;
 pub(super) enum FrameSystems {
     /// Devices, files and other threads.
     Listen,
-    /// Runs `Step` for the time that has passed.
+    /// What other threads have delivered is taken in.
+    Receive,
+    /// The driver runs `Step` for the time that has passed.
     Play,
-    /// Sound, effects and coaching answer what happened.
+    /// Shortcuts, sound, effects and coaching answer what happened.
     React,
+    /// The driver makes the jumps in time that were asked for, and the buttons and the curve follow.
+    Travel,
     /// The current screen describes itself, and handles what was pressed on it.
     Screen,
+    /// Games, replays and the Studio open and close, as a screen has asked.
+    Answer,
     /// What lies over every screen.
     Chrome,
     /// The description becomes `bevy_ui` nodes.
@@ -39,6 +45,6 @@ pub(super) fn plugin(app: &mut App) {
     if !app.world().contains_resource::<UserFolder>() {
         app.insert_resource(UserFolder(Home::find()));
     }
-    app.configure_sets(Update, (Listen, Play, React, Screen, Chrome, Present).chain());
+    app.configure_sets(Update, (Listen, Receive, Play, React, Travel, Screen, Answer, Chrome, Present).chain());
     app.add_plugins((frame::plugin, state::plugin, notices::plugin, jobs::plugin));
 }

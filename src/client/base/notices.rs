@@ -32,7 +32,13 @@ impl Notices {
         self.add(key, values, true);
     }
 
-    pub fn report(&mut self, notice: Notice) {
+    pub fn report_all(&mut self, notices: impl IntoIterator<Item = Notice>) {
+        for notice in notices {
+            self.report(notice);
+        }
+    }
+
+    fn report(&mut self, notice: Notice) {
         let name = |file: &std::path::Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let without_folder = |file: &std::path::Path, why: &str| {
             why.strip_prefix(&file.with_file_name("").display().to_string()).unwrap_or(why).to_owned()

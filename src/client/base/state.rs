@@ -1,8 +1,8 @@
 //! The state machine.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*, state::state::FreelyMutableState};
 
-use super::Frame;
+use super::{AskForFrames, Frame};
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::client) enum AppState {
@@ -50,27 +50,54 @@ pub(super) fn plugin(app: &mut App) {
         .add_sub_state::<MenuPage>()
         .add_sub_state::<PlayPhase>()
         .add_sub_state::<ResultsPage>();
-    app.add_systems(PostUpdate, (hurry::<AppState>, hurry::<MenuPage>, hurry::<PlayPhase>, hurry::<ResultsPage>));
+    let hurries = (hurry::<AppState>, hurry::<MenuPage>, hurry::<PlayPhase>, hurry::<ResultsPage>);
+    app.add_systems(Last, hurries.in_set(AskForFrames));
 }
 
 /// A change of state happens in the next frame, which a still screen would never ask for.
-fn hurry<S: bevy::state::state::FreelyMutableState>(next: Res<NextState<S>>, mut frame: ResMut<Frame>) {
+fn hurry<S: FreelyMutableState>(next: Res<NextState<S>>, mut frame: ResMut<Frame>) {
     if !matches!(*next, NextState::Unchanged) {
         frame.wake_now();
     }
 }
 
-pub(in crate::client) fn go<S: bevy::state::state::FreelyMutableState>(world: &mut World, state: S) {
-    world.resource_mut::<NextState<S>>().as_mut().set_if_neq(state);
+/// Goes to another screen.
+#[derive(SystemParam)]
+pub(in crate::client) struct Navigator<'w> {
+    state: ResMut<'w, NextState<AppState>>,
+    page: ResMut<'w, NextState<MenuPage>>,
+    phase: ResMut<'w, NextState<PlayPhase>>,
+    results: ResMut<'w, NextState<ResultsPage>>,
 }
 
-pub(in crate::client) fn open_page(world: &mut World, page: MenuPage) {
-    go(world, AppState::Menu);
-    go(world, page);
+impl Navigator<'_> {
+    pub fn open(&mut self, page: MenuPage) {
+        go(&mut self.state, AppState::Menu);
+        go(&mut self.page, page);
+    }
+
+    pub fn play(&mut self, phase: PlayPhase) {
+        go(&mut self.state, AppState::Playing);
+        go(&mut self.phase, phase);
+    }
+
+    pub fn pause(&mut self) {
+        go(&mut self.state, AppState::Paused);
+    }
+
+    pub fn show_results(&mut self, page: ResultsPage) {
+        go(&mut self.state, AppState::GameOver);
+        go(&mut self.results, page);
+    }
+}
+
+/// Going to the state that is up already neither leaves it nor enters it.
+fn go<S: FreelyMutableState>(next: &mut NextState<S>, state: S) {
+    next.set_if_neq(state);
 }
 
 /// The name of the screen that is up.
-#[derive(bevy::ecs::system::SystemParam)]
+#[derive(SystemParam)]
 pub(in crate::client) struct CurrentScreen<'w> {
     pub state: Res<'w, State<AppState>>,
     page: Option<Res<'w, State<MenuPage>>>,

@@ -78,11 +78,12 @@ pub(super) struct Devices {
 #[derive(Clone, Copy)]
 pub(super) struct Listener<'a> {
     pub profile: &'a Profile,
-    pub keyboard: bool,
+
     pub pads: Pads,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The gamepads that work a playfield.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pads {
     All,
     Only(Option<Entity>),
@@ -90,12 +91,12 @@ pub(super) enum Pads {
 
 impl<'a> Listener<'a> {
     pub fn everything(profile: &'a Profile) -> Self {
-        Self { profile, keyboard: true, pads: Pads::All }
+        Self { profile, pads: Pads::All }
     }
 
     pub fn action(&self, control: &Control) -> Option<Action> {
         let bindings = match control.device {
-            Device::Keyboard if self.keyboard => &self.profile.keys,
+            Device::Keyboard => &self.profile.keys,
             Device::Pad(pad) if self.pads == Pads::All || self.pads == Pads::Only(Some(pad)) => &self.profile.pad,
             _ => return None,
         };

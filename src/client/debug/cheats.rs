@@ -6,7 +6,7 @@ use bevy_egui::egui;
 use super::travel::go_to;
 use crate::{
     client::{
-        play::{GameTimer, Session},
+        play::GameTimer,
         ui::{
             FOOT, Quad, Ui,
             egui_layer::{colour, paint},
@@ -17,12 +17,13 @@ use crate::{
     replay::Game,
     rules::Ticks,
     sim::{Edit, Input},
+    versus::Match,
 };
 
 fn cheat(world: &mut World, game: Game, edit: Edit) {
     game.cut(world);
     game.push(world, Ticks::ZERO, Input::Edit(edit));
-    if world.resource::<GameTimer>().slowness == 1.0 {
+    if world.resource::<GameTimer>().is_frozen() {
         go_to(world, game, game.now(world) + Ticks::ONE);
     }
 }
@@ -49,10 +50,10 @@ pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game, paints:
 
 /// Draws the piece's box, and paints cells under the pointer.
 pub(super) fn over_the_well(context: &egui::Context, world: &mut World, paints: bool) {
-    let session = world.resource::<Session>();
-    let (game, ui) = (session.game(), world.resource::<Ui>());
+    let contest = world.resource::<Match>();
+    let (game, ui) = (contest.game(), world.resource::<Ui>());
     let field = game.view(world);
-    let well = layouts(ui, field.rules(), session.seats.len(), FOOT, 0.0)[0].well;
+    let well = layouts(ui, field.rules(), contest.seats().len(), FOOT, 0.0)[0].well;
     if let Some(falling) = &field.active.falling {
         let (piece, at) = (field.active_rules.piece(falling), falling.place);
         let inset = piece.shape(at.facing).inset;
@@ -72,7 +73,7 @@ pub(super) fn over_the_well(context: &egui::Context, world: &mut World, paints: 
     };
     let (fills, erases) = (is_used(egui::PointerButton::Primary), is_used(egui::PointerButton::Secondary));
     let cell = pointer
-        .filter(|_| paints && session.is_solo() && fills != erases && !context.is_pointer_over_egui())
+        .filter(|_| paints && contest.is_solo() && fills != erases && !context.is_pointer_over_egui())
         .and_then(|at| well.cell_at(Vec2::new(at.x, at.y)));
     if let Some(cell) = cell.filter(|&cell| field.board.grid().blocked(cell) != fills) {
         cheat(world, game, Edit::Paint { cell, filled: fills });

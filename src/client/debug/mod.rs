@@ -11,12 +11,18 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 use egui_plot::{Line, Plot, PlotPoints};
 
-use crate::client::{
-    base::{AppState, Frame, FrameSystems},
-    controls::{Devices, OVERLAY_KEY},
-    play::{GameTimer, Session},
-    ui::Ui,
+use crate::{
+    client::{
+        base::{AppState, Frame, FrameSystems},
+        controls::{Devices, OVERLAY_KEY},
+        play::{GameTimer, Session},
+        ui::Ui,
+    },
+    versus::Match,
 };
+
+#[cfg(test)]
+pub(super) use travel::{go_to, run_from_here};
 
 const FRAMES_KEPT: usize = 240;
 
@@ -37,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (
             start_watch.before(FrameSystems::Listen),
-            toggle.in_set(FrameSystems::Play),
+            toggle.in_set(FrameSystems::Receive),
             stop_watch.after(FrameSystems::Present),
         ),
     );
@@ -53,9 +59,10 @@ impl Overlay {
 fn toggle(devices: Res<Devices>, mut overlay: ResMut<Overlay>, mut timer: ResMut<GameTimer>, mut commands: Commands) {
     if devices.presses().any(|edge| edge.control.name == OVERLAY_KEY) {
         overlay.is_open ^= true;
-        if std::mem::take(&mut timer.slowness) == 1.0 {
+        if timer.is_frozen() {
             commands.queue(travel::run_from_here);
         }
+        timer.speed = 1.0;
     }
 }
 
@@ -85,8 +92,8 @@ fn show(world: &mut World) {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.label(format!("State: {state:?}"));
                 frame_plot(ui, &overlay);
-                let Some(session) = world.get_resource::<Session>() else { return };
-                let (game, can_edit) = (session.game(), session.is_solo() && session.verdict.is_none());
+                let Some(contest) = world.get_resource::<Match>() else { return };
+                let (game, can_edit) = (contest.game(), contest.is_solo() && !contest.is_round_over());
                 let section = |title: &str, open: bool| egui::CollapsingHeader::new(title).default_open(open);
                 if can_edit {
                     section("Time", true).show(ui, |ui| travel::controls(ui, world, game));

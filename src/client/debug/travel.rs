@@ -6,38 +6,38 @@ use bevy_egui::egui;
 use crate::{
     client::{
         base::Frame,
-        play::{GameTimer, Mode, Session, sync_buttons},
+        play::{GameTimer, Session, note_jump},
     },
     replay::Game,
     rules::Ticks,
+    versus::Match,
 };
 
 /// Bending time makes a game practice.
-fn bend_time(world: &mut World, slowness: f32) {
-    world.resource_mut::<GameTimer>().slowness = slowness;
-    let plan = &mut world.resource_mut::<Session>().into_inner().plan;
-    plan.mode = if plan.mode == Mode::Ranked { Mode::Practice } else { plan.mode };
+fn bend_time(world: &mut World, speed: f64) {
+    world.resource_mut::<GameTimer>().speed = speed;
+    world.resource_mut::<Session>().become_practice();
     world.resource_mut::<Frame>().wake_now();
 }
 
 /// After a freeze, play goes on from the moment that is shown.
-pub(super) fn run_from_here(world: &mut World) {
-    if let Some(game) = world.get_resource::<Session>().filter(|session| session.verdict.is_none()).map(Session::game) {
+pub(in crate::client) fn run_from_here(world: &mut World) {
+    if let Some(game) = world.get_resource::<Match>().filter(|contest| !contest.is_round_over()).map(Match::game) {
         game.cut(world);
-        sync_buttons(world);
+        note_jump(world);
     }
 }
 
-pub(super) fn go_to(world: &mut World, game: Game, tick: Ticks) {
-    bend_time(world, 1.0);
+pub(in crate::client) fn go_to(world: &mut World, game: Game, tick: Ticks) {
+    bend_time(world, 0.0);
     game.seek(world, tick);
     let field = game.view(world);
     world.resource_mut::<GameTimer>().elapsed = field.rules().rate().time_of(field.clock.tick);
 }
 
 pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game) {
-    let (now, slowness) = (game.now(world), world.resource::<GameTimer>().slowness);
-    let mut speed = 1.0 - slowness;
+    let (now, before) = (game.now(world), world.resource::<GameTimer>().speed);
+    let mut speed = before;
     ui.horizontal(|ui| {
         if ui.button(if speed == 0.0 { "Run from here" } else { "Freeze" }).clicked() {
             speed = if speed == 0.0 { 1.0 } else { 0.0 };
@@ -45,9 +45,9 @@ pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game) {
         ui.spacing_mut().slider_width = 80.0;
         ui.add(egui::Slider::new(&mut speed, 0.0..=1.0).fixed_decimals(2).suffix("×"));
     });
-    if speed != 1.0 - slowness {
-        bend_time(world, 1.0 - speed);
-        if slowness == 1.0 {
+    if speed != before {
+        bend_time(world, speed);
+        if before == 0.0 {
             run_from_here(world);
         }
     }

@@ -2,14 +2,18 @@
 
 mod catalog;
 mod prefs;
+mod records;
 mod watch;
 
 use bevy::prelude::*;
 
-pub(super) use catalog::{Catalog, Entry, FilesChanged, Records, load_table, refresh_resume};
-pub(super) use prefs::{Prefs, save_now};
+#[cfg(test)]
+pub(super) use catalog::CatalogRead;
+pub(super) use catalog::{Catalog, Entry, FilesChanged};
+pub(super) use prefs::{Prefs, save_prefs};
+pub(super) use records::{Records, refresh_resume};
 pub(super) use watch::{Watched, plugin as watcher};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((prefs::plugin, catalog::plugin));
+    app.init_resource::<Watched>().add_plugins((prefs::plugin, catalog::plugin, records::plugin));
 }

@@ -16,35 +16,42 @@ const SAVE_DELAY: Duration = Duration::from_millis(300);
 pub(in crate::client) struct Prefs(pub Settings);
 
 #[derive(Resource)]
-struct Saved {
+pub(in crate::client) struct Saved {
     settings: Settings,
     due: Option<Duration>,
 }
 
 pub(super) fn plugin(app: &mut App) {
     let (settings, notice) = app.world().resource::<UserFolder>().settings();
-    notice.into_iter().for_each(|notice| app.world_mut().resource_mut::<Notices>().report(notice));
+    app.world_mut().resource_mut::<Notices>().report_all(notice);
     app.insert_resource(Saved { settings: settings.clone(), due: None }).insert_resource(Prefs(settings));
     app.add_systems(PostUpdate, save_when_settled);
 }
 
-fn save_when_settled(prefs: Res<Prefs>, mut saved: ResMut<Saved>, mut frame: ResMut<Frame>, mut commands: Commands) {
+fn save_when_settled(prefs: Res<Prefs>, mut saved: ResMut<Saved>, mut frame: ResMut<Frame>, jobs: Res<Jobs>) {
     if prefs.is_changed() && prefs.0 != saved.settings {
         saved.due.get_or_insert(frame.now + SAVE_DELAY);
     }
     let now = frame.now;
     match saved.due {
-        Some(due) if due <= now => commands.queue(save_now),
+        Some(due) if due <= now => saved.save(&prefs, &jobs),
         Some(due) => frame.wake_in(due - now),
         None => {}
     }
 }
 
-pub(in crate::client) fn save_now(world: &mut World) {
-    let settings = world.resource::<Prefs>().0.clone();
-    let before =
-        std::mem::replace(&mut *world.resource_mut::<Saved>(), Saved { settings: settings.clone(), due: None });
-    if before.settings != settings {
-        world.resource::<Jobs>().write(move |home| home.save_settings(&settings));
+/// Saves at once.
+pub(in crate::client) fn save_prefs(prefs: Res<Prefs>, mut saved: ResMut<Saved>, jobs: Res<Jobs>) {
+    saved.save(&prefs, &jobs);
+}
+
+impl Saved {
+    fn save(&mut self, settings: &Settings, jobs: &Jobs) {
+        self.due = None;
+        if self.settings != *settings {
+            self.settings = settings.clone();
+            let settings = settings.clone();
+            jobs.write(move |home| home.save_settings(&settings));
+        }
     }
 }

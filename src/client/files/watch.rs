@@ -11,7 +11,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::Catalog;
+use super::{Catalog, catalog::CatalogRead};
 use crate::{
     client::base::Jobs,
     data::{Folder, Library, MAX_FILE_BYTES, read_at_most},
@@ -44,7 +44,7 @@ pub(in crate::client) fn plugin(app: &mut App) {
                 std::thread::sleep(Duration::from_millis(20));
                 seen = digest(&library, &watched);
                 let catalog = Catalog::load(library.clone());
-                jobs.deliver(|world| catalog.install(world));
+                jobs.deliver(CatalogRead(catalog));
             }
         }
     });

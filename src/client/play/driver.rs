@@ -1,179 +1,199 @@
-//! The only place where real time becomes ticks, and keys become logged inputs.
+//! The only place where real time becomes ticks, keys become logged inputs, and `Step` runs.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Beat, Session, pause, saving};
+use super::Exhibit;
 use crate::{
     client::{
-        base::{Frame, PlayPhase, go},
-        controls::{Devices, Listener},
+        base::{Frame, FrameSystems, PlayPhase, add_request},
+        controls::{Devices, Listener, Pads},
         files::Prefs,
-        ui::Ui,
     },
-    replay::Game,
+    replay::{Game, Undo},
     rules::Ticks,
-    sim::{Button, Cue, Edit, FieldView, Input, Lock},
-    store::Action,
-    versus::{self, Seat},
+    sim::{Button, Cue, FieldView, Input, Lock},
+    versus::{Controller, Match},
 };
 
-/// One of the countdown's three beats.
-pub(in crate::client) const COUNT: Duration = Duration::from_millis(450);
 /// A frame this late means that the process stood still, and nobody could play meanwhile.
 const STALL: Duration = Duration::from_millis(1000);
 /// The clock on screen shows tenths.
 const CLOCK_STEP_MS: u64 = 100;
+/// How far ahead of the timer a playfield may run, so that a key acts in the frame that it came in.
+const BORROWED_MS: u32 = 8;
 
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub(in crate::client) struct GameTimer {
     /// Game time. A playfield may be a few ticks ahead of it, having borrowed them for an input.
     pub elapsed: Duration,
-    /// Left of the countdown; `None` until its first frame.
-    pub countdown: Option<Duration>,
-    /// The overlay's slow motion: 0 is full speed, and 1 is frozen.
-    pub slowness: f32,
+    /// Times real time; 0 is frozen.
+    pub speed: f64,
+}
+
+impl Default for GameTimer {
+    fn default() -> Self {
+        Self::at(Duration::ZERO)
+    }
+}
+
+impl GameTimer {
+    pub fn at(elapsed: Duration) -> Self {
+        Self { elapsed, speed: 1.0 }
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.speed == 0.0
+    }
+
+    /// Only a solo game can afford to drop the time that it has lost.
+    pub(super) fn has_stalled(&self, frame: &Frame, contest: &Match) -> bool {
+        frame.delta > STALL && !self.is_frozen() && contest.is_solo()
+    }
+
+    fn follow(&mut self, world: &World, contest: &Match) {
+        self.elapsed = contest.rules().rate().time_of(contest.now(world));
+    }
 }
 
 /// A playfield's outbox, for sound and effects.
 #[derive(Message, Clone)]
 pub(in crate::client) struct FieldEvents {
     pub game: Game,
+    /// A person's playfield, or a replay's at a person's pace.
     pub is_person: bool,
     pub cues: Vec<Cue>,
     pub locks: Vec<Lock>,
 }
 
-pub(in crate::client) fn publish(game: Game, is_person: bool, field: &FieldView) -> Option<FieldEvents> {
-    let outbox = field.outbox;
-    (!outbox.cues.is_empty() || !outbox.locks.is_empty()).then(|| FieldEvents {
-        game,
-        is_person,
-        cues: outbox.cues.clone(),
-        locks: outbox.locks.clone(),
-    })
+/// Asks for a jump in time.
+#[derive(Message, Clone, Copy)]
+pub(in crate::client) enum Travel {
+    Undo,
+    Redo,
+    /// Takes the exhibit to this tick, in silence.
+    Exhibit(Ticks),
 }
 
-pub(super) fn count_down(world: &mut World) {
-    let delta = world.resource::<Frame>().delta.min(COUNT);
-    let before = world.resource::<GameTimer>().countdown;
-    let left = before.map_or(3 * COUNT, |left| left.saturating_sub(delta));
-    world.resource_mut::<GameTimer>().countdown = Some(left);
-    let beats = |left: Duration| left.div_duration_f32(COUNT).ceil() as u32;
-    if before.map(beats) != Some(beats(left)) {
-        world.write_message(if left.is_zero() { Beat::Go } else { Beat::Count });
-    }
-    world.resource_mut::<Frame>().wake_in(left.saturating_sub(COUNT * beats(left).saturating_sub(1)));
-    if left.is_zero() {
-        sync_buttons(world);
-        go(world, PlayPhase::Running);
-    }
-}
+/// The game being played has jumped in time.
+#[derive(Message)]
+pub(super) struct Travelled;
 
-/// After time has stood still or jumped: makes the playfields' buttons and handling the real ones.
-pub(in crate::client) fn sync_buttons(world: &mut World) {
-    let (session, settings) = (world.resource::<Session>(), world.resource::<Prefs>().0.clone());
-    let people: Vec<_> = session
-        .seats
-        .iter()
-        .zip(&session.plan.seats)
-        .filter_map(|(seat, (who, _))| Some((seat.game, who.listener(&settings)?)))
-        .collect();
-    let field = session.game().view(world);
-    world.resource_mut::<GameTimer>().elapsed = field.rules().rate().time_of(field.clock.tick);
-    people.into_iter().for_each(|(game, listener)| sync_seat(world, game, listener));
-}
+/// A playfield's time goes on after it has stood still or jumped.
+#[derive(Message)]
+pub(super) struct ClockStarted(pub Game);
 
-pub(super) fn sync_seat(world: &mut World, game: Game, listener: Listener) {
-    let (field, devices) = (game.view(world), world.resource::<Devices>());
-    let mut inputs = Vec::new();
-    if field.timing.handling != listener.profile.handling {
-        inputs.push(Input::Edit(Edit::Handling(listener.profile.handling)));
-    }
-    for button in Button::ALL {
-        let is_down = matches!(button, Button::Left | Button::Right | Button::SoftDrop)
-            && devices.is_held(listener, button.into());
-        let last_logged = game.tape(world).inputs.iter().rev().find_map(|logged| match logged.input {
-            Input::Press(other) | Input::Held(other) if other == button => Some(true),
-            Input::Release(other) if other == button => Some(false),
-            _ => None,
-        });
-        match (last_logged.unwrap_or(false), is_down) {
-            (true, false) => inputs.push(Input::Release(button)),
-            (false, true) => inputs.push(Input::Held(button)),
-            _ => {}
-        }
-    }
-    inputs.into_iter().for_each(|input| game.push(world, Ticks::ZERO, input));
+/// The round has been entered in the `Match`.
+#[derive(Message)]
+pub(super) struct RoundEnded;
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(super) struct UndoHistory(pub Undo);
+
+pub(super) fn plugin(app: &mut App) {
+    add_request::<Travel>(app);
+    app.init_resource::<GameTimer>().init_resource::<UndoHistory>();
+    app.add_message::<FieldEvents>()
+        .add_message::<Travelled>()
+        .add_message::<ClockStarted>()
+        .add_message::<RoundEnded>();
+    app.add_systems(Update, (drive.in_set(FrameSystems::Play), travel.in_set(FrameSystems::Travel)));
 }
 
 pub(super) fn drive(world: &mut World) {
-    let (now, delta) = (world.resource::<Frame>().now, world.resource::<Frame>().delta);
-    let slowness = world.resource::<GameTimer>().slowness;
-    if delta > STALL && slowness < 1.0 && world.resource::<Session>().is_solo() {
-        world.resource_mut::<Ui>().focus.guard_until(now + Duration::from_millis(400));
-        return pause(world);
+    if world.get_resource::<State<PlayPhase>>().is_some_and(|phase| *phase.get() == PlayPhase::Running) {
+        world.try_resource_scope(|world, mut contest: Mut<Match>| {
+            world.resource_scope(|world, mut timer: Mut<GameTimer>| drive_game(world, &mut contest, &mut timer));
+        });
     }
-    world.resource_scope(|world, mut session: Mut<Session>| {
-        let (devices, prefs) = (world.resource::<Devices>(), world.resource::<Prefs>());
-        let actions = session
-            .plan
-            .seats
-            .iter()
-            .map(|(who, _)| who.listener(prefs).map(|listener| devices.actions(listener)).unwrap_or_default());
-        let actions: Vec<_> = actions.collect();
-        let mut timer = world.resource_mut::<GameTimer>();
-        timer.elapsed += delta.min(STALL).mul_f64((1.0 - slowness).into());
-        let elapsed = timer.elapsed;
-        play_frame(world, &mut session.seats, elapsed, &actions, slowness < 1.0);
-    });
-    let session = world.resource::<Session>();
-    if session.seats.iter().any(|seat| seat.is_out(world)) {
-        saving::finish(world);
+    world.try_resource_scope(|world, mut exhibit: Mut<Exhibit>| drive_exhibit(world, &mut exhibit));
+}
+
+fn drive_game(world: &mut World, contest: &mut Match, timer: &mut GameTimer) {
+    if timer.has_stalled(world.resource(), contest) {
+        return;
+    }
+    play_frame(world, contest, timer);
+    if contest.enter_round(world) {
+        world.write_message(RoundEnded);
     }
 }
 
-/// Logs each seat's actions, plays up to `elapsed`, and asks for the next frame that will differ.
-pub(super) fn play_frame(
-    world: &mut World,
-    seats: &mut [Seat],
-    elapsed: Duration,
-    actions: &[Vec<(Action, bool)>],
-    runs: bool,
-) {
-    let first = seats[0].game;
-    let (rate, now) = (first.view(world).rules().rate(), first.now(world));
-    let due = rate.ticks_in(elapsed);
+fn drive_exhibit(world: &mut World, exhibit: &mut Exhibit) {
+    if exhibit.runs && exhibit.ran {
+        play_frame(world, &mut exhibit.contest, &mut exhibit.timer);
+    } else if exhibit.runs {
+        // This frame's time and keys belong to the still screen before it.
+        world.write_message_batch(exhibit.contest.games().map(ClockStarted));
+        world.resource_mut::<Frame>().wake_now();
+    }
+    exhibit.ran = exhibit.runs;
+}
+
+/// Logs each person's keys, plays the time that has passed, and asks for the next frame that will differ.
+fn play_frame(world: &mut World, contest: &mut Match, timer: &mut GameTimer) {
+    timer.elapsed += world.resource::<Frame>().delta.min(STALL).mul_f64(timer.speed);
+    let (rate, now) = (contest.rules().rate(), contest.now(world));
+    let due = rate.ticks_in(timer.elapsed);
+    let may_borrow = !timer.is_frozen() && now <= due + rate.ticks(BORROWED_MS);
     let mut target = due.max(now);
-    for (seat, actions) in seats.iter().zip(actions) {
-        let inputs: Vec<Input> = actions
-            .iter()
-            .filter_map(|&(action, down)| action.button().map(if down { Input::Press } else { Input::Release }))
-            .collect();
-        // The keys woke this frame, so they belong at its end. To act in it, they may borrow ticks.
-        let needed = Ticks(if rate.is_frames() {
-            inputs.len().min(1)
-        } else {
-            inputs.len() + seat.game.view(world).inputs.0.len()
-        } as u32);
-        let first_tick = (due + Ticks::ONE - needed.max(Ticks::ONE)).max(now + Ticks::ONE);
-        if !inputs.is_empty() && runs && now <= due + rate.ticks(8) {
-            target = target.max(first_tick + needed - Ticks::ONE);
+    for seat in contest.seats().iter().filter(|seat| seat.is_in()) {
+        if let Some(last) = log_keys(world, seat.game, due).filter(|_| may_borrow) {
+            target = target.max(last);
         }
-        inputs.into_iter().for_each(|input| seat.game.push(world, first_tick, input));
     }
-    let who: Vec<(Game, bool)> = seats.iter().map(|seat| (seat.game, seat.pilot.is_none())).collect();
-    let mut happened = Vec::new();
-    versus::advance(world, seats, target, |index, field| happened.extend(publish(who[index].0, who[index].1, field)));
-    world.write_message_batch(happened);
-    let quiet = who
-        .iter()
-        .map(|&(game, is_person)| if is_person { quiet_time(&game.view(world)) } else { Duration::ZERO })
-        .min();
-    if runs {
-        world.resource_mut::<Frame>().wake_in(quiet.unwrap_or_default());
+    let is_person = |game: &Game| match world.get(game.0) {
+        Some(Controller::Local(_)) => true,
+        Some(Controller::Playback { .. }) => timer.speed <= 1.0,
+        _ => false,
+    };
+    let people: Vec<Game> = contest.games().filter(is_person).collect();
+    let mut events = Vec::new();
+    contest.advance(world, target, |game, FieldView { outbox, .. }| {
+        if !outbox.cues.is_empty() || !outbox.locks.is_empty() {
+            let is_person = people.contains(&game);
+            events.push(FieldEvents { game, is_person, cues: outbox.cues.clone(), locks: outbox.locks.clone() });
+        }
+    });
+    world.write_message_batch(events);
+    if !timer.is_frozen() {
+        let wait = time_to_next_change(world, contest);
+        world.resource_mut::<Frame>().wake_in(wait);
     }
+}
+
+/// Logs this frame's keys of the person at a playfield. Returns the tick by which all will have acted.
+fn log_keys(world: &mut World, game: Game, due: Ticks) -> Option<Ticks> {
+    let (&Controller::Local(profile), &pads) = world.entity(game.0).get_components::<(&Controller, &Pads)>().ok()?
+    else {
+        return None;
+    };
+    let listener = Listener { profile: world.resource::<Prefs>().profile(profile), pads };
+    let actions = world.resource::<Devices>().actions(listener).into_iter();
+    let inputs: Vec<Input> = actions
+        .filter_map(|(action, down)| action.button().map(if down { Input::Press } else { Input::Release }))
+        .collect();
+    if inputs.is_empty() {
+        return None;
+    }
+    let field = game.view(world);
+    let needed = if field.rules().rate().is_frames() { 1 } else { inputs.len() + field.inputs.0.len() };
+    let needed = Ticks(needed as u32);
+    // The keys woke this frame, so they belong at its end.
+    let first = (due + Ticks::ONE - needed).max(field.clock.tick + Ticks::ONE);
+    for input in inputs {
+        game.push(world, first, input);
+    }
+    Some(first + needed - Ticks::ONE)
+}
+
+fn time_to_next_change(world: &World, contest: &Match) -> Duration {
+    let wait = |game: Game| match world.get(game.0) {
+        Some(Controller::Local(_)) => quiet_time(&game.view(world)),
+        _ => Duration::ZERO,
+    };
+    contest.seats().iter().filter(|seat| seat.is_in()).map(|seat| wait(seat.game)).min().unwrap_or_default()
 }
 
 /// How long the picture will stay as it is if no key is pressed. Drawing no sooner leaves the
@@ -192,4 +212,36 @@ fn quiet_time(field: &FieldView) -> Duration {
     let ticks =
         next_move.fold(field.timers.fall.ticks_to_spare(field.active_rules.speed.gravity) + Ticks::ONE, Ticks::min);
     rate.time_of(ticks).min(Duration::from_millis(CLOCK_STEP_MS - rate.ms(field.clock.tick) % CLOCK_STEP_MS))
+}
+
+pub(super) fn travel(world: &mut World) {
+    let jumps: Vec<Travel> = world.resource_mut::<Messages<Travel>>().drain().collect();
+    for jump in jumps {
+        match jump {
+            Travel::Undo => travel_by_piece(world, Undo::undo),
+            Travel::Redo => travel_by_piece(world, Undo::redo),
+            Travel::Exhibit(tick) => {
+                world.try_resource_scope(|world, exhibit: Mut<Exhibit>| {
+                    let Exhibit { contest, timer, .. } = exhibit.into_inner();
+                    contest.skip_to(world, tick);
+                    timer.follow(world, contest);
+                });
+            }
+        }
+    }
+}
+
+fn travel_by_piece(world: &mut World, step: fn(&mut Undo, &mut World, Game) -> bool) {
+    let Some(game) = world.get_resource::<Match>().map(Match::game) else { return };
+    if world.resource_scope(|world, mut history: Mut<UndoHistory>| step(&mut history, world, game)) {
+        note_jump(world);
+    }
+}
+
+/// Call when the game being played has been taken to another moment, and goes on from there.
+pub(in crate::client) fn note_jump(world: &mut World) {
+    world.resource_scope(|world, mut timer: Mut<GameTimer>| timer.follow(world, world.resource()));
+    let game = world.resource::<Match>().game();
+    world.write_message(Travelled);
+    world.write_message(ClockStarted(game));
 }

@@ -1,10 +1,9 @@
 //! Boards as fumen, the text in which players share them.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::EguiClipboard;
 use fumen::{CellColor, Fumen};
 
-use super::{Mode, Plan, Session, start};
 use crate::{
     client::base::Notices,
     rules::Rules,
@@ -58,23 +57,32 @@ pub(super) fn decode(text: &str, rules: &Rules) -> Option<Position> {
     setup.validate().ok().filter(|()| rules.ruleset().well.width == 10).map(|()| setup.position)
 }
 
-pub(in crate::client) fn copy_fumen(world: &mut World) {
-    let text = encode(&world.resource::<Session>().game().view(world));
-    match text.zip(world.get_resource_mut::<EguiClipboard>()) {
-        Some((text, mut clipboard)) => {
-            clipboard.set_text(&text);
-            world.resource_mut::<Notices>().tell("notice.copied", &[]);
-        }
-        None => world.resource_mut::<Notices>().warn("notice.no-fumen-out", &[]),
-    }
+/// Copies and pastes boards.
+#[derive(SystemParam)]
+pub(in crate::client) struct Fumens<'w> {
+    clipboard: Option<ResMut<'w, EguiClipboard>>,
+    notices: ResMut<'w, Notices>,
 }
 
-/// Practises `plan` from the board on the clipboard.
-pub(in crate::client) fn paste_fumen(world: &mut World, plan: Plan) {
-    let text = world.get_resource_mut::<EguiClipboard>().and_then(|mut clipboard| clipboard.get_text());
-    match text.and_then(|text| decode(&text, &plan.rules)) {
-        Some(position) => start(world, Plan { position, mode: Mode::Practice, ..plan }),
-        None => world.resource_mut::<Notices>().warn("notice.no-fumen-in", &[]),
+impl Fumens<'_> {
+    pub fn copy(&mut self, field: &FieldView) {
+        match encode(field).zip(self.clipboard.as_mut()) {
+            Some((text, clipboard)) => {
+                clipboard.set_text(&text);
+                self.notices.tell("notice.copied", &[]);
+            }
+            None => self.notices.warn("notice.no-fumen-out", &[]),
+        }
+    }
+
+    /// The board on the clipboard. If there is none that fits the rules, a notice says so.
+    pub fn paste(&mut self, rules: &Rules) -> Option<Position> {
+        let text = self.clipboard.as_mut().and_then(|clipboard| clipboard.get_text());
+        let position = text.and_then(|text| decode(&text, rules));
+        if position.is_none() {
+            self.notices.warn("notice.no-fumen-in", &[]);
+        }
+        position
     }
 }
 

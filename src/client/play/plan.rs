@@ -1,13 +1,23 @@
 //! What a game is to be: its rules, its mode, and who sits where.
 
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+};
+
 use bevy::prelude::*;
 
 use crate::{
     bot::Opponent,
-    client::controls::{Listener, Pads},
-    rules::{Level, RuleSource, Rules},
+    client::{
+        controls::{Listener, Pads},
+        files::Catalog,
+    },
+    replay::Track,
+    rules::{Level, RuleSource, Rules, Ticks},
     sim::Position,
     store::Settings,
+    versus::{Entrant, ProfileId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,35 +31,45 @@ pub(in crate::client) enum Mode {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::client) enum Who {
-    /// The only person, who has every device.
-    Alone,
-    /// One of two people, with that seat's keys and perhaps a pad.
-    Sharing {
-        seat: usize,
-        pad: Option<Entity>,
-    },
+    Person { profile: ProfileId, pads: Pads },
     Bot(Opponent),
 }
 
 impl Who {
+    /// The only person, who has every device.
+    pub const ALONE: Self = Self::Person { profile: ProfileId::Solo, pads: Pads::All };
+
     pub fn listener<'a>(&self, settings: &'a Settings) -> Option<Listener<'a>> {
         match *self {
-            Self::Alone => Some(Listener::everything(&settings.solo)),
-            Self::Sharing { seat, pad } => {
-                Some(Listener { profile: &settings.seats[seat], keyboard: true, pads: Pads::Only(pad) })
-            }
+            Self::Person { profile, pads } => Some(Listener { profile: settings.profile(profile), pads }),
             Self::Bot(_) => None,
         }
     }
+}
 
-    /// As replays store it.
-    pub fn name(&self) -> String {
-        match self {
-            Self::Alone => String::new(),
-            Self::Sharing { seat, .. } => format!("player-{}", seat + 1),
-            Self::Bot(bot) => bot.name.clone(),
-        }
+#[derive(Clone)]
+pub(in crate::client) struct SeatPlan {
+    pub who: Who,
+    pub entrant: Entrant,
+}
+
+impl SeatPlan {
+    pub fn of(who: Who) -> Self {
+        let name = match &who {
+            Who::Person { profile: ProfileId::Solo, .. } => String::new(),
+            Who::Person { profile: ProfileId::Seat(seat), .. } => format!("player-{}", seat + 1),
+            Who::Bot(bot) => bot.name.clone(),
+        };
+        Self { who, entrant: Entrant { name, ..default() } }
     }
+}
+
+/// What a game begins from.
+#[derive(Clone)]
+pub(in crate::client) enum Opening {
+    Position(Position),
+    /// A moment of a recorded solo game.
+    Moment(Arc<Track>, Ticks),
 }
 
 /// All that it takes to start a game, or to start it again.
@@ -61,30 +81,52 @@ pub(in crate::client) struct Plan {
     pub rules: Rules,
     pub level: Option<Level>,
     pub seed: Option<u64>,
-    pub position: Position,
+    pub opening: Opening,
     pub mode: Mode,
-    /// Each seat, and the percentage of its attack that arrives.
-    pub seats: Vec<(Who, u32)>,
+    pub seats: Vec<SeatPlan>,
     pub wins_needed: u8,
 }
 
 impl Plan {
     pub fn solo(source: Option<RuleSource>, rules: &Rules) -> Self {
-        let seats = vec![(Who::Alone, 100)];
         Self {
             source,
             rules: rules.clone(),
             level: None,
             seed: None,
-            position: default(),
+            opening: Opening::Position(default()),
             mode: Mode::Ranked,
-            seats,
+            seats: vec![SeatPlan::of(Who::ALONE)],
             wins_needed: 1,
         }
     }
 
     pub fn against(mut self, bot: Opponent) -> Self {
-        self.seats.push((Who::Bot(bot), 100));
+        self.seats.push(SeatPlan::of(Who::Bot(bot)));
         Self { wins_needed: 2, ..self }
     }
+
+    /// Practice from `position`. The pieces are the same at each restart.
+    pub fn practising(self, position: Position) -> Self {
+        Self { opening: Opening::Position(position), seed: Some(fresh_seed()), mode: Mode::Practice, ..self }
+    }
+
+    /// Practice from a moment of a recorded game, under the rules as they then were.
+    pub(super) fn taking_over(track: Track, tick: Ticks, catalog: &Catalog) -> Self {
+        let last_alive = track.summary.ticks - Ticks(track.summary.ending.is_some().into());
+        let tick = tick.min(last_alive);
+        let rules = track.rules_at(tick);
+        let fingerprint = rules.fingerprint();
+        let listed = catalog.entries.iter().find(|entry| entry.fingerprint == fingerprint);
+        Self {
+            level: Some(track.setup.level),
+            opening: Opening::Moment(Arc::new(track), tick),
+            mode: Mode::Practice,
+            ..Self::solo(listed.map(|entry| RuleSource::named(&entry.name)), &rules)
+        }
+    }
+}
+
+pub(super) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0)
 }

@@ -1,62 +1,96 @@
 //! Brings a designer's saved files into the running game.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 
-use super::{Plan, Session};
+use super::{
+    Plan, Recorder, Session,
+    driver::{Travelled, travel},
+    session::{RoundBegan, answer_request},
+};
 use crate::{
     client::{
-        base::Notices,
+        base::{FrameSystems, Notices},
         files::{Catalog, FilesChanged, Watched},
     },
-    data::Folder,
-    replay::MAX_RETUNES,
-    rules::Ticks,
+    data::{FileError, Folder, Library},
+    replay::{Game, holds_curves, retunes},
     sim::{Edit, Input},
+    versus::Match,
 };
 
-pub(super) fn watch_files(world: &World, plan: &Plan) {
-    let (Some(source), library) = (&plan.source, &world.resource::<Catalog>().library) else { return };
-    let trees = [Some((Folder::Rules, &source.rules)), source.curve.as_ref().map(|curve| (Folder::Curves, curve))];
-    let files = trees
-        .into_iter()
-        .flatten()
-        .filter_map(|(folder, name)| library.tree(folder, name).ok())
-        .flat_map(|tree| tree.files());
-    world.resource::<Watched>().add(files);
+#[derive(Resource, Default)]
+pub(in crate::client) struct RuleReload {
+    /// Why the rule files cannot be read at the moment.
+    pub problem: Option<FileError>,
+    /// The files hold a change that only a new game can take.
+    pub needs_restart: bool,
 }
 
-pub(super) fn reload_rules(mut changed: MessageReader<FilesChanged>, mut commands: Commands) {
-    if changed.read().count() > 0 {
-        commands.queue(|world: &mut World| {
-            world.try_resource_scope(|world, mut session: Mut<Session>| reload(world, &mut session));
-        });
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<RuleReload>();
+    let on_change = (
+        read_rules.run_if(on_message::<FilesChanged>),
+        keep_curve_current.run_if(on_message::<FilesChanged>.or_eager(on_message::<Travelled>)),
+    );
+    app.add_systems(Update, on_change.chain().after(travel).in_set(FrameSystems::Travel));
+    let on_beginning = (read_rules, keep_curve_current).chain().run_if(on_message::<RoundBegan>);
+    app.add_systems(Update, on_beginning.after(answer_request).in_set(FrameSystems::Answer));
+}
+
+fn read_rules(
+    (session, contest): (Option<ResMut<Session>>, Option<Res<Match>>),
+    catalog: Res<Catalog>,
+    watched: Res<Watched>,
+    mut reload: ResMut<RuleReload>,
+    mut notices: ResMut<Notices>,
+) {
+    let Some((mut session, contest)) = session.zip(contest) else { return };
+    reload.problem = None;
+    match session.plan.source.as_ref().map(|source| source.load(&catalog.library)) {
+        None => {}
+        Some(Err(error)) => reload.problem = Some(error),
+        Some(Ok(rules)) => {
+            if rules.ruleset().curve != session.plan.rules.ruleset().curve && !contest.is_round_over() {
+                notices.tell("notice.retuned", &[]);
+            }
+            session.plan.rules = rules;
+            watched.add(files_of(&session.plan, &catalog.library));
+        }
     }
 }
 
-fn reload(world: &mut World, session: &mut Session) {
-    let Some(read) = session.plan.source.as_ref().map(|source| source.load(&world.resource::<Catalog>().library))
-    else {
-        return;
+fn files_of(plan: &Plan, library: &Library) -> Vec<PathBuf> {
+    let Some(source) = &plan.source else { return Vec::new() };
+    let named = [Some((Folder::Rules, &source.rules)), source.curve.as_ref().map(|curve| (Folder::Curves, curve))];
+    let trees = named.into_iter().flatten().filter_map(|(folder, name)| library.tree(folder, name).ok());
+    trees.flat_map(|tree| tree.files()).collect()
+}
+
+/// A change of curve is a logged input, so going back in time can take it away again.
+fn keep_curve_current(
+    (session, contest): (Option<Res<Session>>, Option<Res<Match>>),
+    mut recorder: Recorder,
+    mut reload: ResMut<RuleReload>,
+) {
+    let Some((session, contest)) = session.zip(contest) else { return };
+    let wanted = &session.plan.rules.speeds().curve;
+    let is_behind = |game: &Game| {
+        recorder.get(*game).is_some_and(|(_, tape)| {
+            retunes(&tape.inputs).next_back().map_or(&tape.setup.rules.speeds().curve, |(_, curve)| curve) != wanted
+        })
     };
-    session.problem = read.as_ref().err().cloned();
-    let Ok(rules) = read else { return };
-    let playing = session.game().view(world).rules().clone();
-    let curve = &rules.speeds().curve;
-    let retunes =
-        session.game().tape(world).inputs.iter().filter(|logged| matches!(logged.input, Input::Edit(Edit::Retune(_))));
-    let has_room = retunes.count() * session.seats.len() * (session.rounds.len() + 1) + 2 < MAX_RETUNES;
-    if *curve != session.plan.rules.speeds().curve && session.verdict.is_none() && has_room {
-        session
-            .seats
-            .iter()
-            .for_each(|seat| seat.game.push(world, Ticks::ZERO, Input::Edit(Edit::Retune(curve.clone()))));
-        world.resource_mut::<Notices>().tell("notice.retuned", &[]);
+    let playing = contest.seats().iter().filter(|seat| seat.is_in() && !contest.is_round_over());
+    let behind: Vec<Game> = playing.map(|seat| seat.game).filter(is_behind).collect();
+    let past = contest.rounds().iter().flat_map(|round| &round.tracks).map(|track| &track.inputs);
+    let present = contest.games().filter_map(|game| recorder.get(game)).map(|(_, tape)| &tape.inputs);
+    let logged = past.chain(present).flat_map(|inputs| retunes(inputs)).map(|(_, curve)| &**curve);
+    let has_room = holds_curves(logged.chain(behind.iter().map(|_| &**wanted)));
+    reload.needs_restart = !has_room || !session.plan.rules.differ_only_in_curve(contest.rules());
+    if has_room {
+        for game in behind {
+            recorder.log(game, Input::Edit(Edit::Retune(wanted.clone())));
+        }
     }
-    let same_but_for_the_curve = rules.with_curve(playing.ruleset().curve.clone());
-    session.needs_restart = !has_room
-        || same_but_for_the_curve.is_ok_and(|same| {
-            same.fingerprint() != playing.fingerprint() || same.ruleset().colours != playing.ruleset().colours
-        });
-    session.plan.rules = rules;
-    watch_files(world, &session.plan);
 }

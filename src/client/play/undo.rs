@@ -2,21 +2,52 @@
 
 use bevy::prelude::*;
 
-use super::{Mode, Session, sync_buttons};
+use super::{
+    FieldEvents, Session, Travel,
+    driver::{Travelled, UndoHistory, travel},
+    is_under_way,
+    people::People,
+    session::{RoundBegan, answer_request},
+};
+use crate::{client::base::FrameSystems, rules::Ranking, store::Action, versus::Match};
 
-pub(super) fn travel(world: &mut World, backwards: bool) {
-    let moved = world.resource_scope(|world, mut session: Mut<Session>| {
-        let game = session.game();
-        session.coaching.hint = None;
-        session.saved_at = None;
-        if backwards { session.undo.undo(world, game) } else { session.undo.redo(world, game) }
-    });
-    if moved {
-        // Rules that allow undo and also keep records must not rank a game that used it.
-        let plan = &mut world.resource_mut::<Session>().into_inner().plan;
-        if plan.mode == Mode::Ranked && plan.rules.ruleset().ranking != crate::rules::Ranking::Unranked {
-            plan.mode = Mode::Practice;
+pub(super) fn plugin(app: &mut App) {
+    let asking = (forget_on_lock, ask_to_travel.run_if(is_under_way));
+    app.add_systems(Update, asking.in_set(FrameSystems::React));
+    app.add_systems(Update, give_up_record.run_if(on_message::<Travelled>).after(travel).in_set(FrameSystems::Travel));
+    app.add_systems(Update, forget.run_if(on_message::<RoundBegan>).after(answer_request).in_set(FrameSystems::Answer));
+}
+
+fn ask_to_travel(people: People, mut jumps: MessageWriter<Travel>) {
+    if people.session.allows_help() {
+        jumps.write_batch(people.presses().filter_map(|action| match action {
+            Action::Undo => Some(Travel::Undo),
+            Action::Redo => Some(Travel::Redo),
+            _ => None,
+        }));
+    }
+}
+
+fn forget(mut history: ResMut<UndoHistory>) {
+    history.forget();
+}
+
+fn forget_on_lock(
+    mut events: MessageReader<FieldEvents>,
+    contest: Option<Res<Match>>,
+    mut history: ResMut<UndoHistory>,
+) {
+    let game = contest.map(|contest| contest.game());
+    for event in events.read() {
+        if Some(event.game) == game && !event.locks.is_empty() {
+            history.forget();
         }
-        sync_buttons(world);
+    }
+}
+
+/// Rules that allow undo and also keep records must not rank a game that used it.
+fn give_up_record(session: Option<ResMut<Session>>) {
+    if let Some(mut session) = session.filter(|session| session.plan.rules.ruleset().ranking != Ranking::Unranked) {
+        session.become_practice();
     }
 }

@@ -11,21 +11,12 @@ mod settings;
 use bevy::prelude::*;
 
 use crate::client::{
-    base::{AppState, FrameSystems, MenuPage, ResultsPage, open_page},
-    play::{self, Session},
+    base::{AppState, FrameSystems, MenuPage, ResultsPage},
+    play::Session,
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((game::plugin, replays::plugin, menu::plugin, settings::plugin));
-}
-
-fn open(commands: &mut Commands, page: MenuPage) {
-    commands.queue(move |world: &mut World| open_page(world, page));
-}
-
-fn quit_to_menu(world: &mut World) {
-    play::end(world);
-    open_page(world, MenuPage::Main);
 }
 
 /// Steps through `0..count`, round and round.

@@ -5,16 +5,17 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::{Studio, Watch};
+use super::{Studio, Watch, panels::Surroundings};
 use crate::{
     client::{
         files::Prefs,
-        play::LiveBoard,
+        play::{Exhibits, Recorder},
         ui::{Ui, egui_layer::paint, short_time},
-        view::{Effects, Well},
+        view::Well,
     },
     rules::{Advance, Axis, Curve, Goal, Levels, Rules, Ruleset, Ticks, TopOut, tidy},
     sim::{Edit, Input, Setup},
+    versus::{Controller, ProfileId},
 };
 
 /// A clicked game is joined this long before its end.
@@ -33,57 +34,61 @@ fn held_at_level(rules: &Rules) -> Rules {
     Rules::compile(rules.name(), held).unwrap_or_else(|_| rules.clone())
 }
 
-/// Makes the board what the designer last asked for, and keeps it on the edited curve.
-pub(super) fn keep_up(world: &mut World, studio: &mut Studio) {
-    if let Some(watch) = studio.wanted.take() {
-        let rules = &studio.document.edited;
-        let held = Setup { level: studio.level, ..Setup::new(&held_at_level(rules), 1) };
-        match watch {
-            Watch::Nobody | Watch::Myself => LiveBoard::open(
-                world,
-                &Setup { handling: world.resource::<Prefs>().solo.handling, ..held },
-                None,
-                watch == Watch::Myself,
-            ),
-            Watch::Player(player) => LiveBoard::open(world, &held, Some(studio.players[player].profile.pilot(1)), true),
-            Watch::Ending { player, seed, seconds } => {
-                LiveBoard::open(
-                    world,
-                    &Setup::new(rules, seed),
-                    Some(studio.players[player].profile.pilot(seed)),
-                    true,
-                );
-                LiveBoard::skip_to(world, Duration::from_secs_f64((seconds - LAST_SECONDS).max(0.0)));
-            }
+/// Makes the board what the designer last asked for.
+pub(super) fn open_wanted(mut studio: ResMut<Studio>, mut exhibits: Exhibits, prefs: Res<Prefs>) {
+    let Some(watch) = studio.wanted.take() else { return };
+    studio.watch = watch;
+    let rules = &studio.document.edited;
+    let held = Setup { level: studio.level, ..Setup::new(&held_at_level(rules), 1) };
+    let simulated = |player: usize, seed: u64| Controller::Bot(Box::new(studio.players[player].profile.pilot(seed)));
+    match watch {
+        Watch::Nobody | Watch::Myself => {
+            let setup = Setup { handling: prefs.solo.handling, ..held };
+            exhibits.open_board(&setup, Controller::Local(ProfileId::Solo), watch == Watch::Myself);
         }
-        studio.watch = watch;
-    }
-    let Some((game, runs)) = world.get_resource::<LiveBoard>().map(|board| (board.game(), board.runs)) else { return };
-    let (field, curve) = (game.view(world), Curve { by: Axis::Level, ..studio.document.curve().clone() });
-    let edits = [
-        (field.score.level != studio.level).then_some(Edit::Level(studio.level)),
-        (*field.active_rules.speeds.curve != curve).then(|| Edit::Retune(curve.into())),
-    ];
-    if !matches!(studio.watch, Watch::Ending { .. }) && field.inputs.0.is_empty() {
-        for edit in edits.into_iter().flatten() {
-            game.push(world, Ticks::ZERO, Input::Edit(edit));
-            if !runs {
-                game.advance(world, game.now(world) + Ticks::ONE);
-            }
+        Watch::Player(player) => exhibits.open_board(&held, simulated(player, 1), true),
+        Watch::Ending { player, seed, seconds } => {
+            exhibits.open_board(&Setup::new(rules, seed), simulated(player, seed), true);
+            exhibits.skip_to(rules.rate().ticks_in(Duration::from_secs_f64((seconds - LAST_SECONDS).max(0.0))));
         }
     }
 }
 
-pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, world: &World) {
-    let Some(board) = world.get_resource::<LiveBoard>() else { return };
-    let field = board.game().view(world);
+/// Keeps the board on the edited curve, at the chosen level.
+pub(super) fn follow_edits(studio: Res<Studio>, mut exhibits: Exhibits, mut recorder: Recorder) {
+    let Some((game, runs)) = exhibits.current.as_ref().map(|board| (board.game(), board.runs)) else { return };
+    let Some((field, tape)) = recorder.get(game) else { return };
+    let now = field.clock.tick;
+    let is_waiting = !field.inputs.0.is_empty()
+        || tape.inputs.last().is_some_and(|last| last.tick > now && matches!(last.input, Input::Edit(_)));
+    if is_waiting || matches!(studio.watch, Watch::Ending { .. }) {
+        return;
+    }
+    let curve = Curve { by: Axis::Level, ..studio.document.curve().clone() };
+    let edits = [
+        (field.score.level != studio.level).then_some(Edit::Level(studio.level)),
+        (*field.active_rules.speeds.curve != curve).then(|| Edit::Retune(curve.into())),
+    ];
+    // A tick takes one edit.
+    let count = edits.iter().flatten().count() as u32;
+    for edit in edits.into_iter().flatten() {
+        recorder.log(game, Input::Edit(edit));
+    }
+    if !runs && count > 0 {
+        exhibits.skip_to(now + Ticks(count));
+    }
+}
+
+pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, surroundings: &Surroundings) {
+    let Some(board) = &surroundings.exhibit else { return };
+    let Some(field) = surroundings.fields.get(board.game()) else { return };
     let (response, painter) = ui.allocate_painter(ui.available_size() - egui::vec2(0.0, 104.0), egui::Sense::click());
     let well = Well::fitted(
         game,
         field.rules(),
         Rect::new(0.0, 18.0, response.rect.width(), response.rect.height().max(40.0)),
     );
-    paint(&painter, response.rect.min, &well.draw(game, &field, world.get::<Effects>(board.game().0), None));
+    paint(&painter, response.rect.min, &well.draw(game, &field, surroundings.effects.of(board.game()), None));
     let position = field.active_rules.speeds.position(field.score.level, field.clock.tick);
     let ms = field.active_rules.speeds.curve.ms(crate::rules::TrackKind::Gravity, position, field.rules().rate());
     let g = tidy(field.rules().rate().frame_ms() / ms.max(0.01), 2);

@@ -63,6 +63,10 @@ impl Document {
         }
     }
 
+    pub fn revert(&mut self) {
+        self.edited = self.saved.clone();
+    }
+
     /// Ends a gesture, making it one step to undo.
     pub fn settle(&mut self) {
         if self.settled != *self.curve() {

@@ -7,22 +7,24 @@ mod document;
 mod forecast;
 mod handles;
 mod messages;
+mod panels;
 mod survival_plot;
 mod toolbar;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
+use bevy_egui::{EguiPrimaryContextPass, egui};
 
 use self::{document::Document, forecast::Forecast};
 use crate::{
     bot::{Player, PlayerGroup},
     client::{
-        base::{FrameSystems, MenuPage, Notices, Waker, open_page},
+        base::{CurrentScreen, FrameSystems, MenuPage, Navigator, Notices, Waker, add_request},
         files::{Catalog, FilesChanged, Watched},
-        play::LiveBoard,
-        ui::{El, Ui, egui_layer::colour},
+        play::{WatchReplay, close_exhibit},
+        ui::{El, Ui},
     },
     data::{Folder, Library},
+    replay::Replay,
     rules::{Axis, Level, Repeat, Rules, TrackKind},
 };
 
@@ -52,6 +54,18 @@ enum Watch {
     },
 }
 
+/// Asks for the Studio, on the ruleset with this name or path.
+#[derive(Message)]
+pub(super) struct OpenStudio(pub String);
+
+/// Something that would lose the edits.
+pub(super) enum Departure {
+    Menu,
+    Quit,
+    Open(String),
+    Watch(Replay),
+}
+
 #[derive(Resource)]
 pub(super) struct Studio {
     document: Document,
@@ -68,31 +82,47 @@ pub(super) struct Studio {
     dragged: Option<(Level, curve_editor::Scale)>,
     watch: Watch,
     wanted: Option<Watch>,
-    /// Something that would lose the edits, waiting for an answer.
-    leaving: Option<toolbar::Departure>,
+    /// It waits for an answer while there are unsaved edits.
+    leaving: Option<Departure>,
     /// A list or a field was open in the last frame. egui closes it before we see the key.
     escape_is_taken: bool,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let is_open = || in_state(MenuPage::Studio).and_then(resource_exists::<Studio>);
-    app.add_systems(EguiPrimaryContextPass, show.run_if(is_open()))
-        .add_systems(Update, follow_files.run_if(is_open()).in_set(FrameSystems::Screen));
+    add_request::<OpenStudio>(app);
+    app.add_systems(Startup, open).add_systems(OnExit(MenuPage::Studio), (close, close_exhibit));
+    app.add_systems(Update, (follow_files, depart).chain().run_if(is_open).in_set(FrameSystems::Screen));
+    app.add_systems(Update, open.in_set(FrameSystems::Answer));
+}
+
+pub(super) fn presentation(app: &mut App) {
     app.add_systems(
-        OnExit(MenuPage::Studio),
-        (LiveBoard::close, |world: &mut World| drop(world.remove_resource::<Studio>())),
+        EguiPrimaryContextPass,
+        (panels::show, board::open_wanted, board::follow_edits).chain().run_if(is_open),
     );
 }
 
-pub(super) fn open(world: &mut World, name: &str) {
-    let library = world.resource::<Catalog>().library.clone();
-    let document = match Document::open(&library, name) {
+fn is_open(screen: CurrentScreen, studio: Option<Res<Studio>>) -> bool {
+    screen.is_page(MenuPage::Studio) && studio.is_some()
+}
+
+fn open(
+    mut asked: ResMut<Messages<OpenStudio>>,
+    catalog: Res<Catalog>,
+    watched: Res<Watched>,
+    mut notices: ResMut<Notices>,
+    mut navigator: Navigator,
+    mut commands: Commands,
+) {
+    let Some(OpenStudio(name)) = asked.drain().last() else { return };
+    let library = &catalog.library;
+    let document = match Document::open(library, &name) {
         Ok(document) => document,
-        Err(error) => return world.resource_mut::<Notices>().warn("notice.broken-file", &[&error.summary()]),
+        Err(error) => return notices.warn("notice.broken-file", &[&error.summary()]),
     };
-    world.resource::<Watched>().add(library.tree(Folder::Rules, name).iter().flat_map(|tree| tree.files()));
-    let (players, levels) = (players(&library, &document.saved), document.saved.plotted_levels().into_inner());
-    world.insert_resource(Studio {
+    watched.add(library.tree(Folder::Rules, &name).iter().flat_map(|tree| tree.files()));
+    let (players, levels) = (players(library, &document.saved), document.saved.plotted_levels().into_inner());
+    commands.insert_resource(Studio {
         document,
         players,
         levels,
@@ -108,7 +138,30 @@ pub(super) fn open(world: &mut World, name: &str) {
         leaving: None,
         escape_is_taken: false,
     });
-    open_page(world, MenuPage::Studio);
+    navigator.open(MenuPage::Studio);
+}
+
+fn close(mut commands: Commands) {
+    commands.remove_resource::<Studio>();
+}
+
+fn depart(
+    mut studio: ResMut<Studio>,
+    mut open: MessageWriter<OpenStudio>,
+    mut watch: MessageWriter<WatchReplay>,
+    mut exit: MessageWriter<AppExit>,
+    mut navigator: Navigator,
+) {
+    if studio.document.is_unsaved() {
+        return;
+    }
+    match studio.leaving.take() {
+        Some(Departure::Menu) => navigator.open(MenuPage::Main),
+        Some(Departure::Quit) => _ = exit.write(AppExit::Success),
+        Some(Departure::Open(name)) => _ = open.write(OpenStudio(name)),
+        Some(Departure::Watch(replay)) => _ = watch.write(WatchReplay(replay)),
+        None => {}
+    }
 }
 
 fn players(library: &Library, rules: &Rules) -> Vec<Simulated> {
@@ -145,14 +198,14 @@ impl Studio {
         }
     }
 
-    /// Asks about unsaved edits, if there are any, and then quits.
-    pub fn quit(&mut self) {
-        self.leaving = Some(toolbar::Departure::Quit);
+    /// Asks about unsaved edits first, if there are any.
+    pub fn leave(&mut self, departure: Departure) {
+        self.leaving = Some(departure);
     }
 
     pub fn probe(&self) -> serde_json::Value {
         let handles: Vec<_> = self.handles.iter().map(|(level, at)| (level, at.x, at.y)).collect();
-        serde_json::json!({"unsaved": self.document.is_unsaved(), "handles": handles, "games": self.forecast.as_ref().map_or(0, Forecast::played)})
+        serde_json::json!({"unsaved": self.document.is_unsaved(), "asking": self.leaving.is_some(), "handles": handles, "games": self.forecast.as_ref().map_or(0, Forecast::played)})
     }
 }
 
@@ -173,68 +226,13 @@ fn follow_files(
     ui.show(El::layer());
 }
 
-fn show(world: &mut World) {
-    let Ok(mut context) = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world) else {
-        return;
-    };
-    let context = context.get_mut().clone();
-    let departure = world.resource_scope(|world, mut studio: Mut<Studio>| {
-        let departure =
-            world.resource_scope(|world, mut game: Mut<Ui>| lay_out(&context, world, &mut studio, &mut game));
-        if studio.dragged.is_none() && !context.egui_is_using_pointer() && !context.egui_wants_keyboard_input() {
-            studio.document.settle();
-        }
-        studio.keep_forecast_current(world.resource());
-        board::keep_up(world, &mut studio);
-        departure
-    });
-    match departure {
-        Some(toolbar::Departure::Menu) => open_page(world, MenuPage::Main),
-        Some(toolbar::Departure::Quit) => drop(world.write_message(AppExit::Success)),
-        Some(toolbar::Departure::Open(name)) => open(world, &name),
-        None => {}
+#[cfg(test)]
+impl Studio {
+    pub fn edit_for_a_test(&mut self) {
+        self.document.edit(crate::rules::Curve { until: Some(7), ..self.document.curve().clone() });
     }
-}
 
-fn lay_out(
-    context: &egui::Context,
-    world: &mut World,
-    studio: &mut Studio,
-    game: &mut Ui,
-) -> Option<toolbar::Departure> {
-    let screen = context.content_rect();
-    let mut root = egui::Ui::new(
-        context.clone(),
-        "studio".into(),
-        egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(screen),
-    );
-    let margin = |x: i8, y: i8| egui::Frame::new().inner_margin(egui::Margin::symmetric(x, y));
-    let bar = egui::Panel::top("bar")
-        .resizable(false)
-        .show_separator_line(false)
-        .frame(margin(18, 10).fill(colour(game.look.panel)));
-    let departure = bar.show(&mut root, |ui| toolbar::show(ui, world, studio, game)).inner;
-    let foot = egui::Panel::bottom("foot").resizable(false).show_separator_line(false).frame(margin(18, 6));
-    foot.show(&mut root, |ui| {
-        ui.label(
-            egui::RichText::new(format!("{}   {}", game.say("studio.how"), game.say("studio.caveat"))).small().weak(),
-        )
-    });
-    let room = root.available_rect_before_wrap().shrink2(egui::vec2(18.0, 0.0)).with_min_y(root.cursor().top() + 12.0);
-    let (side, plots) = room.split_left_right_at_x(room.left() + (room.width() * 0.26).clamp(190.0, 320.0));
-    let (upper, lower) = plots.with_min_x(plots.left() + 16.0).split_top_bottom_at_fraction(0.5);
-    board::show(&mut root.new_child(egui::UiBuilder::new().max_rect(side)), studio, game, world);
-    let panels: [(egui::Rect, fn(&mut egui::Ui, &mut Studio, &Ui)); 2] =
-        [(upper.with_max_y(upper.bottom() - 12.0), curve_editor::show), (lower, survival_plot::show)];
-    for (index, (rect, show)) in panels.into_iter().enumerate() {
-        root.painter().rect_filled(rect, 12.0 * game.look.roundness, colour(game.look.panel));
-        show(
-            &mut root.new_child(egui::UiBuilder::new().id_salt(index).max_rect(rect.shrink2(egui::vec2(16.0, 12.0)))),
-            studio,
-            game,
-        );
+    pub fn discard_for_a_test(&mut self) {
+        self.document.revert();
     }
-    messages::show_notices(context, &mut world.resource_mut(), game);
-    studio.escape_is_taken = context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context);
-    departure
 }

@@ -3,28 +3,25 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText};
 
-use super::{Studio, Watch, messages::ask};
-use crate::client::{
-    base::Notices,
-    controls::{Devices, Edge},
-    files::Catalog,
-    play::LiveBoard,
-    ui::{
-        Ui,
-        egui_layer::{bold, colour},
+use super::{Departure, Studio, Watch, messages::ask, panels::Surroundings};
+use crate::{
+    client::{
+        base::Notices,
+        controls::Edge,
+        files::Catalog,
+        play::Exhibit,
+        ui::{
+            Ui,
+            egui_layer::{bold, colour},
+        },
     },
+    data::Library,
 };
 
-#[derive(Clone)]
-pub(super) enum Departure {
-    Menu,
-    Quit,
-    Open(String),
-}
-
-pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, game: &Ui) -> Option<Departure> {
-    let (context, board) = (ui.ctx().clone(), world.get_resource::<LiveBoard>());
-    let is_playing = board.is_some_and(LiveBoard::takes_keys);
+pub(super) fn show(ui: &mut egui::Ui, surroundings: &mut Surroundings, studio: &mut Studio, game: &Ui) {
+    let Surroundings { catalog, devices, notices, exhibit, .. } = surroundings;
+    let (context, board) = (ui.ctx().clone(), exhibit.as_deref());
+    let is_playing = board.is_some_and(Exhibit::takes_keys);
     if is_playing {
         context.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
     }
@@ -34,17 +31,14 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         let is_letter = |edge: &Edge| {
             edge.typed.map_or(edge.control.name == format!("Key{letter}"), |typed| typed.eq_ignore_ascii_case(&letter))
         };
-        let mut presses = world.resource::<Devices>().presses().filter(|edge| edge.is_command());
+        let mut presses = devices.presses().filter(|edge| edge.is_command());
         !is_playing && presses.any(|edge| is_letter(edge) && edge.with("Shift") == shift)
     };
     let mut redo = !typing && (chord('Z', true) || chord('Y', false));
     let (mut undo, mut saves) = (!typing && chord('Z', false), chord('S', false));
     let mut back = !studio.escape_is_taken
         && studio.document.clash.is_none()
-        && world
-            .resource::<Devices>()
-            .presses()
-            .any(|edge| edge.control.name == "Escape" || edge.control.name == "East" && !is_playing);
+        && devices.presses().any(|edge| edge.control.name == "Escape" || edge.control.name == "East" && !is_playing);
     if back && board.is_some_and(|board| board.runs) {
         back = false;
         studio.wanted = Some(Watch::Nobody);
@@ -53,13 +47,13 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
     ui.horizontal_wrapped(|ui| {
         back |= ui.button(format!("‹ {}", game.say("results.menu"))).clicked();
         ui.label(RichText::new(game.say("menu.studio")).font(bold(19.0)));
-        choosers(ui, world.resource(), studio, game);
+        choosers(ui, catalog, studio, game);
         ui.weak(&studio.document.file);
         undo |= ui.add_enabled(studio.document.can_travel(true), egui::Button::new(game.say("action.Undo"))).clicked();
         redo |= ui.add_enabled(studio.document.can_travel(false), egui::Button::new(game.say("action.Redo"))).clicked();
         let is_unsaved = studio.document.is_unsaved();
         if ui.add_enabled(is_unsaved, egui::Button::new(game.say("studio.revert"))).clicked() {
-            studio.document.edit(studio.document.saved.ruleset().curve.clone());
+            studio.document.revert();
         }
         let save = egui::Button::new(
             RichText::new(game.say("studio.save")).font(bold(14.0)).color(colour(game.look.on_accent)),
@@ -74,7 +68,7 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         studio.document.travel(undo);
     }
     if saves && studio.document.is_unsaved() {
-        save(world, studio);
+        save(studio, &catalog.library, notices);
     }
     if back {
         studio.leaving = Some(Departure::Menu);
@@ -83,16 +77,14 @@ pub(super) fn show(ui: &mut egui::Ui, world: &mut World, studio: &mut Studio, ga
         if let Some(answer) = ask(&context, game, "studio.clash", &["studio.keep-mine", "studio.take-theirs"]) {
             studio.document.accept(theirs, answer == 0);
         }
-        return None;
-    }
-    if studio.leaving.is_some() && studio.document.is_unsaved() {
-        match ask(&context, game, "studio.leave", &["studio.save", "studio.discard", "hint.cancel"])? {
-            0 => save(world, studio),
-            1 => return studio.leaving.take(),
-            _ => studio.leaving = None,
+    } else if studio.leaving.is_some() && studio.document.is_unsaved() {
+        match ask(&context, game, "studio.leave", &["studio.save", "studio.discard", "hint.cancel"]) {
+            Some(0) => save(studio, &catalog.library, notices),
+            Some(1) => studio.document.revert(),
+            Some(_) => studio.leaving = None,
+            None => {}
         }
     }
-    studio.leaving.take().filter(|_| !studio.document.is_unsaved())
 }
 
 fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui) {
@@ -122,16 +114,15 @@ fn choosers(ui: &mut egui::Ui, catalog: &Catalog, studio: &mut Studio, game: &Ui
         });
 }
 
-fn save(world: &mut World, studio: &mut Studio) {
-    let library = world.resource::<Catalog>().library.clone();
+fn save(studio: &mut Studio, library: &Library, notices: &mut Notices) {
     // An outside edit of the last instant must ask first too.
     let saved = studio
         .document
-        .reload(&library)
-        .and_then(|()| studio.document.clash.is_none().then(|| studio.document.save(&library)).transpose());
+        .reload(library)
+        .and_then(|()| studio.document.clash.is_none().then(|| studio.document.save(library)).transpose());
     match saved {
-        Ok(Some(path)) => world.resource_mut::<Notices>().tell("notice.saved", &[&path.display().to_string()]),
+        Ok(Some(path)) => notices.tell("notice.saved", &[&path.display().to_string()]),
         Ok(None) => {}
-        Err(error) => world.resource_mut::<Notices>().warn("notice.plain", &[&error.summary()]),
+        Err(error) => notices.warn("notice.plain", &[&error.summary()]),
     }
 }

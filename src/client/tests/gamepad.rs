@@ -106,7 +106,6 @@ fn a_pad_joins_a_match_by_a_button_and_moves_only_its_own_piece() {
     let mut rig = Rig::new();
     rig.choose("menu.versus").buttons(&[Start]).choose("lobby.start").until("Playing/Running");
     rig.buttons(&[DPadUp, DPadUp]).keys(&[KeyCode::KeyW]);
-    let pieces: Vec<u32> =
-        rig.session().seats.iter().map(|seat| seat.game.view(rig.app.world()).score.pieces).collect();
+    let pieces: Vec<u32> = rig.contest().games().map(|game| game.view(rig.app.world()).score.pieces).collect();
     assert_eq!(pieces, [1, 2]);
 }

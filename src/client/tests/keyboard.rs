@@ -117,7 +117,7 @@ fn the_results_stay_up_while_the_drop_key_is_still_hit() {
         rig.prefs().solo.keys.insert(Action::HardDrop, vec![name.into()]);
         (0..80).for_each(|_| _ = rig.tap(key).wait(100));
         assert_eq!(rig.screen(), "GameOver/Summary");
-        assert!(rig.shows("Game over") && rig.session().verdict.is_some());
+        assert!(rig.shows("Game over") && rig.contest().is_round_over());
     }
 }
 

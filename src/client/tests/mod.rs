@@ -3,6 +3,7 @@
 mod gamepad;
 mod keyboard;
 mod language;
+mod session;
 mod storage;
 mod tools;
 
@@ -24,13 +25,14 @@ use tempfile::TempDir;
 use crate::{
     client::{
         base::{CurrentScreen, Frame, Jobs, Notices, UserFolder},
-        files::{Catalog, Prefs},
-        play::{self, Plan, Session},
+        files::{Catalog, CatalogRead, Prefs},
+        play::{Plan, Session, SessionRequest, Verdict},
         ui::Ui,
     },
     rules::RuleSource,
     sim::FieldView,
     store::{Home, write_atomically},
+    versus::Match,
 };
 
 struct Rig {
@@ -71,8 +73,9 @@ impl Rig {
     fn start(&mut self, rules: &str, change: impl FnOnce(Plan) -> Plan) -> &mut Self {
         let source = RuleSource::named(rules);
         let rules = source.load(&self.app.world().resource::<Catalog>().library).unwrap();
-        play::start(self.app.world_mut(), change(Plan { seed: Some(1), ..Plan::solo(Some(source), &rules) }));
-        self.frame(16)
+        let plan = change(Plan { seed: Some(1), ..Plan::solo(Some(source), &rules) });
+        self.app.world_mut().write_message(SessionRequest::Start(plan));
+        self.frame(16).frame(16)
     }
 
     /// Quits, and starts the game again on the same folder.
@@ -189,7 +192,8 @@ impl Rig {
     /// Saves a file in the user's folder, and does what the watcher does on seeing it.
     fn save_file(&mut self, path: impl AsRef<Path>, text: &str) -> &mut Self {
         write_atomically(&self.home.path().join(path), text.as_bytes()).unwrap();
-        Catalog::load(self.app.world().resource::<Catalog>().library.clone()).install(self.app.world_mut());
+        let catalog = Catalog::load(self.get::<Catalog>().library.clone());
+        self.app.world_mut().write_message(CatalogRead(catalog));
         self.wait(48)
     }
 
@@ -209,12 +213,24 @@ impl Rig {
         self.app.world().resource::<Notices>().keys().any(|shown| shown == key)
     }
 
+    fn get<R: Resource>(&self) -> &R {
+        self.app.world().resource()
+    }
+
+    fn contest(&self) -> &Match {
+        self.get()
+    }
+
+    fn verdict(&self) -> &Verdict {
+        self.get()
+    }
+
     fn session(&self) -> &Session {
         self.app.world().resource()
     }
 
     fn field(&self) -> FieldView<'_> {
-        self.session().game().view(self.app.world())
+        self.contest().game().view(self.app.world())
     }
 
     fn x(&self) -> i8 {

@@ -2,17 +2,17 @@ use bevy::input::keyboard::KeyCode::*;
 
 use super::*;
 use crate::{
-    client::{files::Records, ui::clock},
+    client::{files::Records, studio::Studio, ui::clock},
     replay::Replay,
 };
 
 impl Rig {
-    fn best(&self, rules: &str) -> Vec<u64> {
+    pub(super) fn best(&self, rules: &str) -> Vec<u64> {
         let entry = self.app.world().resource::<Catalog>().entries.iter().find(|entry| entry.name == rules).unwrap();
         self.app.world().resource::<Records>().tables[&entry.fingerprint].best.iter().map(|run| run.score).collect()
     }
 
-    fn stored(&self) -> Vec<Replay> {
+    pub(super) fn stored(&self) -> Vec<Replay> {
         let home = crate::store::Home(self.home.path().into());
         home.replays().iter().map(|shelved| home.open_replay(&shelved.id).unwrap()).collect()
     }
@@ -125,7 +125,7 @@ fn a_folder_that_cannot_be_written_gives_a_notice_and_play_goes_on() {
 fn a_replay_watched_twice_sought_and_sped_up_ends_as_the_game_did() {
     let mut rig = Rig::playing("modern");
     rig.keys(&[ArrowLeft, KeyX, Space, KeyC]).wait(6000).top_out();
-    let (ended, played) = (rig.field().snapshot(), rig.session().game().0);
+    let (ended, played) = (rig.field().snapshot(), rig.contest().game().0);
     let time = clock(ended.clock.tick.0.into(), 2);
     assert!(rig.shows(&time));
     rig.keys(&[KeyW]).until("Menu/Viewer");
@@ -169,4 +169,19 @@ fn the_browser_keeps_exports_and_deletes_and_a_dropped_file_opens() {
         .world_mut()
         .write_message(bevy::window::FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
     rig.await_thread(|rig| rig.shows("Take over"));
+}
+
+#[test]
+fn a_replay_dropped_on_the_studio_waits_while_there_are_unsaved_edits() {
+    let mut rig = Rig::new();
+    rig.choose("menu.studio").until("Menu/Studio");
+    rig.app.world_mut().resource_mut::<Studio>().edit_for_a_test();
+    let path_buf = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/replays/zen.chagok");
+    rig.app
+        .world_mut()
+        .write_message(bevy::window::FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    rig.await_thread(|rig| rig.get::<Studio>().probe()["asking"] == true);
+    assert_eq!(rig.wait(100).screen(), "Menu/Studio");
+    rig.app.world_mut().resource_mut::<Studio>().discard_for_a_test();
+    assert!(rig.until("Menu/Viewer").wait(48).shows("Take over"));
 }

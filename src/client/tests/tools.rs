@@ -1,7 +1,11 @@
 use bevy::input::keyboard::KeyCode::*;
 
 use super::*;
-use crate::{bot::Opponent, client::play::Mode, data::Library};
+use crate::{
+    bot::Opponent,
+    client::play::{Coaching, Mode, RuleReload},
+    data::Library,
+};
 
 const FAST: &str = "(gravity: (unit: MsPerRow, form: Constant(50)), lock: (unit: Ms, form: Constant(500)))";
 
@@ -10,8 +14,8 @@ fn a_saved_curve_changes_the_running_game_which_then_sets_no_record() {
     let mut rig = Rig::playing("modern");
     let slow = rig.field().active_rules.speed.gravity;
     assert!(rig.save_file("curves/modern.ron", FAST).field().active_rules.speed.gravity > slow.times(19));
-    assert!(!rig.session().needs_restart && rig.shows("Edited"));
-    let verdict = rig.top_out().session().verdict.as_ref().unwrap();
+    assert!(!rig.get::<RuleReload>().needs_restart && rig.shows("Edited"));
+    let verdict = rig.top_out().verdict();
     assert!(!verdict.counts && verdict.replay.verify().is_ok());
 }
 
@@ -29,7 +33,7 @@ fn a_new_well_waits_for_a_restart_and_a_comment_changes_nothing() {
     let mut rig = Rig::playing("modern");
     assert!(
         !rig.save_file("rules/modern.ron", "// Mine.\n(extends: \"modern\")").shows("Edited")
-            && !rig.session().needs_restart
+            && !rig.get::<RuleReload>().needs_restart
     );
     assert!(rig.save_file("rules/modern.ron", "(extends: \"modern\", well: (width: 6))").shows("needs a new game"));
     assert_eq!(rig.field().board.grid().width(), 10);
@@ -53,7 +57,7 @@ fn undo_and_redo_work_in_zen_but_not_in_a_ranked_game() {
     let board = rig.keys(&[Space, ArrowLeft, Space, Space]).field().board.clone();
     assert_eq!(rig.keys(&[KeyU, KeyU]).pieces(), 1);
     assert_eq!(*rig.keys(&[KeyY, KeyY]).field().board, board);
-    assert_eq!(rig.keys(&[KeyU, ArrowRight, Space, KeyY]).pieces(), 3);
+    assert_eq!(rig.keys(&[KeyU, KeyU, ArrowRight, Space, KeyY]).pieces(), 2, "a new piece ends the redoing");
     assert_eq!(Rig::playing("sprint").keys(&[Space, KeyU]).pieces(), 1);
 }
 
@@ -69,9 +73,9 @@ fn the_drill_repeats_a_faulty_piece_and_lets_a_clean_one_stand() {
 #[test]
 fn a_hint_marks_a_placement_until_the_piece_locks() {
     let mut rig = Rig::playing("zen");
-    rig.keys(&[KeyH]).await_thread(|rig| rig.session().coaching.hint.is_some());
-    assert_eq!(rig.session().coaching.hint.unwrap().place.y, 0);
-    assert!(rig.keys(&[Space]).session().coaching.hint.is_none());
+    rig.keys(&[KeyH]).await_thread(|rig| rig.get::<Coaching>().hint.is_some());
+    assert_eq!(rig.get::<Coaching>().hint.unwrap().place.y, 0);
+    assert!(rig.keys(&[Space]).get::<Coaching>().hint.is_none());
 }
 
 #[test]
@@ -95,7 +99,7 @@ fn a_match_goes_to_the_first_with_two_rounds_and_is_one_replay() {
     rig.choose("menu.versus").choose("lobby.start").until("Playing/Running").top_out();
     assert!(rig.shows("round: Bot 2"));
     rig.keys(&[Enter]).until("Playing/Running").top_out();
-    let replay = &rig.session().verdict.as_ref().unwrap().replay;
+    let replay = &rig.verdict().replay;
     assert!(rig.shows("match: Bot 2") && replay.finished && replay.verify().is_ok());
     assert_eq!(replay.rounds.iter().map(Vec::len).collect::<Vec<_>>(), [2, 2]);
 }
@@ -123,6 +127,6 @@ fn an_undo_makes_a_ranked_game_practice_but_not_its_restart() {
     rig.save_file("rules/kind.ron", "(extends: \"modern\", undo: true)")
         .start("kind", |plan| plan)
         .until("Playing/Running");
-    assert_eq!(rig.keys(&[Space, KeyU]).session().plan.mode, Mode::Practice);
-    assert_eq!(rig.down(KeyR).wait(500).session().plan.mode, Mode::Ranked);
+    assert_eq!(rig.keys(&[Space, KeyU]).session().mode, Mode::Practice);
+    assert_eq!(rig.down(KeyR).wait(500).session().mode, Mode::Ranked);
 }

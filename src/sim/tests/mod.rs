@@ -19,7 +19,7 @@ use super::{
     spawn_field, view,
 };
 use crate::{
-    data::Library,
+    data::{Folder, Library, Node, Source},
     grid::{Cell, Facing},
     rules::{Level, Rules, Ticks},
 };
@@ -27,6 +27,12 @@ use crate::{
 /// A shipped ruleset.
 pub(crate) fn rules(name: &str) -> Rules {
     Rules::from_library(&Library::default(), name).unwrap()
+}
+
+/// A rule file's text.
+pub(crate) fn written_rules(text: &str) -> Rules {
+    let tree = Node::parse(&Source::from_text("mine.ron", text)).unwrap();
+    Rules::compile("mine", Library::default().resolve(Folder::Rules, tree).unwrap().read().unwrap()).unwrap()
 }
 
 /// Stands an I up over the last column of a well of ten and drops it, for no drop points.

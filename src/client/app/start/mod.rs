@@ -14,7 +14,11 @@ use bevy::{prelude::*, window::WindowResolution};
 
 use super::{ChagokPlugin, exit, window::present_mode};
 use crate::{
-    client::{base::UserFolder, play, studio},
+    client::{
+        base::UserFolder,
+        play::{Plan, SessionRequest, WatchReplay},
+        studio::OpenStudio,
+    },
     launch::Launch,
     store::Home,
 };
@@ -72,11 +76,11 @@ fn build(home: Home, launch: Launch) -> App {
     match launch {
         Launch::Menu => {}
         Launch::Play { source, rules, level, seed, against } => {
-            let plan = play::Plan { level, seed, ..play::Plan::solo(Some(source), &rules) };
-            play::start(world, against.into_iter().fold(plan, play::Plan::against));
+            let plan = Plan { level, seed, ..Plan::solo(Some(source), &rules) };
+            world.write_message(SessionRequest::Start(against.into_iter().fold(plan, Plan::against)));
         }
-        Launch::Watch(replay) => play::watch(world, replay),
-        Launch::Studio(rules) => studio::open(world, &rules),
+        Launch::Watch(replay) => _ = world.write_message(WatchReplay(replay)),
+        Launch::Studio(rules) => _ = world.write_message(OpenStudio(rules)),
     }
     app
 }

@@ -5,11 +5,10 @@ use bevy::prelude::*;
 use super::arena::Arena;
 use crate::{
     client::{
-        base::MenuPage,
+        base::{MenuPage, Navigator, PlayPhase},
         controls::{Devices, Listener},
         files::Prefs,
-        play,
-        screens::{open, quit_to_menu},
+        play::{Autosave, Fumens, SessionRequest},
         ui::{El, FOOT, Ui},
     },
     store::Action,
@@ -23,9 +22,12 @@ pub(super) fn show(
     arena: Arena,
     mut prefs: ResMut<Prefs>,
     devices: Res<Devices>,
-    mut commands: Commands,
+    autosave: Res<Autosave>,
+    mut fumens: Fumens,
+    mut requests: MessageWriter<SessionRequest>,
+    mut navigator: Navigator,
 ) {
-    let solo = arena.session.is_solo();
+    let solo = arena.contest.is_solo();
     let keys = ["pause.resume", "pause.restart", "menu.settings", "pause.fumen", TUNING, "pause.quit"];
     let mut menu = El::column(2.0);
     for key in keys.into_iter().filter(|&key| solo || key != "pause.fumen") {
@@ -43,20 +45,23 @@ pub(super) fn show(
         || ui.focus.key("Start")
         || own_pause_key && !devices.presses().any(|edge| edge.control.name == "Enter")
     {
-        commands.queue(play::resume);
+        navigator.play(PlayPhase::Countdown);
     } else if ui.focus.pressed("pause.restart") {
-        commands.queue(play::restart);
+        requests.write(SessionRequest::Restart);
     } else if ui.focus.pressed("menu.settings") {
-        open(&mut commands, MenuPage::Settings);
-    } else if ui.focus.pressed("pause.fumen") {
-        commands.queue(play::copy_fumen);
+        navigator.open(MenuPage::Settings);
+    } else if ui.focus.pressed("pause.fumen")
+        && let Some(field) = arena.fields.get(arena.contest.game())
+    {
+        fumens.copy(&field);
     } else if ui.focus.pressed(TUNING) {
         prefs.tuning ^= true;
     } else if ui.focus.pressed("pause.quit") {
-        commands.queue(quit_to_menu);
+        requests.write(SessionRequest::End);
+        navigator.open(MenuPage::Main);
     }
     let title = El::row(0.0).centred().height(56.0).child(ui.text(ui.say("pause.title"), 30.0).bold());
-    let note = (solo && arena.session.is_saved())
+    let note = (solo && autosave.has_file)
         .then(|| El::row(0.0).centred().padding(10.0, 4.0).child(ui.paragraph(ui.say("pause.saved"), 13.0).centred()));
     let panel =
         ui.panel().padding(10.0, 10.0).outline(ui.look.line).width(WIDTH).child(title).child(menu).children(note);

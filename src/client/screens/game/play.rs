@@ -8,8 +8,8 @@ use super::arena::Arena;
 use crate::{
     bot::Move,
     client::{
-        base::PlayPhase,
-        play::{self, COUNT, GameTimer, Mode, RESTART_HOLD, Session, Who},
+        base::{Navigator, PlayPhase},
+        play::{COUNT, Coaching, Countdown, Mode, RESTART_HOLD, RestartHold, SeatPlan, Who},
         screens::key_card::{controls, key_card},
         ui::{El, Quad, Ui},
         view::Layout,
@@ -23,28 +23,28 @@ const FAULT_SHOWN: Duration = Duration::from_secs(4);
 pub(super) fn show(
     mut ui: ResMut<Ui>,
     arena: Arena,
-    timer: Res<GameTimer>,
+    countdown: Res<Countdown>,
+    restart: Res<RestartHold>,
     phase: Res<State<PlayPhase>>,
-    mut commands: Commands,
+    mut navigator: Navigator,
 ) {
     let (session, settings) = (&arena.session, ui.settings.clone());
-    let Some(rules) = arena.fields.get(session.game()).map(|field| field.rules().clone()) else { return };
+    let Some(rules) = arena.fields.get(arena.contest.game()).map(|field| field.rules().clone()) else { return };
     let (mut screen, counting) = (arena.draw(&mut ui, false), *phase.get() == PlayPhase::Countdown);
     let layouts = arena.layouts(&ui);
-    let coaching = coaching_card(&mut ui, session, layouts[0]);
-    for ((who, _), layout) in session.plan.seats.iter().zip(layouts) {
+    let coaching = coaching_card(&mut ui, &arena.coaching, session.mode, layouts[0]);
+    for (SeatPlan { who, .. }, layout) in session.plan.seats.iter().zip(layouts) {
         let (outer, listener) = (layout.well.outer(), who.listener(&settings));
         let over_well = |y: f32| {
             El::column(0.0).centred().at(outer.center().x - 150.0, outer.min.y + outer.height() * y).width(300.0)
         };
         if counting {
-            let beat = timer.countdown.map_or(3.0, |left| left.div_duration_f32(COUNT).ceil().max(1.0));
+            let beat = countdown.left.map_or(3.0, |left| left.div_duration_f32(COUNT).ceil().max(1.0));
             screen = screen.child(
                 over_well(0.12).child(ui.text(beat.to_string(), 96.0 * layout.unit).bold().colour(ui.look.accent)),
             );
         }
-        let is_new =
-            if matches!(who, Who::Sharing { .. }) { counting } else { !settings.has_played && coaching.is_none() };
+        let is_new = if *who != Who::ALONE { counting } else { !settings.has_played && coaching.is_none() };
         if let Some(listener) = listener.filter(|_| is_new) {
             // Beside the well if there is room, and otherwise in it, until the piece is on its way.
             let beside = outer.min.x - 400.0 * layout.unit;
@@ -55,17 +55,17 @@ pub(super) fn show(
                 .outline(ui.look.line)
                 .child(ui.caption("play.keys"))
                 .child(key_card(&ui, listener.profile, rules.ruleset()));
-            screen = match session.is_solo() && beside > 10.0 && session.problem.is_none() {
+            screen = match arena.contest.is_solo() && beside > 10.0 && arena.reload.problem.is_none() {
                 true => screen.child(card.at(beside, outer.center().y - 110.0)),
                 false => screen.children(
-                    (counting || arena.fields.get(session.game()).is_some_and(|field| field.score.keys == 0))
+                    (counting || arena.fields.get(arena.contest.game()).is_some_and(|field| field.score.keys == 0))
                         .then(|| over_well(0.36).child(card)),
                 ),
             };
         }
     }
-    screen = screen.children(coaching).children(restart_bar(&mut ui, session));
-    if session.plan.seats.iter().any(|(who, _)| *who == Who::Alone) {
+    screen = screen.children(coaching).children(restart_bar(&mut ui, &restart));
+    if session.plan.seats.iter().any(|seat| seat.who == Who::ALONE) {
         let help = session
             .allows_help()
             .then(|| [(vec![Action::Undo, Action::Redo], "hint.undo"), (vec![Action::Hint], "action.Hint")]);
@@ -77,13 +77,13 @@ pub(super) fn show(
     let pause_key = if ui.uses_pad { "Start" } else { "Esc" };
     ui.hint_for("pause", pause_key.into(), "action.Pause");
     if ui.focus.pressed("pause") {
-        commands.queue(play::pause);
+        navigator.pause();
     }
     ui.show(screen);
 }
 
 /// The shorter keys for the last faulty piece, or the word that a hint needs a hold first.
-fn coaching_card(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
+fn coaching_card(ui: &mut Ui, coaching: &Coaching, mode: Mode, layout: Layout) -> Option<El> {
     let outer = layout.well.outer();
     let card = ui
         .panel()
@@ -91,14 +91,11 @@ fn coaching_card(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
         .outline(ui.look.accent)
         .at(outer.min.x - 152.0 * layout.unit, outer.min.y + 250.0 * layout.unit)
         .width(140.0 * layout.unit);
-    if session.coaching.hint.is_some_and(|hint| hint.hold) {
+    if coaching.hint.is_some_and(|hint| hint.hold) {
         return Some(card.child(ui.paragraph(ui.say("coach.hold"), 14.0).colour(ui.look.text)));
     }
-    let (fault, since) = session
-        .coaching
-        .fault
-        .as_ref()
-        .filter(|(_, since)| session.plan.mode == Mode::Drill || ui.now < *since + FAULT_SHOWN)?;
+    let (fault, since) =
+        coaching.fault.as_ref().filter(|(_, since)| mode == Mode::Drill || ui.now < *since + FAULT_SHOWN)?;
     if let Some(left) = (*since + FAULT_SHOWN).checked_sub(ui.now) {
         ui.wake_in(left);
     }
@@ -117,8 +114,8 @@ fn coaching_card(ui: &mut Ui, session: &Session, layout: Layout) -> Option<El> {
     Some(card.child(said).child(El::row(4.0).wrapping(4.0).children(caps)))
 }
 
-fn restart_bar(ui: &mut Ui, session: &Session) -> Option<El> {
-    let done = ui.progress(session.restart_held?, RESTART_HOLD).unwrap_or(1.0);
+fn restart_bar(ui: &mut Ui, hold: &RestartHold) -> Option<El> {
+    let done = ui.progress(hold.since?, RESTART_HOLD).unwrap_or(1.0);
     let bar = |share: f32, colour: Color| Quad::new(Vec2::ZERO, Vec2::new(160.0 * share, 6.0), colour).round(3.0);
     let bar = El::canvas(Vec2::new(160.0, 6.0), vec![bar(1.0, ui.look.line), bar(done, ui.look.accent)]);
     Some(

@@ -5,26 +5,34 @@ use bevy::prelude::*;
 use super::arena::Arena;
 use crate::{
     client::{
-        base::{ResultsPage, go},
+        base::{Navigator, ResultsPage},
         controls::{Control, Device},
-        play::{self, Mode, Session, Verdict},
-        screens::{captions::seat_name, plots::pace_plot, quit_to_menu},
+        play::{Mode, Session, SessionRequest, Verdict, WatchReplay},
+        screens::{MenuPage, captions::seat_name, plots::pace_plot},
         ui::{El, Ui, clock, grouped},
         view::Well,
     },
     replay::Mark,
     rules::{Advance, Goal, Ranking},
     sim::{Ending, FieldView},
+    versus::Match,
 };
 
-pub(super) fn show(mut ui: ResMut<Ui>, arena: Arena, mut commands: Commands) {
-    let Some(verdict) = &arena.session.verdict else { return };
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    arena: Arena,
+    verdict: Option<Res<Verdict>>,
+    mut requests: MessageWriter<SessionRequest>,
+    mut watch: MessageWriter<WatchReplay>,
+    mut navigator: Navigator,
+) {
+    let Some(verdict) = verdict.as_deref() else { return };
     if let Some(left) = verdict.shown_from.checked_sub(ui.now).filter(|left| !left.is_zero()) {
         ui.wake_in(left);
         let screen = arena.draw(&mut ui, false);
         return ui.show(screen);
     }
-    let (solo, decided) = (arena.session.is_solo(), arena.session.is_decided());
+    let (solo, decided) = (arena.contest.is_solo(), arena.contest.is_decided());
     let again = if decided { "results.retry" } else { "results.next-round" };
     let keys: Vec<&str> = [again, "results.watch", "results.review", "results.menu"]
         .into_iter()
@@ -40,32 +48,32 @@ pub(super) fn show(mut ui: ResMut<Ui>, arena: Arena, mut commands: Commands) {
             .plan
             .seats
             .iter()
-            .filter_map(|(who, _)| who.listener(&ui.settings)?.action(&control)?.button())
+            .filter_map(|seat| seat.who.listener(&ui.settings)?.action(&control)?.button())
             .next()
             .is_some()
     };
     let [retry_key, watch_key] =
         [("KeyR", "F5"), ("KeyW", "F6")].map(|(letter, instead)| if plays(letter) { instead } else { letter });
     if ui.shortcut(retry_key, "West", again) || ui.focus.pressed(again) {
-        commands.queue(if decided { play::restart } else { play::next_round });
+        requests.write(if decided { SessionRequest::Restart } else { SessionRequest::NextRound });
     }
     if ui.shortcut(watch_key, "North", "results.watch") || ui.focus.pressed("results.watch") {
-        let replay = verdict.replay.clone();
-        commands.queue(move |world: &mut World| play::watch(world, replay));
+        watch.write(WatchReplay(verdict.replay.clone()));
     }
     if solo && ui.shortcut("KeyV", "Select", "results.review") || ui.focus.pressed("results.review") {
-        commands.queue(|world: &mut World| go(world, ResultsPage::Review));
+        navigator.show_results(ResultsPage::Review);
     }
     if ui.back("results.menu") || ui.focus.pressed("results.menu") {
-        commands.queue(quit_to_menu);
+        requests.write(SessionRequest::End);
+        navigator.open(MenuPage::Main);
     }
-    let fields: Vec<FieldView> = arena.session.seats.iter().filter_map(|seat| arena.fields.get(seat.game)).collect();
+    let fields: Vec<FieldView> = arena.contest.games().filter_map(|game| arena.fields.get(game)).collect();
     let Some(field) = fields.first() else { return };
-    let marks = arena.fields.tape(arena.session.game()).map_or(&[][..], |tape| &tape.marks);
+    let marks = arena.fields.tape(arena.contest.game()).map_or(&[][..], |tape| &tape.marks);
     let (title, body) = if solo {
         solo_page(&mut ui, &arena.session, verdict, field, marks, buttons)
     } else {
-        match_page(&mut ui, &arena.session, verdict, &fields, buttons)
+        match_page(&mut ui, &arena.contest, &fields, buttons)
     };
     ui.show_page(title, body);
 }
@@ -95,9 +103,7 @@ fn solo_page(
         Some(0) => ui.text(ui.say("results.new-best"), 20.0).bold().colour(ui.look.accent),
         Some(place) => ui.dim(ui.say_with("results.place", &[&(place + 1).to_string()]), 17.0),
         None if verdict.counts => ui.dim("", 17.0),
-        None => {
-            ui.dim(ui.say(if session.plan.mode == Mode::Ranked { "results.unranked" } else { "play.practice" }), 17.0)
-        }
+        None => ui.dim(ui.say(if session.mode == Mode::Ranked { "results.unranked" } else { "play.practice" }), 17.0),
     };
     let title = El::row(18.0)
         .align(AlignItems::Baseline)
@@ -159,11 +165,12 @@ fn solo_page(
     )
 }
 
-fn match_page(ui: &mut Ui, session: &Session, verdict: &Verdict, fields: &[FieldView], buttons: El) -> (El, El) {
-    let name = |seat: usize| seat_name(ui, &session.plan.seats[seat].0.name());
-    let headline = match verdict.winner {
+fn match_page(ui: &mut Ui, contest: &Match, fields: &[FieldView], buttons: El) -> (El, El) {
+    let name = |seat: usize| seat_name(ui, &contest.seats()[seat].entrant.name);
+    let winner = contest.rounds().last().and_then(|round| round.winners.first().copied());
+    let headline = match winner {
         Some(seat) => {
-            ui.say_with(if session.is_decided() { "results.match-won" } else { "results.round-won" }, &[&name(seat)])
+            ui.say_with(if contest.is_decided() { "results.match-won" } else { "results.round-won" }, &[&name(seat)])
         }
         None => ui.say("results.draw"),
     };
@@ -173,13 +180,13 @@ fn match_page(ui: &mut Ui, session: &Session, verdict: &Verdict, fields: &[Field
     let seat_card = |(seat, field): (usize, &FieldView)| {
         let seconds = field.rules().rate().seconds(field.clock.tick).max(1.0);
         let figures = [
-            ("results.rounds", format!("{} / {}", session.wins[seat], session.plan.wins_needed)),
+            ("results.rounds", format!("{} / {}", contest.wins(seat), contest.wins_needed)),
             ("results.attack-rate", format!("{:.1}", f64::from(field.score.attack) * 60.0 / seconds)),
             ("hud.pace", format!("{:.2}", f64::from(field.score.pieces) / seconds)),
             ("hud.attack", field.score.attack.to_string()),
             ("hud.time", clock((seconds * 1000.0) as u64, 1)),
         ];
-        let colour = if verdict.winner == Some(seat) { ui.look.accent } else { ui.look.text };
+        let colour = if winner == Some(seat) { ui.look.accent } else { ui.look.text };
         let column = El::column(gap).child(ui.text(name(seat), size).bold().colour(colour).within(card.x * 0.42));
         let column = column.children(figures.map(|(key, value)| ui.stat(key, ui.text(value, size))));
         let board = final_board(ui, field, Vec2::new(card.x * 0.42, card.y - 48.0));

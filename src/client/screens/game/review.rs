@@ -3,14 +3,19 @@
 use bevy::prelude::*;
 
 use crate::client::{
-    base::{ResultsPage, go},
-    play::{self, Session},
+    base::{Navigator, ResultsPage},
+    play::{SessionRequest, Verdict},
     ui::{El, Ui, clock},
     view::Well,
 };
 
-pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut commands: Commands) {
-    let Some(verdict) = &session.verdict else { return };
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    verdict: Option<Res<Verdict>>,
+    mut requests: MessageWriter<SessionRequest>,
+    mut navigator: Navigator,
+) {
+    let Some(verdict) = verdict else { return };
     let (rules, room) = (verdict.replay.rules(), ui.body().size());
     let mistakes = verdict.review.as_ref().map_or(&[][..], |review| &review.mistakes);
     let ids: Vec<String> = (0..mistakes.len()).map(|index| format!("mistake:{index}")).collect();
@@ -34,8 +39,8 @@ pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut commands: Comm
         ];
         cards = cards.child(ui.panel().centred().padding(12.0, 14.0).width(card.x).height(card.y).children(parts));
         if ui.focus.pressed(id) {
-            let (track, tick) = (verdict.replay.first().clone(), mistake.tick);
-            commands.queue(move |world: &mut World| play::take_over(world, &track, tick, None));
+            let track = Box::new(verdict.replay.first().clone());
+            requests.write(SessionRequest::TakeOver { track, tick: mistake.tick, curve: None });
         }
     }
     let legend = match &verdict.review {
@@ -49,7 +54,7 @@ pub(super) fn show(mut ui: ResMut<Ui>, session: Res<Session>, mut commands: Comm
         }
     };
     if ui.back("hint.back") {
-        commands.queue(|world: &mut World| go(world, ResultsPage::Summary));
+        navigator.show_results(ResultsPage::Summary);
     }
     let title = ui.heading("review.title");
     ui.show_page(title, El::column(14.0).child(legend).child(cards));

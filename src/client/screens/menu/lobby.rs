@@ -5,20 +5,20 @@ use bevy::prelude::*;
 use crate::{
     bot::{BOT_LEVELS, Opponent},
     client::{
-        base::{FrameSystems, MenuPage, Notices},
-        controls::{Device, Devices, label},
+        base::{FrameSystems, MenuPage, Navigator, Notices},
+        controls::{Device, Devices, Pads, label},
         files::Catalog,
-        play::{self, Plan, Who},
+        play::{Plan, SeatPlan, SessionRequest, Who},
         screens::{
             cycle,
             key_card::{key_card, shared_between_seats},
-            open,
         },
         ui::{El, Ui},
     },
     data::FileError,
     rules::RuleSource,
     store::Action,
+    versus::{Handicap, ProfileId},
 };
 
 const ROW: f32 = 42.0;
@@ -81,7 +81,8 @@ fn show(
     mut lobby: ResMut<Lobby>,
     catalog: Res<Catalog>,
     mut notices: ResMut<Notices>,
-    mut commands: Commands,
+    mut requests: MessageWriter<SessionRequest>,
+    mut navigator: Navigator,
 ) {
     let rulesets: Vec<_> = catalog.playable().filter(|(_, rules)| rules.ruleset().garbage.attack.is_some()).collect();
     lobby.rules = cycle(lobby.rules, ui.focus.adjusted(RULES), rulesets.len());
@@ -148,11 +149,13 @@ fn show(
     if let Some((entry, rules)) = chosen.filter(|_| ui.focus.pressed(START)) {
         let seat = |(seat, chair): (usize, &Chair)| {
             let who = match chair.bot_level {
-                0 if two_people => Who::Sharing { seat, pad: chair.pad },
-                0 => Who::Alone,
+                0 if two_people => Who::Person { profile: ProfileId::Seat(seat), pads: Pads::Only(chair.pad) },
+                0 => Who::ALONE,
                 level => Who::Bot(Opponent::find(&catalog.library, &level.to_string())?),
             };
-            Ok::<_, FileError>((who, chair.attack_percent))
+            let mut seat = SeatPlan::of(who);
+            seat.entrant.handicap = Handicap { attack_percent: chair.attack_percent };
+            Ok::<_, FileError>(seat)
         };
         match lobby.chairs.iter().enumerate().map(seat).collect() {
             Ok(seats) => {
@@ -161,7 +164,7 @@ fn show(
                     wins_needed: lobby.wins_needed,
                     ..Plan::solo(Some(RuleSource::named(&entry.name)), rules)
                 };
-                commands.queue(move |world: &mut World| play::start(world, plan));
+                requests.write(SessionRequest::Start(plan));
             }
             Err(error) => notices.warn("notice.broken-file", &[&error.summary()]),
         }
@@ -173,7 +176,7 @@ fn show(
         ui.hint("← →", "hint.change")
     }
     if ui.back("hint.back") {
-        open(&mut commands, MenuPage::Main);
+        navigator.open(MenuPage::Main);
     }
     let title = ui.heading("menu.versus");
     ui.show_page(title, halves.child(menu).child(cards));

@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::preview::{self, Shelf, id_of};
+use super::preview::{self, Launcher, Shelf, id_of};
 use crate::{
     client::{
         base::{Jobs, MenuPage},
         files::Prefs,
-        screens::{open, replays::continue_stored},
-        studio,
+        screens::replays::continue_stored,
+        studio::OpenStudio,
         ui::{El, Ui},
         view::block,
     },
@@ -32,7 +32,8 @@ pub(super) fn show(
     mut shelf: Shelf,
     mut prefs: ResMut<Prefs>,
     jobs: Res<Jobs>,
-    mut commands: Commands,
+    mut launcher: Launcher,
+    mut exit: MessageWriter<AppExit>,
 ) {
     let resume = shelf.records.resume.clone();
     let featured: Vec<_> = shelf.catalog.entries.iter().filter(|entry| entry.group == Group::Featured).collect();
@@ -55,7 +56,7 @@ pub(super) fn show(
     });
     let rows = ui.scrolled(rows.collect(), &shown, ids.len(), list);
     ui.hint("↑ ↓", "hint.choose");
-    let panel = shelf.focused(&mut ui, &mut commands, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
+    let panel = shelf.focused(&mut ui, &mut launcher, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
     if let Some(id) = resume.replay.filter(|_| ui.focus.pressed(CONTINUE.0)) {
         continue_stored(&jobs, id);
     }
@@ -65,12 +66,14 @@ pub(super) fn show(
         ("menu.replays", MenuPage::Replays),
         ("menu.settings", MenuPage::Settings),
     ];
-    pages.into_iter().filter(|(id, _)| ui.focus.pressed(id)).for_each(|(_, page)| open(&mut commands, page));
+    if let Some((_, page)) = pages.into_iter().find(|(id, _)| ui.focus.pressed(id)) {
+        launcher.navigator.open(page);
+    }
     if ui.focus.pressed("menu.studio") {
-        commands.queue(|world: &mut World| studio::open(world, "modern"));
+        launcher.studio.write(OpenStudio("modern".into()));
     }
     if ui.focus.pressed("menu.quit") {
-        commands.write_message(AppExit::Success);
+        exit.write(AppExit::Success);
     }
     if ui.shortcut("F1", "", "hint.other-language") {
         let codes: Vec<String> = shelf.catalog.library.list(Folder::Lang).into_keys().collect();

@@ -2,13 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::preview::{Shelf, id_of};
+use super::preview::{Launcher, Shelf, id_of};
 use crate::{
     client::{
-        base::{Jobs, MenuPage, Notices},
+        base::{Jobs, MenuPage, Told},
         files::Entry,
-        screens::open,
-        studio,
+        studio::OpenStudio,
         ui::{El, Ui},
     },
     data::Folder,
@@ -31,7 +30,7 @@ enum Row<'a> {
     Folder,
 }
 
-pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, jobs: Res<Jobs>, mut commands: Commands) {
+pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, jobs: Res<Jobs>, mut launcher: Launcher) {
     let group = |(groups, key): (&'static [Group], &'static str)| {
         std::iter::once(Row::Heading(key))
             .chain(shelf.catalog.entries.iter().filter(|entry| groups.contains(&entry.group)).map(Row::Rules))
@@ -51,7 +50,7 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, jobs: Res<Jobs>, mut co
     });
     let drawn = ui.scrolled(drawn.collect(), &shown, rows.len(), list);
     ui.hint("↑ ↓", "hint.choose");
-    let panel = shelf.focused(&mut ui, &mut commands, panel).unwrap_or_else(|| {
+    let panel = shelf.focused(&mut ui, &mut launcher, panel).unwrap_or_else(|| {
         ui.confirm_hint("hint.open");
         let path =
             shelf.catalog.library.user.as_ref().map(|home| home.join(Folder::Rules.name()).display().to_string());
@@ -65,13 +64,13 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, jobs: Res<Jobs>, mut co
     if let Some(name) = ui.focus.current().strip_prefix("rules:").map(String::from)
         && ui.shortcut("KeyS", "", "menu.studio")
     {
-        commands.queue(move |world: &mut World| studio::open(world, &name));
+        launcher.studio.write(OpenStudio(name));
     }
     if ui.focus.pressed(FOLDER) {
         open_folder(&jobs);
     }
     if ui.back("hint.back") {
-        open(&mut commands, MenuPage::Main);
+        launcher.navigator.open(MenuPage::Main);
     }
     let title = ui.heading("menu.modes");
     ui.show_page(title, halves.child(drawn).child(panel));
@@ -80,11 +79,11 @@ pub(super) fn show(mut ui: ResMut<Ui>, mut shelf: Shelf, jobs: Res<Jobs>, mut co
 fn open_folder(jobs: &Jobs) {
     let make = |home: &crate::store::Home| {
         let folder = home.0.join(Folder::Rules.name());
-        std::fs::create_dir_all(&folder).map_err(|why| Notice::cannot_write(&folder, &why)).map(|()| folder)
-    };
-    jobs.read(make, |world, folder| {
-        world.resource_mut::<Notices>().tell("notice.folder", &[&folder.display().to_string()]);
-        // With no file manager, the notice has said where it is.
+        std::fs::create_dir_all(&folder).map_err(|why| Notice::cannot_write(&folder, &why))?;
+        let notice = Told::new("notice.folder", folder.display());
+        // With no file manager, the notice says where it is.
         std::thread::spawn(move || opener::open(folder).is_ok());
-    });
+        Ok(notice)
+    };
+    jobs.read(make);
 }

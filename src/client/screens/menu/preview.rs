@@ -7,14 +7,14 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use crate::{
     bot::Player,
     client::{
-        base::MenuPage,
+        base::{MenuPage, Navigator},
         files::{Catalog, Entry, Records},
-        play::{self, Mode, Plan},
+        play::{Fumens, Mode, Plan, SessionRequest},
         screens::{
             captions::result_of,
-            open,
             plots::{curve_plot, history_plot},
         },
+        studio::OpenStudio,
         ui::{El, Ui},
         view::Well,
     },
@@ -43,6 +43,15 @@ pub(in crate::client::screens) struct Shelf<'w> {
     pub catalog: Res<'w, Catalog>,
     pub records: Res<'w, Records>,
     showroom: ResMut<'w, Showroom>,
+}
+
+/// What a menu can open.
+#[derive(SystemParam)]
+pub(super) struct Launcher<'w> {
+    pub navigator: Navigator<'w>,
+    pub games: MessageWriter<'w, SessionRequest>,
+    pub studio: MessageWriter<'w, OpenStudio>,
+    fumens: Fumens<'w>,
 }
 
 fn sample_board(rules: &Rules) -> Field {
@@ -89,7 +98,7 @@ impl Shelf<'_> {
     }
 
     /// Handles the ruleset that has the focus, and returns its panel.
-    pub fn focused(&mut self, ui: &mut Ui, commands: &mut Commands, size: Vec2) -> Option<El> {
+    pub(super) fn focused(&mut self, ui: &mut Ui, launcher: &mut Launcher, size: Vec2) -> Option<El> {
         let entry = self.catalog.entries.iter().find(|entry| ui.focus.has(&id_of(entry)))?;
         let (id, mut level) = (id_of(entry), self.start_level(entry));
         let rules = match &entry.rules {
@@ -115,11 +124,13 @@ impl Shelf<'_> {
         ];
         let plan = Plan { level, ..Plan::solo(Some(RuleSource::named(&entry.name)), &rules) };
         if asked[0].0 && rules.ruleset().garbage.attack.is_some() {
-            open(commands, MenuPage::Lobby);
+            launcher.navigator.open(MenuPage::Lobby);
         } else if let Some((_, mode)) = asked.into_iter().find(|(is_asked, _)| *is_asked) {
-            commands.queue(move |world: &mut World| play::start(world, Plan { mode, ..plan }));
-        } else if ui.shortcut("KeyV", "Select", "hint.paste") {
-            commands.queue(move |world: &mut World| play::paste_fumen(world, plan));
+            launcher.games.write(SessionRequest::Start(Plan { mode, ..plan }));
+        } else if ui.shortcut("KeyV", "Select", "hint.paste")
+            && let Some(position) = launcher.fumens.paste(&rules)
+        {
+            launcher.games.write(SessionRequest::Start(plan.practising(position)));
         }
         let table = self.records.tables.get(&entry.fingerprint).cloned().unwrap_or_default();
         let about = rules.ruleset().about.get(&ui.words.code).unwrap_or_default().to_owned();

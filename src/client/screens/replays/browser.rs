@@ -6,10 +6,10 @@ use bevy::prelude::*;
 
 use crate::{
     client::{
-        base::{FrameSystems, Jobs, MenuPage, Notices},
+        base::{FrameSystems, Jobs, MenuPage, Navigator, Notices, Told},
         files::refresh_resume,
-        play,
-        screens::{captions::seat_name, open},
+        play::{SessionRequest, WatchReplay},
+        screens::captions::seat_name,
         ui::{El, Ui, blend, clock, date, grouped},
     },
     replay::{Replay, ReplayInfo},
@@ -28,46 +28,61 @@ struct Browser {
     doomed: Option<ReplayId>,
 }
 
+#[derive(Message)]
+struct Listed(Vec<Shelved>);
+
+#[derive(Message)]
+struct Opened(ReplayId, Option<Replay>);
+
 pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Listed>().add_message::<Opened>().add_systems(Update, take_in.in_set(FrameSystems::Receive));
     app.init_resource::<Browser>().add_systems(OnEnter(MenuPage::Replays), |jobs: Res<Jobs>| refresh(&jobs));
     app.add_systems(OnExit(MenuPage::Replays), |mut browser: ResMut<Browser>| browser.opened.clear());
     app.add_systems(Update, show.run_if(in_state(MenuPage::Replays)).in_set(FrameSystems::Screen));
 }
 
 fn refresh(jobs: &Jobs) {
-    jobs.read(
-        |home| Ok(home.replays()),
-        |world, all| {
-            let mut browser = world.resource_mut::<Browser>();
-            browser.ids = all.iter().map(|shelved| shelved.id.file_name()).collect();
-            browser.all = all;
-        },
-    );
+    jobs.read(|home| Ok(Listed(home.replays())));
+}
+
+fn open_for_its_row(jobs: &Jobs, id: ReplayId) {
+    jobs.read(move |home| {
+        let mut replay = Replay::read(&home.replay_path(&id)).ok();
+        for track in replay.iter_mut().flat_map(|replay| replay.rounds.iter_mut().flatten()) {
+            track.inputs = Vec::new();
+        }
+        Ok(Opened(id, replay))
+    });
+}
+
+fn take_in(mut listed: ResMut<Messages<Listed>>, mut opened: ResMut<Messages<Opened>>, mut browser: ResMut<Browser>) {
+    if let Some(Listed(all)) = listed.drain().last() {
+        browser.ids = all.iter().map(|shelved| shelved.id.file_name()).collect();
+        browser.all = all;
+    }
+    browser.opened.extend(opened.drain().map(|Opened(id, replay)| (id, replay)));
 }
 
 pub(super) fn watch_stored(jobs: &Jobs, id: ReplayId) {
-    jobs.read(move |home| home.open_replay(&id), play::watch);
+    jobs.read(move |home| home.open_replay(&id).map(WatchReplay));
     // A damaged one has been set aside by then.
     refresh(jobs);
 }
 
 pub(in crate::client::screens) fn continue_stored(jobs: &Jobs, id: ReplayId) {
-    jobs.read(
-        move |home| Ok((home.open_replay(&id)?, id)),
-        |world, (replay, id)| play::continue_game(world, id, &replay),
-    );
+    jobs.read(move |home| home.open_replay(&id).map(|replay| SessionRequest::Continue(id, replay)));
     refresh_resume(jobs);
 }
 
 /// The title of this page and of the records page, which are each other's tabs.
-pub(super) fn tabs(ui: &mut Ui, current: MenuPage, commands: &mut Commands) -> El {
+pub(super) fn tabs(ui: &mut Ui, current: MenuPage, navigator: &mut Navigator) -> El {
     let tabs = [("replays.title", MenuPage::Replays), ("records.title", MenuPage::Records)];
     let (key, other) = tabs[usize::from(current == MenuPage::Replays)];
     if ui.shortcut("Tab", "RightTrigger", key) || ui.focus.clicked(key).is_some() {
-        open(commands, other);
+        navigator.open(other);
     }
     if ui.back("hint.back") {
-        open(commands, MenuPage::Main);
+        navigator.open(MenuPage::Main);
     }
     El::row(28.0).children(tabs.map(|(key, page)| {
         if page == current {
@@ -83,7 +98,7 @@ fn show(
     browser: ResMut<Browser>,
     jobs: Res<Jobs>,
     mut notices: ResMut<Notices>,
-    mut commands: Commands,
+    mut navigator: Navigator,
 ) {
     let Browser { all, ids, opened, doomed } = browser.into_inner();
     let room = ui.body().size();
@@ -93,17 +108,7 @@ fn show(
     }
     for Shelved { id, .. } in &all[shown.clone()] {
         opened.entry(id.clone()).or_insert_with(|| {
-            let id = id.clone();
-            jobs.read(
-                move |home| Ok((Replay::read(&home.replay_path(&id)).ok(), id)),
-                |world, (mut replay, id)| {
-                    replay
-                        .iter_mut()
-                        .flat_map(|replay| replay.rounds.iter_mut().flatten())
-                        .for_each(|track| track.inputs = Vec::new());
-                    world.resource_mut::<Browser>().opened.insert(id, replay);
-                },
-            );
+            open_for_its_row(&jobs, id.clone());
             None
         });
     }
@@ -135,12 +140,10 @@ fn show(
         }
         if ui.shortcut("KeyE", "North", "replays.export") {
             let id = id.clone();
-            jobs.read(
-                move |home| home.export_replay(&id, &home.0.join("exports")),
-                |world, path| {
-                    world.resource_mut::<Notices>().tell("notice.exported", &[&path.display().to_string()]);
-                },
-            );
+            jobs.read(move |home| {
+                let copy = home.export_replay(&id, &home.0.join("exports"))?;
+                Ok(Told::new("notice.exported", copy.display()))
+            });
         }
         if ui.shortcut("Delete", "Select", "replays.delete") {
             if doomed.replace(id.clone()).is_none() {
@@ -154,7 +157,7 @@ fn show(
             }
         }
     }
-    let title = tabs(&mut ui, MenuPage::Replays, &mut commands);
+    let title = tabs(&mut ui, MenuPage::Replays, &mut navigator);
     ui.show_page(title, body);
 }
 

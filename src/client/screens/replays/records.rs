@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::browser::{tabs, watch_stored};
 use crate::{
     client::{
-        base::{Jobs, MenuPage},
+        base::{Jobs, MenuPage, Navigator},
         files::{Catalog, Records},
         screens::{captions::result_of, cycle, plots::history_plot},
         ui::{El, Ui, date},
@@ -22,7 +22,7 @@ pub(super) fn show(
     records: Res<Records>,
     jobs: Res<Jobs>,
     mut chosen: Local<usize>,
-    mut commands: Commands,
+    mut navigator: Navigator,
 ) {
     let ranked: Vec<_> = catalog.playable().filter(|(_, rules)| rules.ruleset().ranking != Ranking::Unranked).collect();
     *chosen = cycle(*chosen, ui.focus.adjusted(RULES), ranked.len());
@@ -64,6 +64,6 @@ pub(super) fn show(
     } else {
         ui.confirm_hint("results.watch")
     }
-    let title = tabs(&mut ui, MenuPage::Records, &mut commands);
+    let title = tabs(&mut ui, MenuPage::Records, &mut navigator);
     ui.show_page(title, body);
 }

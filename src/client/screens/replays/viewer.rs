@@ -4,10 +4,11 @@ use bevy::prelude::*;
 
 use crate::{
     client::{
-        base::{AppState, Notices, go, open_page},
+        base::{Navigator, Notices},
         files::Catalog,
-        play::{self, Fields, SPEEDS, Session, Viewer},
+        play::{Exhibit, Fields, SessionRequest, Travel, Verdict, Viewer},
         screens::{
+            FrameSystems, MenuPage, ResultsPage,
             captions::{corner_title, name_over, seat_name},
             cycle,
         },
@@ -20,142 +21,161 @@ use crate::{
     sim::{Button, FieldView, Input},
 };
 
+const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const ROUND: &str = "viewer.round";
+const TAKE_OVER: &str = "viewer.take-over";
 const SEEK_BAR: &str = "slider:seek";
 const CURVE: &str = "viewer.curve";
 const SPEED: &str = "viewer.speed";
 /// A tap can be shorter than a frame, so its key stays lit for this long.
 const LIT_MS: u32 = 90;
 
-fn with_viewer(commands: &mut Commands, act: impl FnOnce(&mut World, &mut Viewer) + Send + 'static) {
-    commands.queue(|world: &mut World| {
-        world.try_resource_scope(|world, mut viewer: Mut<Viewer>| act(world, &mut viewer));
-    });
+#[derive(Resource, Default)]
+struct Choices {
+    /// An index into `SPEEDS`.
+    speed: usize,
+    /// For taking over: 0 is the replay's own curve, and the rest are the library's.
+    curve: usize,
+    curves: Vec<String>,
 }
 
-pub(super) fn show(
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Choices>().add_systems(OnEnter(MenuPage::Viewer), reset_choices);
+    let watching = in_state(MenuPage::Viewer).and_then(resource_exists::<Viewer>).and_then(resource_exists::<Exhibit>);
+    app.add_systems(Update, (adjust, seek, leave, draw).chain().run_if(watching).in_set(FrameSystems::Screen));
+}
+
+fn reset_choices(mut choices: ResMut<Choices>, catalog: Res<Catalog>) {
+    *choices = Choices { speed: 2, curve: 0, curves: catalog.library.list(Folder::Curves).into_keys().collect() };
+}
+
+fn now_in(viewer: &Viewer, exhibit: &Exhibit) -> Ticks {
+    exhibit.contest.rules().rate().ticks_in(exhibit.timer.elapsed).min(viewer.end())
+}
+
+fn adjust(ui: Res<Ui>, mut choices: ResMut<Choices>, mut viewer: ResMut<Viewer>, mut exhibit: ResMut<Exhibit>) {
+    choices.speed = choices.speed.saturating_add_signed(ui.focus.adjusted(SPEED) as isize).min(SPEEDS.len() - 1);
+    choices.curve = cycle(choices.curve, ui.focus.adjusted(CURVE), choices.curves.len() + 1);
+    viewer.round = cycle(viewer.round, ui.focus.adjusted(ROUND), viewer.replay.rounds.len());
+    exhibit.timer.speed = SPEEDS[choices.speed];
+}
+
+fn seek(
     mut ui: ResMut<Ui>,
-    mut viewer: ResMut<Viewer>,
+    viewer: Res<Viewer>,
+    mut exhibit: ResMut<Exhibit>,
+    fields: Fields,
+    mut jumps: MessageWriter<Travel>,
+) {
+    let (now, end) = (now_in(&viewer, &exhibit), viewer.end());
+    let mut target = ui.focus.clicked(SEEK_BAR).map(|along| Ticks((end.0 as f32 * along) as u32));
+    let play_key = if ui.uses_pad { "A" } else { "Space" };
+    ui.hint_for("play", play_key.into(), if exhibit.runs { "action.Pause" } else { "hint.play" });
+    let is_confirmed = |id: &&str| ui.focus.pressed(id) && ui.focus.clicked(id).is_none();
+    if ui.focus.pressed("play") || [SEEK_BAR, SPEED, ROUND, CURVE].iter().any(is_confirmed) {
+        exhibit.runs ^= true;
+        target = (now == end).then_some(Ticks::ZERO);
+    }
+    ui.hint("← →", "viewer.seek");
+    ui.hint("↑ ↓", "hint.choose");
+    let five_seconds = viewer.rules().rate().tick_at(5);
+    match ui.focus.adjusted(SEEK_BAR) {
+        0 => {}
+        step => target = Some(if step < 0 { now - five_seconds } else { now + five_seconds }),
+    }
+    let mut locks = fields.tape(exhibit.game()).into_iter().flat_map(|tape| &tape.marks).map(|mark| mark.tick);
+    if ui.shortcut("Comma", "LeftTrigger", "viewer.previous") {
+        exhibit.runs = false;
+        target = Some(locks.rfind(|&tick| tick < now).unwrap_or_default());
+    }
+    if ui.shortcut("Period", "RightTrigger", "viewer.next") {
+        exhibit.runs = false;
+        target = Some(locks.find(|&tick| tick > now).unwrap_or(end));
+    }
+    jumps.write_batch(target.map(Travel::Exhibit));
+}
+
+fn leave(
+    mut ui: ResMut<Ui>,
+    (viewer, exhibit, choices): (Res<Viewer>, Res<Exhibit>, Res<Choices>),
+    catalog: Res<Catalog>,
+    verdict: Option<Res<Verdict>>,
+    mut notices: ResMut<Notices>,
+    mut requests: MessageWriter<SessionRequest>,
+    mut navigator: Navigator,
+) {
+    if viewer.replay.is_solo() && (ui.shortcut("KeyT", "North", TAKE_OVER) || ui.focus.pressed(TAKE_OVER)) {
+        let curve =
+            choices.curve.checked_sub(1).map(|index| catalog.library.load(Folder::Curves, &choices.curves[index]));
+        match curve.transpose() {
+            Ok(curve) => {
+                let (track, tick) = (Box::new(viewer.replay.first().clone()), now_in(&viewer, &exhibit));
+                requests.write(SessionRequest::TakeOver { track, tick, curve: curve.map(Box::new) });
+            }
+            Err(error) => notices.warn("notice.broken-file", &[&error.summary()]),
+        }
+    }
+    if ui.back("hint.back") {
+        match verdict {
+            Some(_) => navigator.show_results(ResultsPage::Summary),
+            None => navigator.open(viewer.came_from),
+        }
+    }
+}
+
+fn draw(
+    mut ui: ResMut<Ui>,
+    viewer: Res<Viewer>,
+    exhibit: Res<Exhibit>,
+    choices: Res<Choices>,
     fields: Fields,
     effects: AllEffects,
-    mut commands: Commands,
 ) {
-    let (rules, solo) = (viewer.replay.rules().clone(), viewer.replay.is_solo());
-    let (now, end) = (viewer.now(), viewer.end());
+    let (rules, solo) = (exhibit.contest.rules(), viewer.replay.is_solo());
     let controls_height = if ui.is_narrow() { 190.0 } else { 104.0 };
     let mut screen = El::layer();
-    let seats = viewer.games.iter().zip(&viewer.replay.rounds[viewer.round]);
-    for ((&game, track), layout) in seats.zip(layouts(&ui, &rules, viewer.games.len(), FOOT + controls_height, 34.0)) {
+    let layouts = layouts(&ui, rules, exhibit.contest.seats().len(), FOOT + controls_height, 34.0);
+    for ((game, track), layout) in exhibit.contest.games().zip(viewer.tracks()).zip(layouts) {
         let Some((field, tape)) = fields.get(game).zip(fields.tape(game)) else { continue };
-        screen = screen.child(
-            Hud { field, effects: effects.of(game), table: None, hint: None, hidden: false }.draw(&mut ui, layout),
-        );
+        let hud = Hud { field, effects: effects.of(game), table: None, hint: None, hidden: false };
+        screen = screen.child(hud.draw(&mut ui, layout));
         let outer = layout.well.outer();
         screen = screen.child(lit_keys(&ui, &field, tape).at(outer.center().x - 240.0, outer.max.y + 9.0).width(480.0));
         screen = screen.children((!solo).then(|| name_over(&ui, layout, seat_name(&ui, &track.player))));
     }
     let player = Some(&viewer.replay.first().player).filter(|player| !player.is_empty());
     let note = player.map_or_else(|| date(viewer.replay.date), |player| seat_name(&ui, player));
-    screen = screen.children(solo.then(|| corner_title(&ui, &rules, note)));
-
-    ui.focus.add_row([SEEK_BAR.into()]);
+    screen = screen.children(solo.then(|| corner_title(&ui, rules, note)));
     let width = (ui.size.x - 64.0).min(900.0);
+    let controls = controls(&mut ui, &viewer, &choices, now_in(&viewer, &exhibit), width);
+    screen = screen.child(controls.at((ui.size.x - width) / 2.0, ui.size.y - FOOT - controls_height + 18.0));
+    ui.show(screen);
+}
+
+fn controls(ui: &mut Ui, viewer: &Viewer, choices: &Choices, now: Ticks, width: f32) -> El {
+    let (rate, solo, rounds) = (viewer.rules().rate(), viewer.replay.is_solo(), viewer.replay.rounds.len());
+    ui.focus.add_row([SEEK_BAR.into()]);
     let bar = El::row(12.0).children([
-        ui.text(clock(rules.rate().ms(now), 2), 14.0).width(64.0),
-        seek_bar(&ui, now, end, width - 152.0),
-        ui.dim(clock(rules.rate().ms(end), 2), 14.0).width(64.0),
+        ui.text(clock(rate.ms(now), 2), 14.0).width(64.0),
+        seek_bar(ui, now, viewer.end(), width - 152.0),
+        ui.dim(clock(rate.ms(viewer.end()), 2), 14.0).width(64.0),
     ]);
-    let rounds = viewer.replay.rounds.len();
-    let curve = viewer.curve.checked_sub(1).map_or(ui.say("viewer.same-curve"), |index| viewer.curves[index].clone());
+    let curve = choices.curve.checked_sub(1).map_or(ui.say("viewer.same-curve"), |index| choices.curves[index].clone());
     let steppers = [
-        (SPEED, format!("{}×", SPEEDS[viewer.speed]), true),
-        ("viewer.round", format!("{} / {rounds}", viewer.round + 1), rounds > 1),
+        (SPEED, format!("{}×", SPEEDS[choices.speed]), true),
+        (ROUND, format!("{} / {rounds}", viewer.round + 1), rounds > 1),
         (CURVE, curve, solo),
     ];
     let mut row = El::row(8.0).wrapping(4.0).centred();
     for (id, value, _) in steppers.into_iter().filter(|stepper| stepper.2) {
         ui.focus.add_row([id.into()]);
-        row = row.child(ui.bar(id, 40.0).child(ui.detail(id, ui.say(id))).child(ui.stepper(
-            id,
-            value,
-            if id == CURVE { 100.0 } else { 50.0 },
-        )));
+        let stepper = ui.stepper(id, value, if id == CURVE { 100.0 } else { 50.0 });
+        row = row.child(ui.bar(id, 40.0).child(ui.detail(id, ui.say(id))).child(stepper));
     }
-    row = row.children(solo.then(|| ui.buttons(&["viewer.take-over"])));
-    screen = screen.child(
-        El::column(8.0)
-            .at((ui.size.x - width) / 2.0, ui.size.y - FOOT - controls_height + 18.0)
-            .width(width)
-            .child(bar)
-            .child(row),
-    );
-
-    viewer.speed = (viewer.speed as i32 + ui.focus.adjusted(SPEED)).clamp(0, SPEEDS.len() as i32 - 1) as usize;
-    viewer.curve = cycle(viewer.curve, ui.focus.adjusted(CURVE), viewer.curves.len() + 1);
-    handle_shortcuts(&mut ui, &mut viewer, &fields, &mut commands);
-    ui.show(screen);
-}
-
-fn handle_shortcuts(ui: &mut Ui, viewer: &mut Viewer, fields: &Fields, commands: &mut Commands) {
-    let (now, end) = (viewer.now(), viewer.end());
-    let five_seconds = viewer.replay.rules().rate().tick_at(5);
-    let mut target = ui.focus.clicked(SEEK_BAR).map(|along| Ticks((end.0 as f32 * along) as u32));
-    ui.hint_for(
-        "play",
-        if ui.uses_pad { "A" } else { "Space" }.into(),
-        if viewer.paused { "hint.play" } else { "action.Pause" },
-    );
-    if target.is_none()
-        && (ui.focus.pressed("play")
-            || [SEEK_BAR, SPEED, CURVE].iter().any(|id| ui.focus.pressed(id) && ui.focus.clicked(id).is_none()))
-    {
-        viewer.paused = !viewer.paused;
-        target = (now == end).then_some(Ticks::ZERO);
+    if solo {
+        row = row.child(ui.buttons(&[TAKE_OVER]));
     }
-    ui.hint("← →", "viewer.seek");
-    ui.hint("↑ ↓", "hint.choose");
-    match ui.focus.adjusted(SEEK_BAR) {
-        0 => {}
-        step => target = Some(if step < 0 { now - five_seconds } else { now + five_seconds }),
-    }
-    let (back, forth) =
-        (ui.shortcut("Comma", "LeftTrigger", "viewer.previous"), ui.shortcut("Period", "RightTrigger", "viewer.next"));
-    if back || forth {
-        let mut locks = fields.tape(viewer.games[0]).into_iter().flat_map(|tape| &tape.marks).map(|mark| mark.tick);
-        viewer.paused = true;
-        target = Some(if back {
-            locks.rfind(|&tick| tick < now).unwrap_or_default()
-        } else {
-            locks.find(|&tick| tick > now).unwrap_or(end)
-        });
-    }
-    if let Some(tick) = target {
-        with_viewer(commands, move |world, viewer| viewer.seek(world, tick));
-    }
-    if let step @ (-1 | 1) = ui.focus.adjusted("viewer.round") {
-        with_viewer(commands, move |world, viewer| {
-            viewer.load_round(world, cycle(viewer.round, step, viewer.replay.rounds.len()))
-        });
-    }
-    if viewer.replay.is_solo()
-        && (ui.shortcut("KeyT", "North", "viewer.take-over") || ui.focus.pressed("viewer.take-over"))
-    {
-        with_viewer(commands, move |world, viewer| {
-            let curve = viewer
-                .curve
-                .checked_sub(1)
-                .map(|index| world.resource::<Catalog>().library.load(Folder::Curves, &viewer.curves[index]));
-            match curve.transpose() {
-                Ok(curve) => play::take_over(world, viewer.replay.first(), now, curve),
-                Err(error) => world.resource_mut::<Notices>().warn("notice.broken-file", &[&error.summary()]),
-            }
-        });
-    }
-    if ui.back("hint.back") {
-        let page = viewer.came_from;
-        commands.queue(move |world: &mut World| {
-            if world.contains_resource::<Session>() { go(world, AppState::GameOver) } else { open_page(world, page) }
-        });
-    }
+    El::column(8.0).width(width).child(bar).child(row)
 }
 
 fn seek_bar(ui: &Ui, now: Ticks, end: Ticks, width: f32) -> El {

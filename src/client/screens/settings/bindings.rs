@@ -6,13 +6,14 @@ use bevy::prelude::*;
 
 use crate::{
     client::{
-        base::{FrameSystems, MenuPage, Notices},
+        base::{FrameSystems, MenuPage, Navigator, Notices},
         controls::{Device, Devices, Edge, OVERLAY_KEY, label},
         files::Prefs,
-        screens::{cycle, key_card::shared_between_seats, open},
+        screens::{cycle, key_card::shared_between_seats},
         ui::{El, Ui},
     },
     store::{Action, Bindings, Preset, Profile, Settings},
+    versus::ProfileId,
 };
 
 const ROW: f32 = 38.0;
@@ -25,20 +26,16 @@ const PRESET: &str = "controls.preset";
 
 #[derive(Resource, Default)]
 pub(super) struct Editing {
-    /// A seat of a match between people, or else the usual profile.
-    pub seat: Option<usize>,
+    pub whose: ProfileId,
     pad: bool,
     listening: Option<(Action, Duration)>,
-    /// By seat and device, the player's own bindings that a preset has replaced.
-    own: BTreeMap<(Option<usize>, bool), Bindings>,
+    /// By profile and device, the player's own bindings that a preset has replaced.
+    own: BTreeMap<(ProfileId, bool), Bindings>,
 }
 
 impl Editing {
     pub fn profile<'a>(&self, settings: &'a mut Settings) -> &'a mut Profile {
-        match self.seat {
-            Some(seat) => &mut settings.seats[seat],
-            None => &mut settings.solo,
-        }
+        settings.profile_mut(self.whose)
     }
 
     fn bindings<'a>(&self, settings: &'a mut Settings) -> &'a mut Bindings {
@@ -54,7 +51,7 @@ impl Editing {
         from: Option<usize>,
         step: i32,
     ) -> Option<usize> {
-        let (bindings, whose) = (self.bindings(settings), (self.seat, self.pad));
+        let (bindings, whose) = (self.bindings(settings), (self.whose, self.pad));
         if from.is_none() {
             self.own.insert(whose, bindings.clone());
         }
@@ -67,12 +64,15 @@ impl Editing {
 
     /// The stepper that chooses whose profile is edited.
     pub fn whose(&mut self, ui: &Ui) -> El {
-        self.seat = cycle(self.seat.map_or(0, |seat| seat + 1), ui.focus.adjusted(WHOSE), 3).checked_sub(1);
-        ui.stepper(
-            WHOSE,
-            self.seat.map_or(ui.say("controls.alone"), |seat| ui.say_with("controls.seat", &[&(seat + 1).to_string()])),
-            170.0,
-        )
+        let seats = (0..ui.settings.seats.len()).map(ProfileId::Seat);
+        let all: Vec<ProfileId> = std::iter::once(ProfileId::Solo).chain(seats).collect();
+        let index = all.iter().position(|&profile| profile == self.whose).unwrap_or(0);
+        self.whose = all[cycle(index, ui.focus.adjusted(WHOSE), all.len())];
+        let name = match self.whose {
+            ProfileId::Solo => ui.say("controls.alone"),
+            ProfileId::Seat(seat) => ui.say_with("controls.seat", &[&(seat + 1).to_string()]),
+        };
+        ui.stepper(WHOSE, name, 170.0)
     }
 }
 
@@ -91,7 +91,7 @@ fn show(
     mut editing: ResMut<Editing>,
     devices: Res<Devices>,
     mut notices: ResMut<Notices>,
-    mut commands: Commands,
+    mut navigator: Navigator,
 ) {
     let mut settings = prefs.0.clone();
     let was_listening = editing.listening.is_some();
@@ -150,7 +150,7 @@ fn show(
     let rows = shown.clone().map(&mut row).collect();
     let rows = ui.scrolled(rows, &shown, ids.len(), list);
     let clash = shared_between_seats(&settings)
-        .filter(|_| editing.seat.is_some())
+        .filter(|_| editing.whose != ProfileId::Solo)
         .map(|name| ui.say_with("controls.clash", &[&label(name, &settings)]));
     let notes = [ui.paragraph(ui.say("settings.controls-about"), 15.0), ui.paragraph(ui.say("controls.menus"), 15.0)];
     let panel = ui
@@ -169,7 +169,7 @@ fn show(
     if ui.back(if editing.listening.is_some() { "hint.cancel" } else { "hint.back" })
         && editing.listening.take().is_none()
     {
-        open(&mut commands, MenuPage::Settings);
+        navigator.open(MenuPage::Settings);
     }
     let title = ui.heading("settings.controls");
     ui.show_page(title, halves.child(rows).child(panel));

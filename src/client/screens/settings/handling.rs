@@ -5,17 +5,18 @@ use bevy::prelude::*;
 use super::bindings::{Editing, WHOSE};
 use crate::{
     client::{
-        base::{FrameSystems, MenuPage},
+        base::{FrameSystems, MenuPage, Navigator},
         controls::Devices,
         files::Prefs,
-        play::{Fields, LiveBoard},
-        screens::{key_card::key_card, open},
+        play::{Exhibit, Exhibits, Fields, close_exhibit},
+        screens::key_card::key_card,
         ui::{El, Ui},
         view::{AllEffects, Well},
     },
     data::Library,
     rules::Rules,
     sim::{Handling, Setup},
+    versus::{Controller, ProfileId},
 };
 
 const ROW: f32 = 42.0;
@@ -36,27 +37,28 @@ const SWITCHES: [(&str, fn(&mut Handling) -> &mut bool); 2] = [
 const FRAME_MS: f64 = 1000.0 / 60.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(MenuPage::Handling), open_board).add_systems(OnExit(MenuPage::Handling), LiveBoard::close);
+    app.add_systems(OnEnter(MenuPage::Handling), open_board).add_systems(OnExit(MenuPage::Handling), close_exhibit);
     app.add_systems(
         Update,
-        show.run_if(in_state(MenuPage::Handling).and_then(resource_exists::<LiveBoard>)).in_set(FrameSystems::Screen),
+        show.run_if(in_state(MenuPage::Handling).and_then(resource_exists::<Exhibit>)).in_set(FrameSystems::Screen),
     );
 }
 
-fn open_board(world: &mut World) {
+fn open_board(mut exhibits: Exhibits) {
     let rules = Rules::from_library(&Library::default(), "zen").expect("zen is built in");
-    LiveBoard::open(world, &Setup::new(&rules, 1), None, false);
+    exhibits.open_board(&Setup::new(&rules, 1), Controller::Local(ProfileId::Solo), false);
 }
 
 fn show(
     mut ui: ResMut<Ui>,
     mut prefs: ResMut<Prefs>,
     mut editing: ResMut<Editing>,
-    mut board: ResMut<LiveBoard>,
+    mut board: ResMut<Exhibit>,
     fields: Fields,
     effects: AllEffects,
     devices: Res<Devices>,
-    mut commands: Commands,
+    mut controllers: Query<&mut Controller>,
+    mut navigator: Navigator,
 ) {
     let mut settings = prefs.0.clone();
     let whose = editing.whose(&ui);
@@ -123,7 +125,9 @@ fn show(
         .control("board")
         .child(El::row(16.0).child(El::canvas(size, quads)).child(keys));
 
-    board.profile = editing.seat;
+    if let Ok(mut controller) = controllers.get_mut(board.game().0) {
+        *controller = Controller::Local(editing.whose);
+    }
     if board.runs {
         let key = if ui.uses_pad { "Start" } else { "Esc" };
         ui.hint_for("board", key.into(), "handling.stop");
@@ -134,7 +138,7 @@ fn show(
         ui.hint("← →", "hint.change");
         board.runs = ui.shortcut("Tab", "West", TRY) || ui.focus.pressed(TRY) || ui.focus.pressed("board");
         if ui.back("hint.back") {
-            open(&mut commands, MenuPage::Settings);
+            navigator.open(MenuPage::Settings);
         }
     }
     ui.focus.keys_taken = board.runs;

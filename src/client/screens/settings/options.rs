@@ -4,17 +4,15 @@ use bevy::prelude::*;
 
 use crate::{
     client::{
-        base::{AppState, MenuPage, Notices, go},
-        files::Prefs,
+        base::{MenuPage, Navigator, Notices},
+        files::{Catalog, Prefs},
         play::Session,
         screens::{
             cycle,
             menu::{self, Shelf},
-            open,
         },
         ui::{El, Ui},
     },
-    content::Theme,
     data::Folder,
     store::{Palette, Settings},
 };
@@ -65,99 +63,73 @@ const ROWS: [(&str, Kind); 25] = [
     (RESET, Kind::Reset),
 ];
 
-pub(super) fn show(
+/// Acts on the row that has the focus. A click gives it the focus first.
+pub(super) fn handle_input(
     mut ui: ResMut<Ui>,
     mut prefs: ResMut<Prefs>,
-    mut shelf: Shelf,
+    catalog: Res<Catalog>,
+    session: Option<Res<Session>>,
     mut notices: ResMut<Notices>,
     mut asked_once: Local<bool>,
-    mut commands: Commands,
+    mut navigator: Navigator,
 ) {
+    ui.hint("↑ ↓", "hint.choose");
+    ui.hint("← →", "hint.change");
+    ui.confirm_hint("hint.select");
+    if ui.back("hint.back") {
+        match session {
+            Some(_) => navigator.pause(),
+            None => navigator.open(MenuPage::Main),
+        }
+    }
+    *asked_once &= ui.focus.has(RESET);
+    let Some((id, kind)) = ROWS.iter().find(|(id, _)| ui.focus.has(id)) else { return };
+    let (pressed, step) = (ui.focus.pressed(id), ui.focus.adjusted(id));
+    if !pressed && step == 0 {
+        return;
+    }
+    let turn = if pressed { 1 } else { step };
+    let next_in = |folder: Folder, current: &str| {
+        let names: Vec<String> = catalog.library.list(folder).into_keys().collect();
+        let index = names.iter().position(|name| name == current).unwrap_or(0);
+        names.get(cycle(index, turn, names.len())).cloned().unwrap_or_default()
+    };
+    match kind {
+        Kind::Page(page) if pressed => navigator.open(*page),
+        Kind::Switch(field) => *field(&mut prefs) ^= true,
+        Kind::Percent(field, [low, high, size]) => {
+            let value = field(&mut prefs);
+            *value = (i32::from(*value) + step * i32::from(*size)).clamp((*low).into(), (*high).into()) as u8;
+        }
+        Kind::Language => prefs.language = Some(next_in(Folder::Lang, &ui.words.code)),
+        Kind::Theme => prefs.theme = next_in(Folder::Themes, &prefs.theme),
+        Kind::Palette if prefs.palette == Palette::Theme => prefs.palette = Palette::ColourBlind,
+        Kind::Palette => prefs.palette = Palette::Theme,
+        Kind::FrameCap => {
+            let index = FRAME_CAPS.iter().position(|&cap| cap == prefs.frame_cap).unwrap_or(0);
+            prefs.frame_cap = FRAME_CAPS[cycle(index, turn, FRAME_CAPS.len())];
+        }
+        Kind::Reset if pressed && *asked_once => {
+            prefs.0 =
+                Settings { language: prefs.language.clone(), window: prefs.window, has_played: true, ..default() };
+            notices.tell("notice.reset", &[]);
+        }
+        Kind::Reset if pressed => {
+            *asked_once = true;
+            notices.tell("notice.reset-again", &[]);
+        }
+        Kind::Heading | Kind::Page(_) | Kind::Reset => {}
+    }
+}
+
+pub(super) fn draw(mut ui: ResMut<Ui>, prefs: Res<Prefs>, mut shelf: Shelf) {
     let ids = ROWS.map(|(key, kind)| if let Kind::Heading = kind { String::new() } else { key.into() });
     let (halves, list, panel) = ui.halves(480.0);
     let shown = ui.list(&ids, (list.y / ROW) as usize);
+    // The rows reach their values through `&mut`.
     let mut settings = prefs.0.clone();
-    *asked_once &= ui.focus.has(RESET);
-    let mut row = |(id, kind): &(&str, Kind)| {
-        let (pressed, step) = (ui.focus.pressed(id), ui.focus.adjusted(id));
-        let turn = if pressed { 1 } else { step };
-        let next_in = |folder: Folder, current: &str| {
-            let names: Vec<String> = shelf.catalog.library.list(folder).into_keys().collect();
-            names
-                .get(cycle(names.iter().position(|name| name == current).unwrap_or(0), turn, names.len()))
-                .cloned()
-                .unwrap_or_default()
-        };
-        let detail = match kind {
-            Kind::Heading => {
-                return El::row(0.0).height(ROW).padding(18.0, 6.0).align(AlignItems::End).child(ui.caption(id));
-            }
-            Kind::Page(page) => {
-                if pressed {
-                    open(&mut commands, *page);
-                }
-                El::text("›", 22.0, ui.inks(id).1).padding(8.0, 0.0)
-            }
-            Kind::Switch(field) => {
-                *field(&mut settings) ^= turn != 0;
-                ui.switch(id, *field(&mut settings))
-            }
-            Kind::Percent(field, [low, high, size]) => {
-                let value = field(&mut settings);
-                *value = (i32::from(*value) + step * i32::from(*size)).clamp((*low).into(), (*high).into()) as u8;
-                ui.stepper(id, format!("{value}%"), 96.0)
-            }
-            Kind::Language => {
-                if turn != 0 {
-                    settings.language = Some(next_in(Folder::Lang, &ui.words.code));
-                }
-                ui.stepper(id, ui.words.name(), 96.0)
-            }
-            Kind::Theme => {
-                if turn != 0 {
-                    settings.theme = next_in(Folder::Themes, &settings.theme);
-                }
-                let Theme { title, .. } = &ui.look.theme;
-                ui.stepper(id, title.get(&ui.words.code).unwrap_or(&settings.theme), 96.0)
-            }
-            Kind::Palette => {
-                let is_on = (settings.palette == Palette::ColourBlind) != (turn != 0);
-                settings.palette = if is_on { Palette::ColourBlind } else { Palette::Theme };
-                ui.switch(id, is_on)
-            }
-            Kind::FrameCap => {
-                let index = FRAME_CAPS.iter().position(|&cap| cap == settings.frame_cap).unwrap_or(0);
-                if turn != 0 {
-                    settings.frame_cap = FRAME_CAPS[cycle(index, turn, FRAME_CAPS.len())];
-                }
-                ui.stepper(
-                    id,
-                    if settings.frame_cap == 0 { ui.say("common.off") } else { settings.frame_cap.to_string() },
-                    96.0,
-                )
-            }
-            Kind::Reset => {
-                if pressed && std::mem::replace(&mut *asked_once, true) {
-                    settings = Settings {
-                        language: settings.language.clone(),
-                        window: settings.window,
-                        has_played: true,
-                        ..default()
-                    };
-                    notices.tell("notice.reset", &[]);
-                } else if pressed {
-                    notices.tell("notice.reset-again", &[]);
-                }
-                El::default()
-            }
-        };
-        ui.item(id, &ui.say(id), detail, Vec2::new(list.x * 0.92, ROW))
-    };
-    let rows = ROWS[shown.clone()].iter().map(&mut row).collect();
+    let rows = ROWS[shown.clone()].iter().map(|(id, kind)| row(&ui, id, kind, &mut settings, list.x)).collect();
     let rows = ui.scrolled(rows, &shown, ROWS.len(), list);
-    if settings != prefs.0 {
-        prefs.0 = settings;
-    }
     let key = ui.focus.current().to_owned();
     let describe = |ui: &Ui, _: Vec2| {
         El::column(10.0)
@@ -165,14 +137,25 @@ pub(super) fn show(
             .child(ui.paragraph(ui.say(&format!("{key}-about")), 15.0))
     };
     let panel = shelf.sample_of("modern").map(|board| menu::panel(&mut ui, board, panel, describe));
-    ui.hint("↑ ↓", "hint.choose");
-    ui.hint("← →", "hint.change");
-    ui.confirm_hint("hint.select");
-    if ui.back("hint.back") {
-        commands.queue(|world: &mut World| {
-            if world.contains_resource::<Session>() { go(world, AppState::Paused) } else { go(world, MenuPage::Main) }
-        });
-    }
     let title = ui.heading("menu.settings");
     ui.show_page(title, halves.child(rows).children(panel));
+}
+
+fn row(ui: &Ui, id: &str, kind: &Kind, settings: &mut Settings, width: f32) -> El {
+    let stepper = |value: &str| ui.stepper(id, value, 96.0);
+    let detail = match kind {
+        Kind::Heading => {
+            return El::row(0.0).height(ROW).padding(18.0, 6.0).align(AlignItems::End).child(ui.caption(id));
+        }
+        Kind::Page(_) => El::text("›", 22.0, ui.inks(id).1).padding(8.0, 0.0),
+        Kind::Switch(field) => ui.switch(id, *field(settings)),
+        Kind::Percent(field, _) => stepper(&format!("{}%", field(settings))),
+        Kind::Language => stepper(ui.words.name()),
+        Kind::Theme => stepper(ui.look.theme.title.get(&ui.words.code).unwrap_or(&settings.theme)),
+        Kind::Palette => ui.switch(id, settings.palette == Palette::ColourBlind),
+        Kind::FrameCap if settings.frame_cap == 0 => stepper(&ui.say("common.off")),
+        Kind::FrameCap => stepper(&settings.frame_cap.to_string()),
+        Kind::Reset => El::default(),
+    };
+    ui.item(id, &ui.say(id), detail, Vec2::new(width * 0.92, ROW))
 }

@@ -1,0 +1,105 @@
+//! Each ruleset's records, and the game that can be continued.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::{Catalog, catalog::install_catalog};
+use crate::{
+    client::base::{FrameSystems, Jobs, Notices, UserFolder},
+    replay::{Game, Replay},
+    sim::{Field, bare_world},
+    store::{Home, ReplayId, Resume, Table},
+};
+
+/// Replays beyond this many bytes are dropped, oldest first.
+const REPLAY_CAP: u64 = 200 << 20;
+
+/// Record tables by their rules' fingerprint, and the game that can be continued.
+#[derive(Resource, Default)]
+pub(in crate::client) struct Records {
+    pub tables: BTreeMap<u64, Table>,
+    pub resume: Resume,
+    /// Where that game stands, once it has been played through.
+    pub resumed: Option<Field>,
+}
+
+#[derive(Message)]
+struct ResumeRead(Resume, Option<Replay>);
+
+#[derive(Message)]
+struct ResumePlayed(Option<ReplayId>, Field);
+
+impl Records {
+    pub fn load_table(&mut self, fingerprint: u64, home: &Home, notices: &mut Notices) {
+        self.tables.entry(fingerprint).or_insert_with(|| {
+            let (table, notice) = home.table(fingerprint);
+            notices.report_all(notice);
+            table
+        });
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let (resume, notice) = app.world().resource::<UserFolder>().resume();
+    app.world_mut().resource_mut::<Notices>().report_all(notice);
+    app.insert_resource(Records { resume, ..default() }).add_message::<ResumeRead>().add_message::<ResumePlayed>();
+    let tables = load_tables.run_if(resource_changed::<Catalog>).after(install_catalog);
+    app.add_systems(Update, (tables, take_in_resume).in_set(FrameSystems::Receive));
+    let jobs = app.world().resource::<Jobs>();
+    refresh_resume(jobs);
+    jobs.write(|home| {
+        home.prune_replays(REPLAY_CAP);
+        Ok(())
+    });
+}
+
+fn load_tables(
+    catalog: Res<Catalog>,
+    mut records: ResMut<Records>,
+    home: Res<UserFolder>,
+    mut notices: ResMut<Notices>,
+) {
+    for entry in &catalog.entries {
+        records.load_table(entry.fingerprint, &home, &mut notices);
+    }
+}
+
+/// Reads which game can be continued, once all earlier writes are done.
+pub(in crate::client) fn refresh_resume(jobs: &Jobs) {
+    jobs.read(|home| {
+        let resume = home.resume().0;
+        Ok(match resume.replay.as_ref().and_then(|id| Replay::read(&home.replay_path(id)).ok()) {
+            Some(replay) if replay.finished => ResumeRead(default(), None),
+            replay => ResumeRead(resume, replay),
+        })
+    });
+}
+
+fn take_in_resume(
+    mut read: ResMut<Messages<ResumeRead>>,
+    mut played: ResMut<Messages<ResumePlayed>>,
+    mut records: ResMut<Records>,
+    jobs: Res<Jobs>,
+) {
+    if let Some(ResumeRead(resume, replay)) = read.drain().last() {
+        let id = resume.replay.clone();
+        records.resume = resume;
+        records.resumed = None;
+        if let Some(replay) = replay {
+            jobs.spawn(move || ResumePlayed(id, last_position(&replay)));
+        }
+    }
+    for ResumePlayed(id, field) in played.drain() {
+        if id == records.resume.replay {
+            records.resumed = Some(field);
+        }
+    }
+}
+
+fn last_position(replay: &Replay) -> Field {
+    let mut world = bare_world();
+    let game = Game::load(&mut world, replay.first()).without_keyframes(&mut world);
+    game.seek(&mut world, replay.first().summary.ticks);
+    game.view(&world).snapshot()
+}

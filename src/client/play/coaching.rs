@@ -1,0 +1,134 @@
+//! The finesse coach, its drill, and hints.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{
+    Beat, FieldEvents, Fields, Mode, Session, Travel,
+    driver::{Travelled, travel},
+    is_under_way,
+    people::People,
+    session::{RoundBegan, answer_request},
+};
+use crate::{
+    bot::{Choice, Coach, FinesseFault, Searcher, Situation, Strategy},
+    client::{
+        base::{Frame, FrameSystems, Jobs},
+        files::Prefs,
+    },
+    grid::Grid,
+    replay::Game,
+    store::Action,
+    versus::Match,
+};
+
+const HINT_NODES: u32 = 6000;
+/// The keys stay over the first game until this many pieces are down.
+const FIRST_PIECES: u32 = 3;
+
+#[derive(Resource, Default)]
+pub(in crate::client) struct Coaching {
+    /// The last fault, and when it was made.
+    pub fault: Option<(FinesseFault, Duration)>,
+    /// A placement to show for the piece in hand.
+    pub hint: Option<Choice>,
+    /// Faulty pieces that a drill has taken back.
+    pub repeats: u32,
+    /// Where the piece that is being taken back went.
+    to_repeat: Option<Choice>,
+    wants_hint: bool,
+}
+
+#[derive(Message)]
+struct HintFound {
+    game: Game,
+    grid: Grid,
+    choice: Option<Choice>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Coaching>().add_message::<HintFound>();
+    app.add_systems(Update, take_hint.in_set(FrameSystems::Receive));
+    app.add_systems(Update, (judge_locks, ask_for_hint.run_if(is_under_way)).chain().in_set(FrameSystems::React));
+    let following = (follow_travel.run_if(on_message::<Travelled>), keep_hint_current.run_if(is_under_way));
+    app.add_systems(Update, following.chain().after(travel).in_set(FrameSystems::Travel));
+    app.add_systems(Update, reset.run_if(on_message::<RoundBegan>).after(answer_request).in_set(FrameSystems::Answer));
+}
+
+fn reset(mut coaching: ResMut<Coaching>) {
+    *coaching = default();
+}
+
+fn judge_locks(
+    mut events: MessageReader<FieldEvents>,
+    (session, contest): (Option<Res<Session>>, Option<Res<Match>>),
+    fields: Fields,
+    mut coaching: ResMut<Coaching>,
+    mut prefs: ResMut<Prefs>,
+    frame: Res<Frame>,
+    mut coach: Local<Coach>,
+    mut beats: MessageWriter<Beat>,
+    mut jumps: MessageWriter<Travel>,
+) {
+    let Some((session, contest)) = session.zip(contest).filter(|(_, contest)| contest.is_solo()) else {
+        return events.clear();
+    };
+    let Some(field) = fields.get(contest.game()) else { return };
+    let drills = session.mode == Mode::Drill;
+    for lock in events.read().filter(|event| event.game == contest.game()).flat_map(|event| &event.locks) {
+        coaching.hint = None;
+        if !prefs.has_played && lock.outcome.pieces >= FIRST_PIECES {
+            prefs.has_played = true;
+        }
+        let fault = if prefs.coach || drills { coach.judge(field.active_rules, field.timing, lock) } else { None };
+        coaching.fault = fault.map(|fault| (fault, frame.now));
+        if coaching.fault.is_none() {
+            continue;
+        }
+        beats.write(Beat::Fault);
+        if drills && !contest.is_round_over() && lock.outcome.pieces == field.score.pieces {
+            coaching.repeats += 1;
+            coaching.to_repeat = Some(Choice { hold: false, kind: lock.dealt.kind, place: lock.place, worth: 0 });
+            jumps.write(Travel::Undo);
+        }
+    }
+}
+
+fn follow_travel(mut coaching: ResMut<Coaching>) {
+    coaching.hint = coaching.to_repeat.take();
+}
+
+fn ask_for_hint(people: People, mut coaching: ResMut<Coaching>) {
+    coaching.wants_hint |= people.session.allows_help() && people.pressed(Action::Hint);
+}
+
+/// A hold can put the hinted piece out of reach, and then the piece in hand gets a hint of its own.
+fn keep_hint_current(mut coaching: ResMut<Coaching>, contest: Res<Match>, fields: Fields, jobs: Res<Jobs>) {
+    if coaching.hint.is_none() && !coaching.wants_hint {
+        return;
+    }
+    let game = contest.game();
+    let Some(situation) = fields.get(game).and_then(|field| Situation::of(&field)) else { return };
+    if let Some(hint) = coaching.hint {
+        let hold = hint.kind != situation.piece;
+        let is_at_hand = !hold || situation.after_hold() == Some(hint.kind);
+        coaching.hint = is_at_hand.then_some(Choice { hold, ..hint });
+        coaching.wants_hint |= !is_at_hand;
+    }
+    if std::mem::take(&mut coaching.wants_hint) {
+        jobs.spawn(move || {
+            let strategy = Strategy::advice(situation.active_rules.ruleset(), HINT_NODES);
+            let choice = Searcher::new(strategy, 0).rank(&situation).first().copied();
+            HintFound { game, grid: situation.grid, choice }
+        });
+    }
+}
+
+fn take_hint(mut found: MessageReader<HintFound>, fields: Fields, mut coaching: ResMut<Coaching>) {
+    for HintFound { game, grid, choice } in found.read() {
+        if fields.get(*game).is_some_and(|field| field.board.grid() == grid) {
+            coaching.hint = *choice;
+        }
+    }
+}

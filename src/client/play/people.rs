@@ -1,0 +1,48 @@
+//! What the people in a game ask of it, besides moving their pieces.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::Session;
+use crate::{
+    client::{
+        controls::{Devices, Listener},
+        files::Prefs,
+    },
+    store::Action,
+};
+
+#[derive(SystemParam)]
+pub(super) struct People<'w> {
+    pub session: Res<'w, Session>,
+    pub devices: Res<'w, Devices>,
+    pub prefs: Res<'w, Prefs>,
+}
+
+impl People<'_> {
+    fn seated(&self) -> impl Iterator<Item = Listener<'_>> {
+        self.session.plan.seats.iter().filter_map(|seat| seat.who.listener(&self.prefs))
+    }
+
+    pub fn are_playing(&self) -> bool {
+        self.seated().next().is_some()
+    }
+
+    /// Whoever watches bots has the solo keys.
+    fn listeners(&self) -> impl Iterator<Item = Listener<'_>> {
+        self.seated().chain((!self.are_playing()).then(|| Listener::everything(&self.prefs.solo)))
+    }
+
+    /// This frame's, in order.
+    pub fn presses(&self) -> impl Iterator<Item = Action> {
+        let edges = self.listeners().flat_map(|listener| self.devices.actions(listener));
+        edges.filter_map(|(action, down)| down.then_some(action))
+    }
+
+    pub fn pressed(&self, action: Action) -> bool {
+        self.presses().any(|pressed| pressed == action)
+    }
+
+    pub fn hold(&self, action: Action) -> bool {
+        self.listeners().any(|listener| self.devices.is_held(listener, action))
+    }
+}

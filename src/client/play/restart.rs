@@ -1,0 +1,72 @@
+//! Restarts a game when its key is kept down, or when it has grown too long.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{AppState, Fields, SessionRequest, is_under_way, people::People};
+use crate::{
+    client::base::{Frame, FrameSystems, Navigator, Notices},
+    replay::{Tape, Track},
+    store::Action,
+    versus::Match,
+};
+
+/// A slip of the finger is shorter than this.
+pub(in crate::client) const RESTART_HOLD: Duration = Duration::from_millis(400);
+/// Well inside what a replay can hold.
+const LONGEST_SECONDS: u32 = 12 * 60 * 60;
+
+#[derive(Resource, Default)]
+pub(in crate::client) struct RestartHold {
+    /// When the key went down.
+    pub since: Option<Duration>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<RestartHold>().add_systems(OnExit(AppState::Playing), cancel_restart);
+    app.add_systems(
+        Update,
+        (restart_when_held, restart_when_too_long).run_if(is_under_way).in_set(FrameSystems::React),
+    );
+}
+
+fn cancel_restart(mut hold: ResMut<RestartHold>) {
+    hold.since = None;
+}
+
+fn restart_when_held(
+    people: People,
+    frame: Res<Frame>,
+    mut hold: ResMut<RestartHold>,
+    mut requests: MessageWriter<SessionRequest>,
+) {
+    if !people.hold(Action::Restart) {
+        hold.since = None;
+    } else if people.pressed(Action::Restart) {
+        hold.since = Some(frame.now);
+    } else if hold.since.is_some_and(|since| frame.now >= since + RESTART_HOLD) {
+        hold.since = None;
+        requests.write(SessionRequest::Restart);
+    }
+}
+
+fn restart_when_too_long(
+    contest: Res<Match>,
+    fields: Fields,
+    mut notices: ResMut<Notices>,
+    mut requests: MessageWriter<SessionRequest>,
+    mut navigator: Navigator,
+) {
+    let seconds_of = |track: &Track| track.setup.rules.rate().whole_seconds(track.summary.ticks);
+    let past: u32 = contest.rounds().iter().filter_map(|round| round.tracks.iter().map(seconds_of).max()).sum();
+    let present = contest.games().filter_map(|game| fields.get(game)).map(|field| field.seconds()).max().unwrap_or(0);
+    let usage =
+        contest.usage_of_past_rounds() + contest.games().filter_map(|game| fields.tape(game)).map(Tape::usage).sum();
+    if past + present >= LONGEST_SECONDS || usage.is_nearly_full() {
+        notices.warn("notice.too-long", &[]);
+        // If the restart fails, play must stop all the same.
+        navigator.pause();
+        requests.write(SessionRequest::Restart);
+    }
+}

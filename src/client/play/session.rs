@@ -1,0 +1,196 @@
+//! How the game being played starts, goes on to the next round, and is put away.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::{
+    GameTimer, Mode, Plan, Verdict,
+    lineup::Lineup,
+    plan::{Opening, fresh_seed},
+};
+use crate::{
+    client::{
+        base::{FrameSystems, Jobs, Navigator, Notices, PlayPhase, UserFolder, add_request},
+        files::{Catalog, Prefs, Records, refresh_resume},
+    },
+    replay::{Replay, Track},
+    rules::{Curve, Ticks},
+    store::ReplayId,
+    versus::Match,
+};
+
+/// What the game being played is. It comes and goes together with the `Match`.
+#[derive(Resource)]
+pub(in crate::client) struct Session {
+    /// What a restart begins from.
+    pub plan: Plan,
+    /// An undo or the overlay makes this game practice, but not the next.
+    pub mode: Mode,
+    pub id: ReplayId,
+    pub date: u64,
+    /// Of the rules that this game began with.
+    pub fingerprint: u64,
+}
+
+impl Session {
+    pub fn allows_help(&self) -> bool {
+        self.plan.seats.len() == 1 && (self.mode != Mode::Ranked || self.plan.rules.ruleset().undo)
+    }
+
+    pub fn become_practice(&mut self) {
+        if self.mode == Mode::Ranked {
+            self.mode = Mode::Practice;
+        }
+    }
+
+    pub(super) fn replay(&self, rounds: Vec<Vec<Track>>, finished: bool) -> Replay {
+        Replay { date: self.date, finished, practice: self.mode != Mode::Ranked, rounds }
+    }
+}
+
+/// Whatever is running is saved first. A request that fails changes nothing, and says why.
+#[derive(Message)]
+pub(in crate::client) enum SessionRequest {
+    Start(Plan),
+    Restart,
+    NextRound,
+    /// Goes on with an unfinished game, paused.
+    Continue(ReplayId, Replay),
+    /// Plays on from any moment of a replay, as practice, perhaps on another curve.
+    TakeOver {
+        track: Box<Track>,
+        tick: Ticks,
+        curve: Option<Box<Curve>>,
+    },
+    End,
+}
+
+#[derive(Message)]
+pub(super) struct RoundBegan {
+    /// It is on disk already.
+    pub is_continued: bool,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    add_request::<SessionRequest>(app);
+    app.add_message::<RoundBegan>();
+    // A game asked for on the command line is up in the first frame.
+    app.add_systems(Startup, answer_request).add_systems(Update, answer_request.in_set(FrameSystems::Answer));
+}
+
+#[derive(SystemParam)]
+pub(super) struct Starter<'w, 's> {
+    session: Option<Res<'w, Session>>,
+    contest: Option<ResMut<'w, Match>>,
+    prefs: Res<'w, Prefs>,
+    catalog: Res<'w, Catalog>,
+    records: ResMut<'w, Records>,
+    home: Res<'w, UserFolder>,
+    notices: ResMut<'w, Notices>,
+    jobs: Res<'w, Jobs>,
+    began: MessageWriter<'w, RoundBegan>,
+    navigator: Navigator<'w>,
+    commands: Commands<'w, 's>,
+}
+
+pub(super) fn answer_request(mut requests: ResMut<Messages<SessionRequest>>, mut starter: Starter) {
+    let Some(request) = requests.drain().last() else { return };
+    let outcome = match request {
+        SessionRequest::Start(plan) => starter.start(plan),
+        SessionRequest::Restart => starter.restart(),
+        SessionRequest::NextRound => starter.next_round(),
+        SessionRequest::Continue(id, replay) => starter.continue_game(id, &replay),
+        SessionRequest::TakeOver { track, tick, curve } => starter.take_over(*track, tick, curve.map(|curve| *curve)),
+        SessionRequest::End => {
+            starter.end();
+            Ok(())
+        }
+    };
+    if let Err(why) = outcome {
+        starter.notices.warn("notice.plain", &[&why]);
+    }
+}
+
+impl Starter<'_, '_> {
+    fn start(&mut self, plan: Plan) -> Result<(), String> {
+        let lineup = Lineup::of(&plan, 0, &self.prefs)?;
+        let now = jiff::Timestamp::now();
+        let id = ReplayId::new(&now.strftime("%Y%m%d-%H%M%S").to_string(), plan.rules.name(), fresh_seed());
+        self.begin(plan, lineup, id, now.as_second().max(0) as u64);
+        self.began.write(RoundBegan { is_continued: false });
+        self.navigator.play(PlayPhase::Countdown);
+        Ok(())
+    }
+
+    fn restart(&mut self) -> Result<(), String> {
+        let Some(session) = &self.session else { return Ok(()) };
+        self.start(session.plan.clone())
+    }
+
+    fn take_over(&mut self, track: Track, tick: Ticks, curve: Option<Curve>) -> Result<(), String> {
+        let mut plan = Plan::taking_over(track, tick, &self.catalog);
+        if let Some(curve) = curve {
+            plan.rules = plan.rules.with_curve(curve).map_err(|fault| fault.message)?;
+            plan.source = None;
+        }
+        self.start(plan)
+    }
+
+    fn continue_game(&mut self, id: ReplayId, replay: &Replay) -> Result<(), String> {
+        // Another copy of the game may have finished it since the menu looked.
+        if replay.finished {
+            self.notices.tell("notice.finished", &[]);
+            return Ok(());
+        }
+        let track = replay.first();
+        let from_its_end = Plan::taking_over(track.clone(), track.summary.ticks, &self.catalog);
+        let lineup = Lineup::of(&from_its_end, 0, &self.prefs)?;
+        let plan = Plan {
+            opening: Opening::Position(track.setup.position.clone()),
+            seed: (track.setup.position != default()).then_some(track.setup.seed),
+            mode: if replay.practice { Mode::Practice } else { Mode::Ranked },
+            ..from_its_end
+        };
+        self.begin(plan, lineup, id, replay.date);
+        self.began.write(RoundBegan { is_continued: true });
+        self.navigator.pause();
+        Ok(())
+    }
+
+    fn begin(&mut self, plan: Plan, lineup: Lineup, id: ReplayId, date: u64) {
+        self.end();
+        self.commands.insert_resource(GameTimer::at(lineup.elapsed()));
+        let (setup, games) = lineup.spawn(&mut self.commands);
+        let mut contest = Match::new(&setup, plan.seats.iter().map(|seat| seat.entrant.clone()).zip(games).collect());
+        contest.wins_needed = plan.wins_needed;
+        let fingerprint = setup.rules.fingerprint();
+        self.records.load_table(fingerprint, &self.home, &mut self.notices);
+        self.commands.insert_resource(contest);
+        self.commands.insert_resource(Session { mode: plan.mode, plan, id, date, fingerprint });
+    }
+
+    fn next_round(&mut self) -> Result<(), String> {
+        let (Some(session), Some(contest)) = (&self.session, &mut self.contest) else { return Ok(()) };
+        let lineup = Lineup::of(&session.plan, contest.rounds().len(), &self.prefs)?;
+        for game in contest.games() {
+            self.commands.entity(game.0).despawn();
+        }
+        self.commands.remove_resource::<Verdict>();
+        self.commands.insert_resource(GameTimer::default());
+        let (setup, games) = lineup.spawn(&mut self.commands);
+        contest.begin_round(&setup, &games);
+        self.began.write(RoundBegan { is_continued: false });
+        self.navigator.play(PlayPhase::Countdown);
+        Ok(())
+    }
+
+    fn end(&mut self) {
+        let Some(contest) = &self.contest else { return };
+        for game in contest.games() {
+            self.commands.entity(game.0).despawn();
+        }
+        self.commands.remove_resource::<Match>();
+        self.commands.remove_resource::<Session>();
+        self.commands.remove_resource::<Verdict>();
+        refresh_resume(&self.jobs);
+    }
+}

@@ -1,0 +1,107 @@
+//! When a round ends: saves it, enters a solo game in the records, and has it reviewed.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{Fields, Session, driver::RoundEnded};
+use crate::{
+    bot::{Review, review},
+    client::{
+        base::{Frame, FrameSystems, Jobs, Navigator, Notices, ResultsPage},
+        files::{Records, refresh_resume},
+        ui::Ui,
+    },
+    replay::{Replay, is_edited},
+    sim::Setup,
+    store::{ReplayId, Run},
+    versus::Match,
+};
+
+/// The top-out animation plays, and keys that were meant for the game are ignored.
+const AFTERMATH: Duration = Duration::from_millis(900);
+
+/// How a game or a round ended.
+#[derive(Resource)]
+pub(in crate::client) struct Verdict {
+    pub replay: Replay,
+    pub run: Run,
+    pub counts: bool,
+    /// Its place among the best, from 0.
+    pub place: Option<usize>,
+    /// Until then the board stays up.
+    pub shown_from: Duration,
+    /// Arrives a moment later, for a solo game.
+    pub review: Option<Review>,
+}
+
+#[derive(Message)]
+struct Reviewed(ReplayId, Review);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Reviewed>().add_systems(Update, take_review.in_set(FrameSystems::Receive));
+    let ending = (judge, show_results, ask_for_review).chain().run_if(on_message::<RoundEnded>);
+    app.add_systems(Update, ending.in_set(FrameSystems::React));
+}
+
+fn judge(
+    session: Res<Session>,
+    contest: Res<Match>,
+    fields: Fields,
+    mut records: ResMut<Records>,
+    jobs: Res<Jobs>,
+    frame: Res<Frame>,
+    mut commands: Commands,
+) {
+    let Some((field, tape)) = fields.get(contest.game()).zip(fields.tape(contest.game())) else { return };
+    let rounds = contest.rounds().iter().map(|round| round.tracks.clone()).collect();
+    let replay = session.replay(rounds, contest.is_decided());
+    let (id, saved) = (session.id.clone(), replay.clone());
+    jobs.write(move |home| home.save_replay(&id, &saved));
+    let run = Run::of(&field, session.id.clone(), session.date);
+    let counts =
+        contest.is_solo() && !replay.practice && !is_edited(&replay.first().inputs) && starts_fairly(&tape.setup);
+    let mut place = None;
+    if counts {
+        let (rules, marks, run) = (tape.setup.rules.clone(), tape.marks.clone(), run.clone());
+        place = records.tables.entry(session.fingerprint).or_default().add(&rules, &run, &marks);
+        jobs.write(move |home| home.add_record(&rules, &run, &marks));
+    }
+    refresh_resume(&jobs);
+    commands.insert_resource(Verdict { replay, run, counts, place, shown_from: frame.now + AFTERMATH, review: None });
+}
+
+/// The command line can start a game at a level that the menu does not offer, where points come cheap.
+fn starts_fairly(setup: &Setup) -> bool {
+    let levels = setup.rules.ruleset().levels;
+    setup.level <= levels.highest_start.unwrap_or(levels.first)
+}
+
+fn show_results(
+    verdict: Res<Verdict>,
+    contest: Res<Match>,
+    mut ui: ResMut<Ui>,
+    mut notices: ResMut<Notices>,
+    mut navigator: Navigator,
+) {
+    for why in contest.seats().iter().filter_map(|seat| seat.forfeit.as_ref()) {
+        notices.warn("notice.forfeit", &[why]);
+    }
+    ui.focus.guard_until(verdict.shown_from);
+    navigator.show_results(ResultsPage::Summary);
+}
+
+fn ask_for_review(verdict: Res<Verdict>, jobs: Res<Jobs>) {
+    if verdict.replay.is_solo() {
+        let (id, track) = (verdict.run.replay.clone(), verdict.replay.first().clone());
+        jobs.spawn(move || Reviewed(id, review(&track)));
+    }
+}
+
+fn take_review(mut reviewed: ResMut<Messages<Reviewed>>, mut verdict: Option<ResMut<Verdict>>) {
+    for Reviewed(id, review) in reviewed.drain() {
+        if let Some(verdict) = verdict.as_mut().filter(|verdict| verdict.run.replay == id) {
+            verdict.review = Some(review);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Who takes part in a match, and where a playfield's inputs come from.
+
+use bevy::ecs::prelude::*;
+
+use super::{Placing, Targeting};
+use crate::{
+    bot::Pilot,
+    replay::{Game, Team, Track},
+    rules::Ticks,
+};
+
+/// Where a playfield's inputs come from.
+#[derive(Component)]
+pub(crate) enum Controller {
+    /// A person at this machine, whose keys the window's driver logs.
+    Local(ProfileId),
+    Bot(Box<Pilot>),
+    /// They are on its tape already.
+    Playback {
+        until: Ticks,
+    },
+}
+
+/// Whose keys and handling a person uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ProfileId {
+    /// The only person, who has every device.
+    #[default]
+    Solo,
+    /// One of several people, by their seat.
+    Seat(usize),
+}
+
+/// How much of a seat's attack arrives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Handicap {
+    pub attack_percent: u32,
+}
+
+impl Default for Handicap {
+    fn default() -> Self {
+        Self { attack_percent: 100 }
+    }
+}
+
+/// What stays the same about a seat from round to round.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Entrant {
+    /// As replays store it.
+    pub name: String,
+    /// With none, it plays for itself.
+    pub team: Option<Team>,
+    pub handicap: Handicap,
+    pub targeting: Targeting,
+}
+
+impl Entrant {
+    pub fn sign(&self, track: Track) -> Track {
+        Track { player: self.name.clone(), team: self.team, ..track }
+    }
+}
+
+pub(crate) struct Seat {
+    pub entrant: Entrant,
+    /// Its playfield in this round.
+    pub game: Game,
+    /// The tick at which its round ended.
+    pub out_at: Option<Ticks>,
+    /// Why an outside bot was put out.
+    pub forfeit: Option<String>,
+    /// Known once all of its side is out.
+    pub placing: Option<Placing>,
+    /// The index of the first seat of its team, or its own.
+    pub(super) side: usize,
+}
+
+impl Seat {
+    pub(super) fn new(entrant: Entrant, game: Game, side: usize) -> Self {
+        Self { entrant, game, out_at: None, forfeit: None, placing: None, side }
+    }
+
+    pub fn is_in(&self) -> bool {
+        self.out_at.is_none()
+    }
+
+    pub(super) fn play(&mut self, world: &mut World, tick: Ticks) {
+        let Some(mut controller) = world.get_mut::<Controller>(self.game.0) else { return };
+        // A pilot needs the whole world, so it leaves its place there while it plays.
+        let mut taken = std::mem::replace(&mut *controller, Controller::Local(ProfileId::Solo));
+        match &mut taken {
+            Controller::Local(_) => _ = self.game.advance(world, tick),
+            Controller::Playback { until } => _ = self.game.advance(world, tick.min(*until)),
+            Controller::Bot(pilot) => self.forfeit = pilot.play(world, self.game, tick, u32::MAX).err(),
+        }
+        world.entity_mut(self.game.0).insert(taken);
+    }
+
+    pub(super) fn note_whether_out(&mut self, world: &World) {
+        let field = self.game.view(world);
+        let has_played_back =
+            matches!(world.get(self.game.0), Some(Controller::Playback { until }) if field.clock.tick >= *until);
+        let is_out = self.forfeit.is_some() || field.ending().is_some() || has_played_back;
+        self.out_at = is_out.then_some(field.clock.tick);
+    }
+}
