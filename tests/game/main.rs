@@ -3,6 +3,7 @@
 mod cli;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod desktop;
+mod layers;
 mod outside_bots;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
