@@ -20,6 +20,12 @@ impl Default for Profile {
     }
 }
 
+impl Profile {
+    pub fn with_keys(preset: Preset) -> Self {
+        Self { keys: preset.bindings(), ..Self::default() }
+    }
+}
+
 /// Physical keys or gamepad buttons, by the names that Bevy gives them.
 pub(crate) type Bindings = BTreeMap<Action, Vec<String>>;
 
@@ -60,25 +66,33 @@ actions! {
 
 impl Action {
     /// Its keys in each `Preset`.
-    fn presets(self) -> [&'static str; 5] {
+    fn presets(self) -> [&'static str; 7] {
         match self {
-            Self::Left => ["ArrowLeft", "KeyA", "KeyA", "ArrowLeft", "DPadLeft StickLeft"],
-            Self::Right => ["ArrowRight", "KeyD", "KeyD", "ArrowRight", "DPadRight StickRight"],
-            Self::SoftDrop => ["ArrowDown", "KeyS", "KeyS", "ArrowDown", "DPadDown StickDown"],
-            Self::HardDrop => ["Space", "KeyW Space", "KeyW", "ArrowUp", "DPadUp"],
-            Self::Clockwise => ["ArrowUp KeyX", "KeyK ArrowRight", "KeyG", "KeyL", "East"],
-            Self::Anticlockwise => ["KeyZ ControlLeft ControlRight", "KeyJ ArrowLeft", "KeyF", "KeyK", "South"],
-            Self::HalfTurn => ["KeyA", "KeyL ArrowUp", "KeyT", "KeyO", "North"],
-            Self::Hold => {
-                ["KeyC ShiftLeft ShiftRight", "ShiftLeft", "ShiftLeft", "ShiftRight", "LeftTrigger RightTrigger"]
+            Self::Left => ["ArrowLeft", "KeyA", "KeyA", "ArrowLeft", "KeyV", "Numpad4", "DPadLeft StickLeft"],
+            Self::Right => ["ArrowRight", "KeyD", "KeyD", "ArrowRight", "KeyN", "Numpad6", "DPadRight StickRight"],
+            Self::SoftDrop => ["ArrowDown", "KeyS", "KeyS", "ArrowDown", "KeyB", "Numpad5", "DPadDown StickDown"],
+            Self::HardDrop => ["Space", "KeyW Space", "KeyW", "ArrowUp", "Space", "Numpad8", "DPadUp"],
+            Self::Clockwise => ["ArrowUp KeyX", "KeyK ArrowRight", "KeyG", "KeyL", "KeyM", "Numpad9", "East"],
+            Self::Anticlockwise => {
+                ["KeyZ ControlLeft ControlRight", "KeyJ ArrowLeft", "KeyF", "KeyK", "KeyC", "Numpad7", "South"]
             }
-            Self::Faster => ["PageUp", "PageUp", "", "", "RightThumb"],
-            Self::Slower => ["PageDown", "PageDown", "", "", "LeftThumb"],
-            Self::Pause => ["Escape", "Escape", "Escape", "Escape", "Start"],
-            Self::Restart => ["KeyR", "KeyR", "", "", "Select"],
-            Self::Undo => ["KeyU Backspace", "KeyU", "", "", "LeftTrigger2"],
-            Self::Redo => ["KeyY", "KeyY", "", "", "RightTrigger2"],
-            Self::Hint => ["KeyH", "KeyH", "", "", "West"],
+            Self::HalfTurn => ["KeyA", "KeyL ArrowUp", "KeyT", "KeyO", "Comma", "NumpadDivide", "North"],
+            Self::Hold => [
+                "KeyC ShiftLeft ShiftRight",
+                "ShiftLeft",
+                "ShiftLeft",
+                "ShiftRight",
+                "KeyX",
+                "Numpad0",
+                "LeftTrigger RightTrigger",
+            ],
+            Self::Faster => ["PageUp", "PageUp", "", "", "", "", "RightThumb"],
+            Self::Slower => ["PageDown", "PageDown", "", "", "", "", "LeftThumb"],
+            Self::Pause => ["Escape", "Escape", "Escape", "Escape", "Escape", "Escape", "Start"],
+            Self::Restart => ["KeyR", "KeyR", "", "", "", "", "Select"],
+            Self::Undo => ["KeyU Backspace", "KeyU", "", "", "", "", "LeftTrigger2"],
+            Self::Redo => ["KeyY", "KeyY", "", "", "", "", "RightTrigger2"],
+            Self::Hint => ["KeyH", "KeyH", "", "", "", "", "West"],
         }
     }
 }
@@ -89,11 +103,14 @@ pub(crate) enum Preset {
     Wasd,
     LeftHalf,
     RightHalf,
+    BottomRow,
+    Numpad,
     Gamepad,
 }
 
 impl Preset {
-    pub const KEYBOARD: [Self; 4] = [Self::Standard, Self::Wasd, Self::LeftHalf, Self::RightHalf];
+    pub const KEYBOARD: [Self; 6] =
+        [Self::Standard, Self::Wasd, Self::LeftHalf, Self::RightHalf, Self::BottomRow, Self::Numpad];
 
     pub fn bindings(self) -> Bindings {
         let names = |action: Action| action.presets()[self as usize].split_whitespace().map(String::from).collect();

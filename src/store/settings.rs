@@ -17,8 +17,11 @@ pub(crate) struct Settings {
     /// The system's, if absent.
     pub language: Option<String>,
     pub solo: Profile,
-    /// The two seats of a match between people.
+    /// The first two seats of a match between people.
     pub seats: [Profile; 2],
+    /// The third and the fourth, from version 2.
+    #[serde(skip_serializing_if = "are_the_usual_more_seats")]
+    pub more_seats: [Profile; 2],
     /// What is printed on bound keys, where the layout differs from the US one.
     pub key_labels: BTreeMap<String, String>,
     /// How far a stick must move, in percent.
@@ -45,14 +48,22 @@ pub(crate) struct Settings {
     pub has_played: bool,
 }
 
+fn usual_more_seats() -> [Profile; 2] {
+    [Preset::BottomRow, Preset::Numpad].map(Profile::with_keys)
+}
+
+fn are_the_usual_more_seats(seats: &[Profile; 2]) -> bool {
+    *seats == usual_more_seats()
+}
+
 impl Default for Settings {
     fn default() -> Self {
-        let profile = |preset: Preset| Profile { keys: preset.bindings(), ..Profile::default() };
         Self {
-            version: Self::VERSION,
+            version: 1,
             language: None,
             solo: Profile::default(),
-            seats: [profile(Preset::LeftHalf), profile(Preset::RightHalf)],
+            seats: [Preset::LeftHalf, Preset::RightHalf].map(Profile::with_keys),
+            more_seats: usual_more_seats(),
             key_labels: BTreeMap::new(),
             dead_zone: 50,
             music_volume: 60,
@@ -92,7 +103,14 @@ impl Schema for Settings {
         within("ui_scale", self.ui_scale, 60..=130)?;
         within("frame_cap", self.frame_cap, if self.frame_cap == 0 { 0..=0 } else { 15..=1000 })?;
         within("window.0", self.window.0, 100..=16_384).and(within("window.1", self.window.1, 100..=16_384))?;
-        let mut profiles = [("solo", &self.solo), ("seats.0", &self.seats[0]), ("seats.1", &self.seats[1])].into_iter();
+        let mut profiles = [
+            ("solo", &self.solo),
+            ("seats.0", &self.seats[0]),
+            ("seats.1", &self.seats[1]),
+            ("more_seats.0", &self.more_seats[0]),
+            ("more_seats.1", &self.more_seats[1]),
+        ]
+        .into_iter();
         profiles.try_for_each(|(path, profile)| {
             profile.handling.validate().map_err(|fault| fault.under("handling").under(path))
         })
@@ -100,23 +118,33 @@ impl Schema for Settings {
 }
 
 impl Settings {
+    /// How many people can play at one machine.
+    pub const SEATS: usize = 4;
+
+    /// An older build leaves a file of a newer version unread, so this is as low as it can be.
+    fn lowest_version(&self) -> u32 {
+        if are_the_usual_more_seats(&self.more_seats) { 1 } else { 2 }
+    }
+
     pub fn profile(&self, id: ProfileId) -> &Profile {
         match id {
             ProfileId::Solo => &self.solo,
-            ProfileId::Seat(seat) => &self.seats[seat],
+            ProfileId::Seat(seat @ ..2) => &self.seats[seat],
+            ProfileId::Seat(seat) => &self.more_seats[seat - 2],
         }
     }
 
     pub fn profile_mut(&mut self, id: ProfileId) -> &mut Profile {
         match id {
             ProfileId::Solo => &mut self.solo,
-            ProfileId::Seat(seat) => &mut self.seats[seat],
+            ProfileId::Seat(seat @ ..2) => &mut self.seats[seat],
+            ProfileId::Seat(seat) => &mut self.more_seats[seat - 2],
         }
     }
 }
 
 impl Stored for Settings {
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 impl Home {
@@ -130,6 +158,6 @@ impl Home {
     }
 
     pub fn save_settings(&self, settings: &Settings) -> Result<(), Notice> {
-        settings.save(&self.0.join("settings.ron"))
+        Settings { version: settings.lowest_version(), ..settings.clone() }.save(&self.0.join("settings.ron"))
     }
 }

@@ -101,6 +101,17 @@ fn settings_come_back_and_missing_ones_are_the_defaults() {
 }
 
 #[test]
+fn settings_are_written_in_the_lowest_version_that_holds_them() {
+    let ((_folder, home), mut settings) = (new_home(), quiet());
+    for (das_ms, version) in [(167, 1), (90, 2), (167, 1)] {
+        settings.more_seats[1].handling.das_ms = das_ms;
+        home.save_settings(&settings).unwrap();
+        assert_eq!(home.settings(), (Settings { version, ..settings.clone() }, None));
+        assert_eq!(fs::read_to_string(home.0.join("settings.ron")).unwrap().contains("more_seats"), version == 2);
+    }
+}
+
+#[test]
 fn damaged_settings_are_set_aside_each_time_and_the_rest_loads() {
     let ((_folder, home), modern) = (new_home(), rules("modern"));
     home.add_record(&modern, &run(1, 100), &[]).unwrap();

@@ -8,8 +8,10 @@ use crate::{
         ui::{El, Ui, clock, grouped},
         view::Layout,
     },
+    replay::Team,
     rules::Ranking,
     store::Run,
+    versus::Placing,
 };
 
 /// A seat's name as replays store it, for people.
@@ -23,13 +25,43 @@ pub(super) fn seat_name(ui: &Ui, stored: &str) -> String {
     }
 }
 
-pub(super) fn name_over(ui: &Ui, layout: Layout, name: String) -> El {
-    let outer = layout.well.outer();
-    let label = El::row(0.0)
+pub(super) fn team_name(ui: &Ui, Team(number): Team) -> String {
+    ui.say_with("seat.team", &[&char::from(b'A' + number % 26).to_string()])
+}
+
+/// The names of a match's seats. Those that would be the same get a number.
+pub(super) fn seat_names<'a>(ui: &Ui, stored: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let stored: Vec<&String> = stored.collect();
+    let name = |(seat, own): (usize, &&String)| {
+        let count_in = |names: &[&String]| names.iter().filter(|&other| other == own).count();
+        match count_in(&stored) {
+            1 => seat_name(ui, own),
+            _ => format!("{} ({})", seat_name(ui, own), count_in(&stored[..=seat])),
+        }
+    };
+    stored.iter().enumerate().map(name).collect()
+}
+
+pub(super) fn placing_name(ui: &Ui, Placing(placing): Placing) -> String {
+    ui.say_with("seat.placing", &[&placing.to_string()])
+}
+
+/// A seat's name over its well, with its team and whatever `more` says.
+pub(super) fn name_over(ui: &Ui, layout: Layout, name: &str, team: Option<Team>, more: &str) -> El {
+    let (room, size) = (layout.name_room(), (24.0 * layout.unit).clamp(11.0, 17.0));
+    let team = team.map(|team| {
+        let colour = ui.look.named(if team.0.is_multiple_of(2) { "I" } else { "L" });
+        El::text(team_name(ui, team), size - 3.0, colour).bold()
+    });
+    let width = room.width() - if team.is_some() { 4.0 * size } else { 0.0 };
+    let name = ui.text(format!("{name} {more}").trim_end(), size).bold().within(width);
+    El::row(8.0)
         .centred()
-        .at(outer.min.x - 60.0, outer.min.y - 2.0 * layout.well.cell - 24.0)
-        .width(outer.width() + 120.0);
-    label.child(ui.text(name, 17.0).bold().within(outer.width() + 120.0))
+        .at(room.min.x, room.min.y)
+        .width(room.width())
+        .height(room.height())
+        .children(team)
+        .child(name)
 }
 
 pub(super) fn corner_title(ui: &Ui, rules: &Rules, note: String) -> El {

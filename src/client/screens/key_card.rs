@@ -1,10 +1,13 @@
 //! The keys that a ruleset uses.
 
+use std::collections::BTreeSet;
+
 use crate::{
     Button,
     client::ui::{El, Ui},
     rules::Ruleset,
     store::{Action, Profile, Settings},
+    versus::ProfileId,
 };
 
 /// The controls that these rules have, each with the key of its name.
@@ -23,6 +26,14 @@ pub(super) fn controls(rules: &Ruleset) -> impl Iterator<Item = (Vec<Action>, &'
     ALL.into_iter().map(move |(buttons, key)| (used(buttons), key)).filter(|(actions, _)| !actions.is_empty())
 }
 
+/// As `key_card`, in as few lines as there is room for.
+pub(super) fn key_strip(ui: &Ui, profile: &Profile, rules: &Ruleset) -> El {
+    let pair = |(actions, key): (Vec<Action>, &str)| {
+        El::row(6.0).child(ui.keycap(ui.keys_of(profile, &actions))).child(ui.dim(ui.say(key), 13.0))
+    };
+    El::row(14.0).wrapping(6.0).children(controls(rules).map(pair))
+}
+
 pub(super) fn key_card(ui: &Ui, profile: &Profile, rules: &Ruleset) -> El {
     let line = |(actions, key): (Vec<Action>, &str)| {
         El::row(14.0).spread().child(ui.text(ui.say(key), 16.0)).child(ui.keycap(ui.keys_of(profile, &actions)))
@@ -30,10 +41,12 @@ pub(super) fn key_card(ui: &Ui, profile: &Profile, rules: &Ruleset) -> El {
     El::column(8.0).children(controls(rules).map(line))
 }
 
-/// A key that would move both players' pieces.
-pub(super) fn shared_between_seats(settings: &Settings) -> Option<&String> {
-    let keys = |seat: usize| {
-        settings.seats[seat].keys.iter().filter(|(action, _)| action.button().is_some()).flat_map(|(_, names)| names)
+/// A key that would move the pieces of two of these seats.
+pub(super) fn shared_between_seats(settings: &Settings, seats: impl Iterator<Item = usize>) -> Option<&String> {
+    let keys_of = |seat: usize| {
+        let bindings = settings.profile(ProfileId::Seat(seat)).keys.iter();
+        bindings.filter(|(action, _)| action.button().is_some()).flat_map(|(_, names)| names).collect::<BTreeSet<_>>()
     };
-    keys(0).find(|&name| keys(1).any(|other| other == name))
+    let mut taken = BTreeSet::new();
+    seats.flat_map(keys_of).find(|&name| !taken.insert(name))
 }

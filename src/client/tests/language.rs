@@ -87,7 +87,7 @@ fn every_row_of_every_menu_can_be_shown_in_korean() {
     assert!(rig.keys(&[F1]).shows("마라톤"));
     for (path, rows) in [
         (&["menu.modes"][..], 17),
-        (&["menu.versus"], 6),
+        (&["menu.versus"], 8),
         (&["menu.settings"], 21),
         (&["menu.settings", "settings.controls"], 18),
         (&["menu.settings", "settings.handling"], 9),

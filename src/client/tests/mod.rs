@@ -3,6 +3,7 @@
 mod gamepad;
 mod keyboard;
 mod language;
+mod matches;
 mod session;
 mod storage;
 mod tools;

@@ -36,12 +36,16 @@ impl Hud<'_> {
         let next = (rules.previews > 0).then(|| {
             self.tray(ui, "hud.next", &field.previews().collect::<Vec<_>>(), rules.previews.into(), false, unit)
         });
-        El::layer()
-            .child(El::canvas(ui.size, quads).at(0.0, 0.0))
-            .child(layout.side(false).children(hold).child(call_out).children(self.left_figures(ui, unit)))
-            .child(
-                layout.side(true).children(next).child(El::column(0.0).grow()).children(self.right_figures(ui, unit)),
-            )
+        let well = El::layer().child(El::canvas(ui.size, quads).at(0.0, 0.0));
+        if layout.is_compact {
+            let attack = figure(ui, "hud.attack", ui.text(field.score.attack.to_string(), 36.0 * unit), unit);
+            return well.child(
+                layout.side(true).children(hold).children(next).child(call_out.align(AlignItems::Start)).child(attack),
+            );
+        }
+        well.child(layout.side(false).children(hold).child(call_out).children(self.left_figures(ui, unit))).child(
+            layout.side(true).children(next).child(El::column(0.0).grow()).children(self.right_figures(ui, unit)),
+        )
     }
 
     fn tray(&self, ui: &Ui, key: &str, pieces: &[Dealt], slots: usize, spent: bool, unit: f32) -> El {

@@ -10,6 +10,7 @@ use crate::{
 
 pub(super) const SIDE: f32 = 124.0;
 const GAP: f32 = 16.0;
+const NAME_HEIGHT: f32 = 26.0;
 
 /// Where a playfield goes in the room that it is given.
 #[derive(Clone, Copy)]
@@ -17,21 +18,29 @@ pub(in crate::client) struct Layout {
     pub well: Well,
     /// The scale of the side columns.
     pub unit: f32,
+    /// One of three or more: it has the right column alone.
+    pub is_compact: bool,
 }
 
 impl Layout {
-    pub fn new(ui: &Ui, rules: &Rules, room: Rect) -> Self {
-        let unit = (room.width() / 640.0).min(room.height() / 660.0).min(1.5);
+    fn new(ui: &Ui, rules: &Rules, room: Rect, is_compact: bool) -> Self {
+        let unit = (room.width() / if is_compact { 540.0 } else { 640.0 }).min(room.height() / 660.0).min(1.5);
         let rows = f32::from(rules.ruleset().well.height);
         // Two rows above the well stay in view, unless the well has only a few large ones.
         let above = (room.height() * 1.7 / (rows + 2.0)).max(room.height() * 0.075);
-        let sides = (SIDE + GAP + 12.0) * unit;
-        let well = Well::fitted(
-            ui,
-            rules,
-            Rect::new(room.min.x + sides, room.min.y + above - 3.0, room.max.x - sides, room.max.y + 3.0),
-        );
-        Self { well, unit }
+        let right = (SIDE + GAP + 12.0) * unit;
+        // The meter of incoming garbage stands on the left.
+        let left = if is_compact { 26.0 * unit } else { right };
+        let inner = Rect::new(room.min.x + left, room.min.y + above - 3.0, room.max.x - right, room.max.y + 3.0);
+        Self { well: Well::fitted(ui, rules, inner), unit, is_compact }
+    }
+
+    /// Where a seat's name goes: clear of a new piece, and no wider than the playfield.
+    pub fn name_room(&self) -> Rect {
+        let (outer, side) = (self.well.outer(), (SIDE + GAP) * self.unit);
+        let foot = outer.min.y - 2.0 * self.well.cell;
+        let left = if self.is_compact { 0.0 } else { side };
+        Rect::new(outer.min.x - left, foot - NAME_HEIGHT, outer.max.x + side, foot)
     }
 
     /// The top and height of the side columns, which a squat well does not shorten.
@@ -52,16 +61,20 @@ impl Layout {
     }
 }
 
-/// Where each of `seats` playfields goes: side by side, or one above the other in a tall window.
+/// Where each of `seats` playfields goes: in the grid that makes their wells largest.
 pub(in crate::client) fn layouts(ui: &Ui, rules: &Rules, seats: usize, foot: f32, under_each: f32) -> Vec<Layout> {
     let (top, name) = if seats > 1 { (8.0, 40.0) } else { (if ui.is_narrow() { 56.0 } else { 0.0 }, 0.0) };
     let room = Rect::new(0.0, top, ui.size.x, ui.size.y - foot - if ui.is_narrow() { 24.0 } else { 0.0 });
-    let split = if ui.size.x < ui.size.y * 0.95 { Vec2::Y } else { Vec2::X };
-    let size = room.size() / (Vec2::ONE + split * (seats - 1) as f32);
-    (0..seats)
-        .map(|seat| room.min + size * split * seat as f32)
-        .map(|corner| {
-            Layout::new(ui, rules, Rect { min: corner + Vec2::Y * name, max: corner + size - Vec2::Y * under_each })
-        })
-        .collect()
+    let place = |seat: usize, columns: usize| {
+        let size = room.size() / Vec2::new(columns as f32, seats.div_ceil(columns) as f32);
+        let corner = room.min + size * Vec2::new((seat % columns) as f32, (seat / columns) as f32);
+        Layout::new(
+            ui,
+            rules,
+            Rect { min: corner + Vec2::Y * name, max: corner + size - Vec2::Y * under_each },
+            seats > 2,
+        )
+    };
+    let columns = (1..=seats).max_by(|&a, &b| place(0, a).well.cell.total_cmp(&place(0, b).well.cell)).unwrap_or(1);
+    (0..seats).map(|seat| place(seat, columns)).collect()
 }

@@ -6,13 +6,13 @@ use crate::{
     client::{
         files::Records,
         play::{Coaching, Fields, Mode, RuleReload, Session},
-        screens::captions::{corner_title, name_over, seat_name},
+        screens::captions::{corner_title, name_over, placing_name, seat_names},
         ui::{El, FOOT, Ui, clock},
         view::{AllEffects, Hud, Layout, layouts},
     },
     rules::{Goal, Ruleset},
     store::Action,
-    versus::Match,
+    versus::{Match, Placing},
 };
 
 /// The playfields of the game in progress, which the pause and results screens show too.
@@ -37,21 +37,29 @@ impl Arena<'_, '_> {
         let is_ranked = contest.is_solo() && session.mode == Mode::Ranked;
         let table = self.records.tables.get(&session.fingerprint).filter(|_| is_ranked);
         let hint = self.coaching.hint.map(|choice| (choice.kind, choice.place));
+        let names = self.names(ui);
         for (index, (game, layout)) in contest.games().zip(self.layouts(ui)).enumerate() {
             let Some(field) = self.fields.get(game) else { continue };
             screen = screen.child(Hud { field, effects: self.effects.of(game), table, hint, hidden }.draw(ui, layout));
             screen = screen.child(match contest.is_solo() {
                 true => corner_title(ui, field.rules(), self.note(ui, field.rules().ruleset())),
-                false => name_over(ui, layout, self.name_and_wins(ui, index)),
+                false => name_over(ui, layout, &names[index], contest.seats()[index].entrant.team, &self.wins(index)),
             });
+            // With two seats, the results say it all a moment later.
+            if let Some(placing) = contest.seats()[index].placing.filter(|_| names.len() > 2 && !hidden) {
+                screen = screen.child(placing_over(ui, layout, placing));
+            }
         }
         screen.children(self.file_banner(ui))
     }
 
-    fn name_and_wins(&self, ui: &Ui, seat: usize) -> String {
+    pub fn names(&self, ui: &Ui) -> Vec<String> {
+        seat_names(ui, self.contest.seats().iter().map(|seat| &seat.entrant.name))
+    }
+
+    fn wins(&self, seat: usize) -> String {
         let mark = |win: u8| if usize::from(win) < self.contest.wins(seat) { " ●" } else { " ○" };
-        let wins: String = (0..self.contest.wins_needed).map(mark).collect();
-        format!("{} {wins}", seat_name(ui, &self.contest.seats()[seat].entrant.name))
+        (0..self.contest.wins_needed).map(mark).collect()
     }
 
     fn note(&self, ui: &Ui, rules: &Ruleset) -> String {
@@ -92,4 +100,15 @@ impl Arena<'_, '_> {
                 .children((!help.is_empty()).then(|| ui.paragraph(help, 13.0))),
         )
     }
+}
+
+fn placing_over(ui: &Ui, layout: Layout, placing: Placing) -> El {
+    let outer = layout.well.outer();
+    let ink = if placing == Placing(1) { ui.look.accent } else { ui.look.text };
+    let badge = ui
+        .panel()
+        .padding(18.0, 8.0)
+        .outline(ui.look.line)
+        .child(El::text(placing_name(ui, placing), 32.0, ink).bold());
+    El::column(0.0).centred().at(outer.min.x, outer.min.y).width(outer.width()).height(outer.height()).child(badge)
 }

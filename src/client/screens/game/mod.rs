@@ -1,10 +1,12 @@
 //! The screens of a game: playing, paused and over.
 
 mod arena;
+mod match_results;
 mod pause;
 mod play;
 mod results;
 mod review;
+mod solo_results;
 
 use bevy::prelude::*;
 

@@ -9,7 +9,7 @@ use crate::{
         play::{Exhibit, Fields, SessionRequest, Travel, Verdict, Viewer},
         screens::{
             FrameSystems, MenuPage, ResultsPage,
-            captions::{corner_title, name_over, seat_name},
+            captions::{corner_title, name_over, seat_name, seat_names},
             cycle,
         },
         ui::{El, FOOT, Quad, Ui, clock, date},
@@ -134,14 +134,24 @@ fn draw(
     let (rules, solo) = (exhibit.contest.rules(), viewer.replay.is_solo());
     let controls_height = if ui.is_narrow() { 190.0 } else { 104.0 };
     let mut screen = El::layer();
-    let layouts = layouts(&ui, rules, exhibit.contest.seats().len(), FOOT + controls_height, 34.0);
-    for ((game, track), layout) in exhibit.contest.games().zip(viewer.tracks()).zip(layouts) {
+    let layouts = layouts(
+        &ui,
+        rules,
+        exhibit.contest.seats().len(),
+        FOOT + controls_height,
+        if viewer.tracks().len() > 2 { 0.0 } else { 34.0 },
+    );
+    let names = seat_names(&ui, viewer.tracks().iter().map(|track| &track.player));
+    for (((game, track), name), layout) in exhibit.contest.games().zip(viewer.tracks()).zip(&names).zip(layouts) {
         let Some((field, tape)) = fields.get(game).zip(fields.tape(game)) else { continue };
         let hud = Hud { field, effects: effects.of(game), table: None, hint: None, hidden: false };
         screen = screen.child(hud.draw(&mut ui, layout));
         let outer = layout.well.outer();
-        screen = screen.child(lit_keys(&ui, &field, tape).at(outer.center().x - 240.0, outer.max.y + 9.0).width(480.0));
-        screen = screen.children((!solo).then(|| name_over(&ui, layout, seat_name(&ui, &track.player))));
+        if !layout.is_compact {
+            screen =
+                screen.child(lit_keys(&ui, &field, tape).at(outer.center().x - 240.0, outer.max.y + 9.0).width(480.0));
+        }
+        screen = screen.children((!solo).then(|| name_over(&ui, layout, name, track.team, "")));
     }
     let player = Some(&viewer.replay.first().player).filter(|player| !player.is_empty());
     let note = player.map_or_else(|| date(viewer.replay.date), |player| seat_name(&ui, player));

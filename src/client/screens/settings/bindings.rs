@@ -64,7 +64,7 @@ impl Editing {
 
     /// The stepper that chooses whose profile is edited.
     pub fn whose(&mut self, ui: &Ui) -> El {
-        let seats = (0..ui.settings.seats.len()).map(ProfileId::Seat);
+        let seats = (0..Settings::SEATS).map(ProfileId::Seat);
         let all: Vec<ProfileId> = std::iter::once(ProfileId::Solo).chain(seats).collect();
         let index = all.iter().position(|&profile| profile == self.whose).unwrap_or(0);
         self.whose = all[cycle(index, ui.focus.adjusted(WHOSE), all.len())];
@@ -149,8 +149,12 @@ fn show(
     };
     let rows = shown.clone().map(&mut row).collect();
     let rows = ui.scrolled(rows, &shown, ids.len(), list);
-    let clash = shared_between_seats(&settings)
-        .filter(|_| editing.whose != ProfileId::Solo)
+    // The keys of later seats are no trouble to those who never use them.
+    let seats_in_view = match editing.whose {
+        ProfileId::Solo => 0,
+        ProfileId::Seat(seat) => (seat + 1).max(2),
+    };
+    let clash = shared_between_seats(&settings, 0..seats_in_view)
         .map(|name| ui.say_with("controls.clash", &[&label(name, &settings)]));
     let notes = [ui.paragraph(ui.say("settings.controls-about"), 15.0), ui.paragraph(ui.say("controls.menus"), 15.0)];
     let panel = ui

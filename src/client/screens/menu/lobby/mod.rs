@@ -1,0 +1,119 @@
+//! Setting up a match: who takes each seat, the teams, the handicaps, and how many rounds.
+
+mod page;
+mod seating;
+
+use bevy::prelude::*;
+
+use self::seating::{Occupant, Seating, Teams};
+use crate::{
+    Rules,
+    client::{
+        base::{Navigator, Notices},
+        controls::{Device, Devices},
+        files::{Catalog, Entry, Prefs},
+        play::{Plan, SessionRequest},
+        screens::{FrameSystems, MenuPage, cycle},
+        ui::Ui,
+    },
+    rules::RuleSource,
+    store::{Action, Settings},
+    versus::{ProfileId, Targeting},
+};
+
+const START: &str = "lobby.start";
+const TEAMS: &str = "lobby.teams";
+const TARGETS: &str = "lobby.targets";
+const ROUNDS: &str = "lobby.rounds";
+const RULES: &str = "records.rules";
+
+fn seat_id(seat: usize) -> String {
+    format!("seat:{seat}")
+}
+
+fn attack_id(seat: usize) -> String {
+    format!("attack:{seat}")
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (join, adjust, start_or_leave, page::draw).chain();
+    app.init_resource::<Seating>()
+        .add_systems(Update, systems.run_if(in_state(MenuPage::Lobby)).in_set(FrameSystems::Screen));
+}
+
+fn rulesets(catalog: &Catalog) -> Vec<(&Entry, &Rules)> {
+    catalog.playable().filter(|(_, rules)| rules.ruleset().garbage.attack.is_some()).collect()
+}
+
+fn join_keys(settings: &Settings, seat: usize) -> &[String] {
+    settings.profile(ProfileId::Seat(seat)).keys.get(&Action::Clockwise).map_or(&[], Vec::as_slice)
+}
+
+/// A seat's turn key, or Start on a pad, puts a person in a seat.
+fn join(mut seating: ResMut<Seating>, devices: Res<Devices>, prefs: Res<Prefs>) {
+    let chairs = &mut seating.chairs;
+    for chair in chairs.iter_mut().filter(|chair| chair.pad == devices.unplugged) {
+        chair.pad = None;
+    }
+    for control in devices.presses().map(|edge| &edge.control) {
+        let (seat, pad) = match control.device {
+            Device::Keyboard => ((0..chairs.len()).find(|&seat| join_keys(&prefs, seat).contains(&control.name)), None),
+            Device::Pad(pad) if control.name == "Start" && chairs.iter().all(|chair| chair.pad != Some(pad)) => {
+                let without_person = chairs.iter().position(|chair| chair.occupant != Occupant::Person);
+                (without_person.or(chairs.iter().position(|chair| chair.pad.is_none())), Some(pad))
+            }
+            Device::Pad(_) => continue,
+        };
+        if let Some(seat) = seat {
+            chairs[seat].occupant = Occupant::Person;
+            chairs[seat].pad = pad;
+        }
+    }
+}
+
+fn stepped<T: Copy + PartialEq>(choices: &[T], current: T, step: i32) -> T {
+    choices[cycle(choices.iter().position(|&choice| choice == current).unwrap_or(0), step, choices.len())]
+}
+
+fn adjust(mut seating: ResMut<Seating>, ui: Res<Ui>, catalog: Res<Catalog>) {
+    let step = |id: &str| ui.focus.adjusted(id);
+    for (seat, chair) in seating.chairs.iter_mut().enumerate() {
+        chair.occupant = stepped(&Seating::occupants_of(seat), chair.occupant, step(&seat_id(seat)));
+        chair.pad.take_if(|_| chair.occupant != Occupant::Person);
+        let percent = &mut chair.handicap.attack_percent;
+        *percent = percent.saturating_add_signed(25 * step(&attack_id(seat))).min(200);
+    }
+    seating.teams = stepped(&Teams::ALL, seating.teams, step(TEAMS));
+    seating.targeting = stepped(&Targeting::ALL, seating.targeting, step(TARGETS));
+    seating.wins_needed = (i32::from(seating.wins_needed) + step(ROUNDS)).clamp(1, 9) as u8;
+    seating.rules = cycle(seating.rules, step(RULES), rulesets(&catalog).len());
+}
+
+fn start_or_leave(
+    mut ui: ResMut<Ui>,
+    seating: Res<Seating>,
+    catalog: Res<Catalog>,
+    mut notices: ResMut<Notices>,
+    mut requests: MessageWriter<SessionRequest>,
+    mut navigator: Navigator,
+) {
+    ui.hint("↑ ↓", "hint.choose");
+    if ui.focus.has(START) {
+        ui.confirm_hint(START);
+    } else {
+        ui.hint("← →", "hint.change");
+    }
+    if ui.back("hint.back") {
+        navigator.open(MenuPage::Main);
+    }
+    let Some(&(entry, rules)) = rulesets(&catalog).get(seating.rules).filter(|_| ui.focus.pressed(START)) else {
+        return;
+    };
+    match seating.seats(&catalog.library) {
+        Ok(seats) => {
+            let alone = Plan::solo(Some(RuleSource::named(&entry.name)), rules);
+            requests.write(SessionRequest::Start(Plan { seats, wins_needed: seating.wins_needed, ..alone }));
+        }
+        Err(error) => notices.warn("notice.broken-file", &[&error.summary()]),
+    }
+}

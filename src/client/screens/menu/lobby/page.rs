@@ -1,0 +1,139 @@
+//! Draws the lobby: its choices, and a card for each seat.
+
+use bevy::prelude::*;
+
+use super::{
+    ROUNDS, RULES, START, TARGETS, TEAMS, attack_id, join_keys, rulesets, seat_id,
+    seating::{Occupant, Seating},
+};
+use crate::{
+    Rules,
+    client::{
+        controls::label,
+        files::Catalog,
+        screens::{
+            captions::team_name,
+            key_card::{key_strip, shared_between_seats},
+        },
+        ui::{El, Ui},
+    },
+    replay::Team,
+    versus::ProfileId,
+};
+
+const ROW: f32 = 38.0;
+const NOTE_HEIGHT: f32 = 66.0;
+const GAP: f32 = 14.0;
+
+pub(super) fn draw(mut ui: ResMut<Ui>, seating: Res<Seating>, catalog: Res<Catalog>) {
+    let rulesets = rulesets(&catalog);
+    let rules = rulesets.get(seating.rules).map(|&(_, rules)| rules);
+    let (halves, list, panel) = ui.halves(450.0);
+    let choices = choices(&ui, &seating, rules.filter(|_| rulesets.len() > 1));
+    let ids: Vec<String> = choices.iter().map(|choice| choice.id.clone()).collect();
+    let shown = ui.list(&ids, ((list.y - NOTE_HEIGHT) / ROW) as usize);
+    let row = |Choice { id, name, value }: &Choice| {
+        let detail = value.as_ref().map_or(El::default(), |value| ui.stepper(id, value, 170.0));
+        ui.item(id, name, detail, Vec2::new(list.x * 0.66, ROW))
+    };
+    let size = Vec2::new(list.x, shown.len() as f32 * ROW);
+    let rows = ui.scrolled(choices[shown.clone()].iter().map(row).collect(), &shown, ids.len(), size);
+    let menu =
+        El::column(0.0).width(list.x).child(rows).child(El::row(0.0).padding(18.0, 10.0).child(note(&ui, &seating)));
+    let card_size = ((panel - GAP) / 2.0).floor();
+    let cards = (0..seating.chairs.len()).map(|seat| card(&ui, &seating, seat, rules, card_size));
+    let cards = El::row(GAP).wrapping(GAP).width(panel.x + 1.0).children(cards);
+    let title = ui.heading("menu.versus");
+    ui.show_page(title, halves.child(menu).child(cards));
+}
+
+struct Choice {
+    id: String,
+    name: String,
+    value: Option<String>,
+}
+
+fn choices(ui: &Ui, seating: &Seating, rules: Option<&Rules>) -> Vec<Choice> {
+    let keyed = |key: &str, value: String| Choice { id: key.into(), name: ui.say(key), value: Some(value) };
+    let of_seat = |id: String, key: &str, seat: usize, value: String| Choice {
+        id,
+        name: ui.say_with(key, &[&(seat + 1).to_string()]),
+        value: Some(value),
+    };
+    let mut choices = vec![Choice { id: START.into(), name: ui.say(START), value: None }];
+    for (seat, chair) in seating.chairs.iter().enumerate() {
+        choices.push(of_seat(seat_id(seat), "lobby.seat", seat, name_of(ui, chair.occupant)));
+    }
+    if seating.is_crowd() {
+        choices.push(keyed(TEAMS, teams_text(ui, seating)));
+        choices.push(keyed(TARGETS, ui.say(&format!("targets.{:?}", seating.targeting))));
+    }
+    choices.push(keyed(ROUNDS, seating.wins_needed.to_string()));
+    choices.extend(rules.map(|rules| keyed(RULES, ui.title_of(rules))));
+    for seat in seating.taken() {
+        let percent = seating.chairs[seat].handicap.attack_percent;
+        choices.push(of_seat(attack_id(seat), "lobby.attack", seat, format!("{percent}%")));
+    }
+    choices
+}
+
+/// Such as `1 + 2 against 3 + 4`.
+fn teams_text(ui: &Ui, seating: &Seating) -> String {
+    let members = |team: u8| {
+        let seats = seating.taken().filter(|&seat| seating.team_of(seat) == Some(Team(team)));
+        seats.map(|seat| (seat + 1).to_string()).collect::<Vec<_>>().join(" + ")
+    };
+    match seating.team_of(0) {
+        Some(_) => ui.say_with("lobby.against", &[&members(0), &members(1)]),
+        None => ui.say("lobby.no-teams"),
+    }
+}
+
+fn note(ui: &Ui, seating: &Seating) -> El {
+    match shared_between_seats(&ui.settings, seating.people()) {
+        Some(key) => {
+            ui.paragraph(ui.say_with("controls.clash", &[&label(key, &ui.settings)]), 15.0).colour(ui.look.danger)
+        }
+        None => ui.paragraph(ui.say("lobby.about"), 15.0),
+    }
+}
+
+fn card(ui: &Ui, seating: &Seating, seat: usize, rules: Option<&Rules>, size: Vec2) -> El {
+    let chair = seating.chairs[seat];
+    let is_roomy = size.y > 220.0;
+    let team = seating.team_of(seat).map(|team| ui.text(team_name(ui, team), 13.0).bold().colour(ui.look.accent));
+    let number = ui.dim(ui.say_with("lobby.seat", &[&(seat + 1).to_string()]).to_uppercase(), 12.0).bold();
+    let ink = if chair.occupant == Occupant::Nobody { ui.look.dim } else { ui.look.text };
+    let mut card = ui
+        .panel()
+        .padding(20.0, if is_roomy { 20.0 } else { 12.0 })
+        .width(size.x)
+        .height(size.y)
+        .child(El::row(8.0).spread().child(number).children(team))
+        .child(El::text(name_of(ui, chair.occupant), if is_roomy { 26.0 } else { 20.0 }, ink).bold());
+    if let Occupant::Bot(level) = chair.occupant {
+        card = card.child(ui.paragraph(ui.say(&format!("bot.{level}")), 14.0));
+    }
+    let profile = seating.profile_of(seat);
+    match chair.occupant {
+        Occupant::Person if chair.pad.is_some() && profile != ProfileId::Solo => {
+            card.child(ui.paragraph(ui.say("lobby.on-pad"), 14.0))
+        }
+        Occupant::Person => {
+            card.children(rules.map(|rules| key_strip(ui, ui.settings.profile(profile), rules.ruleset())))
+        }
+        Occupant::Bot(_) | Occupant::Nobody => {
+            let key = join_keys(&ui.settings, seat).first().map(|key| label(key, &ui.settings)).unwrap_or_default();
+            card.child(El::column(0.0).grow())
+                .child(ui.paragraph(ui.say_with("lobby.join", &[&key]), 14.0).colour(ui.look.accent))
+        }
+    }
+}
+
+fn name_of(ui: &Ui, occupant: Occupant) -> String {
+    match occupant {
+        Occupant::Nobody => ui.say("lobby.nobody"),
+        Occupant::Person => ui.say("lobby.person"),
+        Occupant::Bot(level) => ui.say_with("seat.bot", &[&level.to_string()]),
+    }
+}

@@ -1,0 +1,115 @@
+//! What the lobby has been set to, and the match that follows from it.
+
+use bevy::prelude::*;
+
+use crate::{
+    FileError,
+    bot::{BOT_LEVELS, Opponent},
+    client::{
+        controls::Pads,
+        play::{SeatPlan, Who},
+    },
+    data::Library,
+    replay::Team,
+    store::Settings,
+    versus::{Entrant, Handicap, ProfileId, Targeting},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occupant {
+    Nobody,
+    Person,
+    Bot(u8),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Chair {
+    pub occupant: Occupant,
+    pub pad: Option<Entity>,
+    pub handicap: Handicap,
+}
+
+/// How three or four seats are divided, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Teams {
+    None,
+    Halves,
+    Alternate,
+    FirstAlone,
+}
+
+impl Teams {
+    pub const ALL: [Self; 4] = [Self::None, Self::Halves, Self::Alternate, Self::FirstAlone];
+}
+
+#[derive(Resource)]
+pub(super) struct Seating {
+    pub chairs: [Chair; Settings::SEATS],
+    pub teams: Teams,
+    pub targeting: Targeting,
+    pub wins_needed: u8,
+    /// An index into the rulesets that have attacks.
+    pub rules: usize,
+}
+
+impl Default for Seating {
+    fn default() -> Self {
+        let occupants = [Occupant::Person, Occupant::Bot(2), Occupant::Nobody, Occupant::Nobody];
+        let chairs = occupants.map(|occupant| Chair { occupant, pad: None, handicap: default() });
+        Self { chairs, teams: Teams::None, targeting: default(), wins_needed: 2, rules: 0 }
+    }
+}
+
+impl Seating {
+    /// Who may sit in a chair. A match needs the first two.
+    pub fn occupants_of(seat: usize) -> Vec<Occupant> {
+        let nobody = (seat >= 2).then_some(Occupant::Nobody);
+        nobody.into_iter().chain([Occupant::Person]).chain((1..=BOT_LEVELS).map(Occupant::Bot)).collect()
+    }
+
+    pub fn taken(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.chairs.len()).filter(|&seat| self.chairs[seat].occupant != Occupant::Nobody)
+    }
+
+    pub fn people(&self) -> impl Iterator<Item = usize> + '_ {
+        self.taken().filter(|&seat| self.chairs[seat].occupant == Occupant::Person)
+    }
+
+    /// Teams and targets mean nothing between two.
+    pub fn is_crowd(&self) -> bool {
+        self.taken().count() > 2
+    }
+
+    pub fn team_of(&self, seat: usize) -> Option<Team> {
+        let order = self.taken().position(|taken| taken == seat).filter(|_| self.is_crowd())?;
+        let is_second = match self.teams {
+            Teams::None => return None,
+            Teams::Halves => order >= 2,
+            Teams::Alternate => order % 2 == 1,
+            Teams::FirstAlone => order >= 1,
+        };
+        Some(Team(is_second.into()))
+    }
+
+    /// One person among bots keeps the solo keys.
+    pub fn profile_of(&self, seat: usize) -> ProfileId {
+        if self.people().count() > 1 { ProfileId::Seat(seat) } else { ProfileId::Solo }
+    }
+
+    pub fn seats(&self, library: &Library) -> Result<Vec<SeatPlan>, FileError> {
+        let plan_of = |seat: usize| {
+            let Chair { occupant, pad, handicap } = self.chairs[seat];
+            let who = match (occupant, self.profile_of(seat)) {
+                (Occupant::Bot(level), _) => Who::Bot(Opponent::find(library, &level.to_string())?),
+                (_, ProfileId::Solo) => Who::ALONE,
+                (_, profile) => Who::Person { profile, pads: Pads::Only(pad) },
+            };
+            let SeatPlan { who, entrant } = SeatPlan::of(who);
+            Ok(SeatPlan {
+                who,
+                entrant: Entrant { team: self.team_of(seat), handicap, targeting: self.targeting, ..entrant },
+            })
+        };
+        self.taken().map(plan_of).collect()
+    }
+}
