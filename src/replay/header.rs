@@ -10,7 +10,7 @@ use super::{
 use crate::{
     data::{Fault, Schema, within},
     rules::{Level, Ruleset},
-    sim::{Handling, Position},
+    sim::{Handling, Position, Revision},
 };
 
 /// In UTF-8, a name of this many characters fits its limit in bytes.
@@ -42,6 +42,8 @@ pub(super) struct TrackHeader {
     pub inputs: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<Team>,
+    #[serde(default, skip_serializing_if = "Revision::is_first")]
+    pub revision: Revision,
 }
 
 impl Header {
@@ -63,7 +65,7 @@ impl Header {
     pub fn lowest_version(&self) -> Version {
         let fits_first = self.rounds[0].len() <= 2
             && self.later_rules.is_empty()
-            && self.rounds.iter().flatten().all(|track| track.team.is_none());
+            && self.rounds.iter().flatten().all(|track| track.team.is_none() && track.revision.is_first());
         if fits_first { Version::First } else { Version::Second }
     }
 }
@@ -79,6 +81,7 @@ impl TrackHeader {
             summary: *summary,
             inputs: inputs.iter().filter(|logged| logged.input.is_stored()).count() as u32,
             team: *team,
+            revision: setup.revision,
         }
     }
 }

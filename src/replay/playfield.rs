@@ -5,7 +5,7 @@ use bevy::ecs::prelude::*;
 use super::{Game, Tape, Track};
 use crate::{
     rules::Ticks,
-    sim::{Field, Setup, bare_world},
+    sim::{Field, Revision, Setup, bare_world},
 };
 
 #[derive(Bundle)]
@@ -31,11 +31,17 @@ impl Playfield {
         Self::copy_of(&world, game)
     }
 
-    /// A recorded game at `tick`, with all that came after forgotten.
+    /// A recorded game at `tick`, with all that came after forgotten. It goes on with every mend,
+    /// unless one would have changed its past.
     pub fn to_play_on(track: &Track, tick: Ticks) -> Self {
         let mut world = bare_world();
-        let game = Game::load(&mut world, track);
+        let mended = Track { setup: Setup { revision: Revision::LATEST, ..track.setup.clone() }, ..track.clone() };
+        let mut game = Game::load(&mut world, &mended);
         game.seek(&mut world, tick);
+        if game.view(&world).mends.met > track.setup.revision {
+            game = Game::load(&mut world, track);
+            game.seek(&mut world, tick);
+        }
         game.cut(&mut world);
         Self::copy_of(&world, game)
     }

@@ -97,7 +97,7 @@ impl Tape {
     }
 
     fn track_without_inputs(&self, field: &FieldView) -> Track {
-        let setup = self.setup.clone();
+        let setup = Setup { revision: field.mends.lowest(), ..self.setup.clone() };
         Track { player: String::new(), team: None, setup, inputs: Vec::new(), summary: Summary::of(field) }
     }
 

@@ -3,8 +3,8 @@ use std::{collections::BTreeSet, fs, path::Path, sync::Arc};
 use bevy::ecs::world::World;
 
 use super::{
-    Game, Replay, Summary, Tape, Team, Track, Undo, Unopened, body::Writer, envelope::Version, header::Header,
-    is_edited,
+    Game, Playfield, Replay, Summary, Tape, Team, Track, Undo, Unopened, body::Writer, envelope::Version,
+    header::Header, is_edited,
 };
 use crate::{
     bot::Player,
@@ -12,7 +12,7 @@ use crate::{
     grid::PieceId,
     lab::Trial,
     rules::Ticks,
-    sim::{Button, Edit, Ending, Field, Handling, Input, Logged, Position, Setup, bare_world, tests::rules},
+    sim::{Button, Edit, Ending, Field, Handling, Input, Logged, Position, Revision, Setup, bare_world, tests::rules},
 };
 
 fn played(name: &str, pieces: u32) -> Track {
@@ -347,4 +347,18 @@ fn a_track_put_together_later_is_the_same_whatever_has_been_done_to_the_tape() {
     game.cut(&mut world);
     tap(&mut world, Button::Clockwise, 300);
     assert!(!game.tape(&world).is_edited);
+}
+
+#[test]
+fn a_game_needs_the_newer_rules_only_once_a_mend_has_changed_it() {
+    let [early, finished] = [30, 500].map(|pieces| played("marathon", pieces));
+    assert_eq!((finished.summary.level, finished.summary.ending), (15, Some(Ending::Goal)));
+    assert_eq!([&early, &finished].map(|track| version_of(&Replay::solo(track.clone()))), [1, 2]);
+    assert_eq!(Playfield::to_play_on(&early, early.summary.ticks).tape.setup.revision, Revision::LATEST);
+
+    let mut old = finished;
+    old.setup.revision = Revision::First;
+    old.summary.level = 16;
+    assert_round_trip(&Replay::solo(old.clone()));
+    assert_eq!(Playfield::to_play_on(&old, old.summary.ticks).field.score.level, 16);
 }

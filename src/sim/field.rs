@@ -65,6 +65,7 @@ field! {
     score: Score,
     incoming: Incoming,
     outbox: Outbox,
+    mends: Mends,
 }
 
 /// Panics unless `field` is a playfield, which only a bug can cause.
@@ -84,6 +85,11 @@ impl FieldView<'_> {
         &self.active_rules.rules
     }
 
+    /// The rows of garbage that have still to be dug.
+    pub fn rows_to_dig(&self) -> u8 {
+        self.board.garbage_rows.saturating_add(self.incoming.wiped_rows)
+    }
+
     pub fn seconds(&self) -> u32 {
         self.rules().rate().whole_seconds(self.clock.tick)
     }
@@ -101,7 +107,7 @@ impl FieldView<'_> {
 
 impl Field {
     pub fn new(setup: &Setup) -> Self {
-        let Setup { rules, seed, level, handling, position } = setup;
+        let Setup { rules, seed, level, handling, position, revision } = setup;
         let speeds = rules.speeds().clone();
         let mut queue = Queue::new(rules, *seed, &position.queue);
         queue.held = position.held.map(|kind| queue.assign_colour(rules, kind));
@@ -137,6 +143,7 @@ impl Field {
             score: Score::new(*level, position.lines),
             incoming,
             outbox: Outbox::default(),
+            mends: Mends::of(*revision),
         }
     }
 }

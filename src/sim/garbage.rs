@@ -17,6 +17,8 @@ const MAX_WAITING: usize = 256;
 pub(crate) struct Incoming {
     /// Oldest first.
     pub attacks: VecDeque<Pending>,
+    /// Rows that were to be dug when a forgiven top-out wiped them. They come back.
+    pub wiped_rows: u8,
     holes: Random,
 }
 
@@ -29,7 +31,7 @@ pub(crate) struct Pending {
 
 impl Incoming {
     pub(super) fn new(seed: u64) -> Self {
-        Self { attacks: VecDeque::new(), holes: Random::new(seed, Stream::Garbage) }
+        Self { attacks: VecDeque::new(), wiped_rows: 0, holes: Random::new(seed, Stream::Garbage) }
     }
 
     pub fn rows(&self) -> u32 {
@@ -51,6 +53,14 @@ impl Incoming {
             board.raise(hole as i8);
             hole = (hole + 1 + self.holes.below(width - 1)) % width;
         }
+    }
+
+    /// Fills half of the well at most, so that they cannot cause the next top-out by themselves.
+    fn return_wiped_rows(&mut self, board: &mut Board, well_height: u8) -> bool {
+        let before = board.garbage_rows;
+        self.lay_starting_rows(board, self.wiped_rows.min((well_height / 2).saturating_sub(before)));
+        self.wiped_rows -= board.garbage_rows - before;
+        board.garbage_rows > before
     }
 
     /// Takes one row of the oldest attack, if it has arrived by `by`, and returns its hole.
@@ -96,8 +106,15 @@ pub(super) struct Exchanging {
 pub(super) fn exchange_garbage(mut fields: Query<Exchanging>) {
     for field in &mut fields {
         let ExchangingItem { clock, active_rules, mut contact, mut incoming, mut board, mut score, mut outbox } = field;
-        let Some(attack) = active_rules.ruleset().garbage.attack.as_ref().filter(|_| clock.runs()) else { continue };
         let Contact { lock: Some(lock), topped_out, .. } = &mut *contact else { continue };
+        if !clock.runs() {
+            continue;
+        }
+        let rules = active_rules.ruleset();
+        if incoming.wiped_rows > 0 && lock.lines() == 0 && incoming.return_wiped_rows(&mut board, rules.well.height) {
+            outbox.cues.push(Cue::GarbageRose);
+        }
+        let Some(attack) = &rules.garbage.attack else { continue };
         let outcome = lock.outcome;
         let rows = attack.rows(lock.lines(), lock.spin, outcome.combo, outcome.back_to_back > 0, outcome.all_clear);
         let cancelled = (0..rows).map_while(|_| incoming.take_row(Ticks::NEVER)).count();

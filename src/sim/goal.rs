@@ -3,60 +3,59 @@
 use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
-use crate::rules::Goal;
+use crate::rules::{Goal, Ruleset};
 
+/// All that the end of a game, or a forgiven top-out, changes.
 #[derive(QueryData)]
 #[query_data(mutable)]
-pub(super) struct Judged {
-    clock: &'static mut Clock,
-    active_rules: &'static ActiveRules,
-    score: &'static Score,
-    contact: &'static Contact,
-    board: &'static mut Board,
-    phase: &'static mut Phase,
-    outbox: &'static mut Outbox,
+pub(super) struct Stakes {
+    pub clock: &'static mut Clock,
+    pub board: &'static mut Board,
+    pub phase: &'static mut Phase,
+    pub outbox: &'static mut Outbox,
+    incoming: &'static mut Incoming,
+    mends: &'static mut Mends,
 }
 
-pub(super) fn judge_game(mut fields: Query<Judged>) {
-    for field in &mut fields {
-        let JudgedItem { mut clock, active_rules, score, contact, mut board, mut phase, mut outbox } = field;
-        if !clock.runs() {
+pub(super) fn judge_game(mut fields: Query<(&ActiveRules, &Score, &Contact, Stakes)>) {
+    for (active_rules, score, contact, mut stakes) in &mut fields {
+        if !stakes.clock.runs() {
             continue;
         }
-        let locked = contact.lock.is_some();
-        outbox.locks.extend(contact.lock.iter().cloned());
-        let reached = match active_rules.ruleset().goal {
+        let (rules, locked) = (active_rules.ruleset(), contact.lock.is_some());
+        stakes.outbox.locks.extend(contact.lock.iter().cloned());
+        let reached = match rules.goal {
             Goal::Endless => false,
-            Goal::Seconds(seconds) => clock.tick >= active_rules.rules.rate().tick_at(seconds),
+            Goal::Seconds(seconds) => stakes.clock.tick >= active_rules.rules.rate().tick_at(seconds),
             Goal::Lines(lines) => locked && score.lines >= lines,
             Goal::Level(level) => locked && score.level >= level,
             Goal::ClearGarbage => {
-                locked && contact.lock.as_ref().is_some_and(|lock| lock.lines() > 0) && board.garbage_rows == 0
+                let is_dug = stakes.board.garbage_rows == 0 && stakes.incoming.wiped_rows == 0;
+                is_dug && contact.lock.as_ref().is_some_and(|lock| lock.lines() > 0)
             }
         };
-        let crossed = locked && active_rules.ruleset().top_out.line.is_some_and(|line| line.is_crossed(board.grid()));
+        let crossed = locked && rules.top_out.line.is_some_and(|line| line.is_crossed(stakes.board.grid()));
         let ending = reached.then_some(Ending::Goal).or(contact.topped_out).or(crossed.then_some(Ending::Overflow));
         if let Some(ending) = ending {
-            end_or_forgive(ending, active_rules, &mut clock, &mut board, &mut phase, &mut outbox);
+            stakes.end_or_forgive(ending, rules);
         }
     }
 }
 
-pub(super) fn end_or_forgive(
-    ending: Ending,
-    active_rules: &ActiveRules,
-    clock: &mut Clock,
-    board: &mut Board,
-    phase: &mut Phase,
-    outbox: &mut Outbox,
-) {
-    if ending != Ending::Goal && active_rules.ruleset().top_out.forgiven {
-        *board = Board::new(active_rules.ruleset().empty_grid());
-        *phase = Phase::Waiting { since: clock.tick, collapse: clock.tick, until: clock.tick, rows: 0 };
-        outbox.cues.push(Cue::Forgiven);
-    } else {
-        *phase = Phase::Over(ending);
-        clock.stopped = true;
-        outbox.cues.push(Cue::Ended(ending));
+impl StakesItem<'_, '_> {
+    pub fn end_or_forgive(&mut self, ending: Ending, rules: &Ruleset) {
+        if ending == Ending::Goal || !rules.top_out.forgiven {
+            *self.phase = Phase::Over(ending);
+            self.clock.stopped = true;
+            self.outbox.cues.push(Cue::Ended(ending));
+            return;
+        }
+        if rules.goal == Goal::ClearGarbage && self.mends.apply(Revision::Second) {
+            self.incoming.wiped_rows = self.incoming.wiped_rows.saturating_add(self.board.garbage_rows);
+        }
+        let now = self.clock.tick;
+        *self.board = Board::new(rules.empty_grid());
+        *self.phase = Phase::Waiting { since: now, collapse: now, until: now, rows: 0 };
+        self.outbox.cues.push(Cue::Forgiven);
     }
 }

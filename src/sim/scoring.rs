@@ -3,7 +3,9 @@
 use bevy::ecs::prelude::*;
 
 use super::*;
-use crate::rules::{Advance, ClearPoints, Grade, Level, Levels, Multiplier, Ruleset, Scoring, SoftDropPoints, entry};
+use crate::rules::{
+    Advance, ClearPoints, Goal, Grade, Level, Levels, Multiplier, Ruleset, Scoring, SoftDropPoints, entry,
+};
 
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Score {
@@ -30,8 +32,10 @@ pub(crate) struct Score {
     pub attack: u32,
 }
 
-pub(super) fn award_points(mut fields: Query<(&Clock, &ActiveRules, &mut Contact, &mut Score, &mut Outbox)>) {
-    for (clock, active_rules, mut contact, mut score, mut outbox) in &mut fields {
+pub(super) fn award_points(
+    mut fields: Query<(&Clock, &ActiveRules, &mut Contact, &mut Score, &mut Outbox, &mut Mends)>,
+) {
+    for (clock, active_rules, mut contact, mut score, mut outbox, mut mends) in &mut fields {
         if !clock.runs() {
             continue;
         }
@@ -48,6 +52,12 @@ pub(super) fn award_points(mut fields: Query<(&Clock, &ActiveRules, &mut Contact
         score.advance_level(lock.lines(), active_rules.ruleset().levels);
         lock.outcome.points = score.points_for(lock, level_before, scoring);
         score.add(lock.outcome.points, scoring);
+        if score.level != level_before
+            && score.has_made_its_lines(active_rules.ruleset())
+            && mends.apply(Revision::Second)
+        {
+            score.level = level_before;
+        }
         score.judge_checkpoints(level_before, active_rules, clock.tick);
         lock.outcome.pieces = score.pieces;
         lock.outcome.total_lines = score.lines;
@@ -99,6 +109,12 @@ impl Score {
             Spin::None => self.clears[lines.min(5) as usize - 1] += 1,
             Spin::Mini | Spin::Full => self.spin_clears += 1,
         }
+    }
+
+    /// Whether the game ends here, so that a level that these lines begin would never be played.
+    fn has_made_its_lines(&self, rules: &Ruleset) -> bool {
+        let levels_follow_lines = rules.levels.advance.line_steps(self.start_level).is_some();
+        levels_follow_lines && matches!(rules.goal, Goal::Lines(lines) if self.lines >= lines)
     }
 
     fn advance_level(&mut self, lines: u32, levels: Levels) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Handling, Paint, Tile};
+use super::{Board, Handling, Paint, Revision, Tile};
 use crate::{
     data::{Fault, within},
     grid::{Cell, Facing, PieceId, Place},
@@ -16,6 +16,7 @@ pub(crate) struct Setup {
     pub level: Level,
     pub handling: Handling,
     pub position: Position,
+    pub revision: Revision,
 }
 
 /// A start other than the empty well.
@@ -34,7 +35,14 @@ pub(crate) struct Position {
 impl Setup {
     pub fn new(rules: &Rules, seed: u64) -> Self {
         let level = rules.ruleset().levels.first;
-        Self { rules: rules.clone(), seed, level, handling: Handling::default(), position: Position::default() }
+        Self {
+            rules: rules.clone(),
+            seed,
+            level,
+            handling: Handling::default(),
+            position: Position::default(),
+            revision: Revision::LATEST,
+        }
     }
 
     /// Starts at `level` instead of the ruleset's first.

@@ -2,7 +2,7 @@
 
 use bevy::ecs::{prelude::*, query::QueryData};
 
-use super::{goal::end_or_forgive, *};
+use super::{goal::Stakes, *};
 use crate::{
     grid::{Facing, Grid, PieceId, Place},
     rules::{Fall, InitialTurn},
@@ -11,40 +11,35 @@ use crate::{
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(super) struct Spawning {
-    clock: &'static mut Clock,
+    stakes: Stakes,
     active_rules: &'static mut ActiveRules,
     intent: &'static Intent,
-    phase: &'static mut Phase,
-    board: &'static mut Board,
     active: &'static mut ActivePiece,
     queue: &'static mut Queue,
     buttons: &'static mut Buttons,
     timers: &'static mut Timers,
     score: &'static mut Score,
-    outbox: &'static mut Outbox,
 }
 
 pub(super) fn spawn_piece(mut fields: Query<Spawning>) {
     for field in &mut fields {
         let SpawningItem {
-            mut clock,
+            mut stakes,
             mut active_rules,
             intent,
-            mut phase,
-            mut board,
+
             mut active,
             mut queue,
             mut buttons,
             mut timers,
             mut score,
-            mut outbox,
         } = field;
-        let (in_hand, holds) = match (*phase, active.falling) {
-            _ if !clock.runs() => continue,
-            (Phase::Waiting { until, .. }, _) if until <= clock.tick => {
+        let (in_hand, holds) = match (*stakes.phase, active.falling) {
+            _ if !stakes.clock.runs() => continue,
+            (Phase::Waiting { until, .. }, _) if until <= stakes.clock.tick => {
                 queue.hold_spent = false;
-                score.count_spawn(&active_rules, clock.tick);
-                active_rules.look_up_speed(score.level, clock.tick);
+                score.count_spawn(&active_rules, stakes.clock.tick);
+                active_rules.look_up_speed(score.level, stakes.clock.tick);
                 (
                     queue.take(&active_rules.rules),
                     std::mem::take(&mut buttons.kept_hold) && queue.can_hold(&active_rules),
@@ -57,16 +52,16 @@ pub(super) fn spawn_piece(mut fields: Query<Spawning>) {
         if holds {
             dealt = queue.held.replace(in_hand).unwrap_or_else(|| queue.take(&active_rules.rules));
             queue.hold_spent = true;
-            outbox.cues.push(Cue::Held);
+            stakes.outbox.cues.push(Cue::Held);
         }
         let piece = active_rules.rules.piece(dealt.kind);
         let facing = if active_rules.ruleset().spawn.keep_facing { active.last_facing } else { Facing::North };
         let turned = piece.spawns[(facing as usize + initial_quarters(&mut buttons, &active_rules)) % 4];
-        let place = if piece.fits(board.grid(), turned) { turned } else { piece.spawns[facing as usize] };
-        if active_rules.ruleset().top_out.block_out && !piece.fits(board.grid(), place) {
+        let place = if piece.fits(stakes.board.grid(), turned) { turned } else { piece.spawns[facing as usize] };
+        if active_rules.ruleset().top_out.block_out && !piece.fits(stakes.board.grid(), place) {
             active.falling = None;
-            end_or_forgive(Ending::BlockOut, &active_rules, &mut clock, &mut board, &mut phase, &mut outbox);
-            if clock.stopped {
+            stakes.end_or_forgive(Ending::BlockOut, active_rules.ruleset());
+            if stakes.clock.stopped {
                 continue;
             }
         }
@@ -77,8 +72,8 @@ pub(super) fn spawn_piece(mut fields: Query<Spawning>) {
             timers.fall.accrue(active_rules.speed.gravity);
         }
         buttons.latched = false;
-        active.falling = Some(Falling::new(dealt, active_rules.entered(board.grid(), dealt.kind, place)));
-        *phase = Phase::Control;
+        active.falling = Some(Falling::new(dealt, active_rules.entered(stakes.board.grid(), dealt.kind, place)));
+        *stakes.phase = Phase::Control;
     }
 }
 

@@ -107,7 +107,7 @@ impl Hud<'_> {
             Goal::Lines(goal) if rules.ranking == Ranking::Time => {
                 figure(ui, "hud.lines-left", large(goal.saturating_sub(score.lines).to_string()), unit)
             }
-            Goal::ClearGarbage => figure(ui, "hud.rows-left", large(field.board.garbage_rows.to_string()), unit),
+            Goal::ClearGarbage => figure(ui, "hud.rows-left", large(field.rows_to_dig().to_string()), unit),
             _ => figure(ui, "hud.score", large(grouped(score.points)), unit),
         };
         figures.push(

@@ -1,6 +1,7 @@
 //! What each mode changes, and how it ends.
 
 use super::*;
+use crate::sim::{Revision, Setup};
 
 #[test]
 fn marathon_ends_at_150_lines_and_sprint_at_40() {
@@ -74,4 +75,24 @@ fn versus_gravity_rises_with_the_clock() {
     let (speeds, seconds) = (rules("versus").speeds().clone(), [0, 30, 120, 400]);
     let gravity = seconds.map(|second| speeds.at(speeds.position(1, Ticks(second * 1000))).gravity);
     assert!(gravity.is_sorted_by(|earlier, later| earlier < later), "{gravity:?}");
+}
+
+#[test]
+fn marathon_ends_on_the_level_that_was_played_last() {
+    let at = |lines: u32| case("marathon", "I").shaft(1).level(15).lines(lines).play(I_DOWN_THE_SHAFT).level();
+    assert_eq!([139, 149].map(at), [16, 15]);
+}
+
+#[test]
+fn garbage_that_a_forgiven_top_out_wipes_has_still_to_be_dug() {
+    let rules = written_rules(r#"(extends: "dig", top_out: (forgiven: true))"#);
+    let wiped = case("", "IIO").rows("....X.....", 21).0.setup(&rules).unwrap();
+    let after_a_line = |revision: Revision| {
+        let mut world = bare_world();
+        let field = spawn_field(&mut world, &Setup { revision, ..wiped.clone() });
+        let game = Play { world, field }.then("left*3 drop right drop right*4 drop");
+        (game.view().score.lines, game.ending(), game.view().rows_to_dig(), game.view().board.garbage_rows)
+    };
+    assert_eq!(after_a_line(Revision::LATEST), (1, None, 10, 10));
+    assert_eq!(after_a_line(Revision::First), (1, Some(Ending::Goal), 0, 0), "an old replay keeps its result");
 }
