@@ -20,6 +20,9 @@ const EDIT: u8 = 0xc0;
 /// From version 2. As documents, a long match's attacks would pass the limit on edits.
 const GARBAGE: u8 = 0xc1;
 
+/// From version 2.
+const HELD_FOR: u8 = 0xc2;
+
 const DAMAGED: &str = "it is damaged: its inputs cannot be read";
 
 impl Schema for Edit {
@@ -96,6 +99,11 @@ impl Writer {
             Input::Press(button) => self.bytes.push(PRESS | button as u8),
             Input::Release(button) => self.bytes.push(RELEASE | button as u8),
             Input::Held(button) => self.bytes.push(HELD | button as u8),
+            Input::HeldFor(..) if self.version < Version::Second => return Err("it needs version 2".into()),
+            Input::HeldFor(button, ticks) => {
+                self.bytes.extend([HELD_FOR, button as u8]);
+                self.number(ticks.0);
+            }
             Input::Edit(Edit::Garbage { rows, wait }) if self.version >= Version::Second => {
                 self.bytes.extend([GARBAGE, rows]);
                 self.number(wait.0);
@@ -163,6 +171,10 @@ impl<'a> Reader<'a> {
                 (RELEASE, Some(&button)) => Input::Release(button),
                 (HELD, Some(&button)) => Input::Held(button),
                 _ if tag == GARBAGE => Input::Edit(Edit::Garbage { rows: self.byte()?, wait: Ticks(self.number()?) }),
+                _ if tag == HELD_FOR => {
+                    let button = Button::ALL.get(usize::from(self.byte()?)).ok_or(DAMAGED)?;
+                    Input::HeldFor(*button, Ticks(self.number()?))
+                }
                 _ if tag == EDIT => Input::Edit(self.edit()?),
                 _ => return Err(DAMAGED.into()),
             };

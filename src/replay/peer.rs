@@ -19,6 +19,7 @@ pub(crate) enum PeerInput {
     Press(Button),
     Release(Button),
     Held(Button),
+    HeldFor(Button, Ticks),
     Take(OfferNumber),
 }
 
@@ -60,6 +61,7 @@ impl Game {
             PeerInput::Press(button) => Input::Press(button),
             PeerInput::Release(button) => Input::Release(button),
             PeerInput::Held(button) => Input::Held(button),
+            PeerInput::HeldFor(button, ticks) => Input::HeldFor(button, ticks),
             PeerInput::Take(number) => Input::Edit(self.take_offer(world, number).ok_or(Refusal::NotOnOffer)?),
         };
         self.push(world, tick, input);
@@ -92,6 +94,7 @@ mod tests {
         let keys = [
             (100, PeerInput::Press(Button::Left), Err(Refusal::Late)),
             (105, PeerInput::Held(Button::Left), Ok(())),
+            (100, PeerInput::HeldFor(Button::Right, Ticks(9)), Err(Refusal::Late)),
             (104, PeerInput::Release(Button::Left), Err(Refusal::Late)),
             (105, PeerInput::Release(Button::Left), Ok(())),
         ];

@@ -96,12 +96,14 @@ fn a_position_and_every_kind_of_input_come_back_the_same() {
     let keys = Button::ALL
         .into_iter()
         .flat_map(|button| [Input::Press(button), Input::Release(button), Input::Held(button), Input::Release(button)]);
-    for (step, input) in (1_u32..).zip(keys.chain(edits.map(Input::Edit))) {
+    for (step, input) in
+        (1_u32..).zip(keys.chain(edits.map(Input::Edit)).chain([Input::HeldFor(Button::Right, Ticks(300))]))
+    {
         game.push(&mut world, Ticks(step * step), input);
     }
     game.advance(&mut world, Ticks(3000));
     let track = game.track(&world, "사람");
-    assert_eq!(track.inputs.len(), 4 * Button::ALL.len() + 6);
+    assert_eq!(track.inputs.len(), 4 * Button::ALL.len() + 7);
     assert_round_trip(&Replay { practice: true, ..Replay::solo(track) });
 }
 

@@ -101,7 +101,7 @@ fn take_due(
             Input::Press(button) | Input::Release(button) if changed.has(button) => break,
             Input::Press(button) if buttons.held.has(button) => is_last = false,
             Input::Press(button) if ends_the_piece(button) && !pressed.is_empty() => break,
-            Input::Press(button) | Input::Held(button) => {
+            Input::Press(button) | Input::Held(button) | Input::HeldFor(button, _) => {
                 let is_press = matches!(input, Input::Press(_));
                 buttons.held.set(button, true);
                 changed.set(button, true);
@@ -109,8 +109,10 @@ fn take_due(
                 is_last |= ends_the_piece(button);
                 if let Button::Left | Button::Right = button {
                     buttons.latest = if button == Button::Left { -1 } else { 1 };
-                    if !is_press {
-                        buttons.charge_fully(buttons.latest, timing);
+                    match *input {
+                        Input::Held(_) => buttons.charge_fully(buttons.latest, timing),
+                        Input::HeldFor(_, ticks) => buttons.charge_for(buttons.latest, ticks, timing),
+                        _ => {}
                     }
                 }
             }

@@ -79,6 +79,8 @@ pub(crate) enum Input {
     Release(Button),
     /// The button was already down when play began: no press, and auto-repeat is charged.
     Held(Button),
+    /// As `Held`, but it has been down only for this long, so auto-repeat is not charged yet.
+    HeldFor(Button, Ticks),
     Edit(Edit),
     Nudge(Nudge),
 }

@@ -88,6 +88,11 @@ impl Buttons {
         self.repeat_in[Self::counter(direction, timing)] = Ticks::ZERO;
     }
 
+    /// As if the key for `direction` had gone down `ticks` ago.
+    pub(super) fn charge_for(&mut self, direction: i8, ticks: Ticks, timing: &Timing) {
+        self.repeat_in[Self::counter(direction, timing)] = timing.delay - ticks;
+    }
+
     /// Lets `ticks` go by for every counter that is running.
     pub(super) fn charge(&mut self, ticks: Ticks, in_control: bool, timing: &Timing) {
         let running = match timing.shared_counter {

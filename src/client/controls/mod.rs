@@ -5,6 +5,8 @@
 mod names;
 mod pad;
 
+use std::time::Duration;
+
 use bevy::{
     input::{ButtonState, keyboard::Key},
     prelude::*,
@@ -12,7 +14,7 @@ use bevy::{
 };
 
 use crate::{
-    client::base::FrameSystems,
+    client::base::{Frame, FrameSystems},
     store::{Action, Profile},
 };
 
@@ -72,6 +74,9 @@ pub(super) struct Devices {
     pub unplugged: Option<Entity>,
     pub plugged_in: Option<Entity>,
     has_focus: bool,
+    now: Duration,
+    /// When each of `held` went down.
+    held_since: Vec<Duration>,
 }
 
 /// Whose input a seat takes.
@@ -109,11 +114,15 @@ impl Devices {
         if self.held.contains(&control) == down {
             return;
         }
-        self.held.retain(|other| *other != control);
+        if let Some(index) = self.held.iter().position(|other| *other == control) {
+            self.held.remove(index);
+            self.held_since.remove(index);
+        }
         self.edges.push(Edge { control: control.clone(), down, typed, others: self.held.clone() });
         if down {
             self.last_used = control.device;
             self.held.push(control);
+            self.held_since.push(self.now);
         }
     }
 
@@ -142,7 +151,13 @@ impl Devices {
     }
 
     pub fn is_held(&self, listener: Listener, action: Action) -> bool {
-        self.held.iter().any(|control| listener.action(control) == Some(action))
+        self.held_for(listener, action).is_some()
+    }
+
+    /// How long an action's key has been down.
+    pub fn held_for(&self, listener: Listener, action: Action) -> Option<Duration> {
+        let index = self.held.iter().position(|control| listener.action(control) == Some(action))?;
+        Some(self.now - self.held_since[index])
     }
 
     pub fn presses(&self) -> impl Iterator<Item = &Edge> {
@@ -158,7 +173,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (read_keyboard, pad::read_pads).chain().in_set(ReadDevices).in_set(FrameSystems::Listen));
 }
 
-fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>) {
+fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>, frame: Res<Frame>) {
+    devices.now = frame.now;
     devices.edges.clear();
     devices.lost_focus = false;
     devices.unplugged = None;

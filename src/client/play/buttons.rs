@@ -1,5 +1,7 @@
 //! After time has stood still or jumped, makes a playfield's buttons and handling the real ones.
 
+use std::{cmp::Reverse, time::Duration};
+
 use bevy::prelude::*;
 
 use super::{
@@ -13,7 +15,8 @@ use crate::{
         files::Prefs,
     },
     replay::Tape,
-    sim::{Button, Edit, FieldView, Input},
+    rules::{InitialTurn, Ticks},
+    sim::{Button, Edit, FieldView, Input, Timing},
     versus::Controller,
 };
 
@@ -42,21 +45,51 @@ fn corrections(field: &FieldView, tape: &Tape, devices: &Devices, listener: List
     if field.timing.handling != listener.profile.handling {
         inputs.push(Input::Edit(Edit::Handling(listener.profile.handling)));
     }
-    for button in Button::ALL {
-        let is_down = matches!(button, Button::Left | Button::Right | Button::SoftDrop)
-            && devices.is_held(listener, button.into());
-        match (is_logged_as_down(tape, button), is_down) {
-            (true, false) => inputs.push(Input::Release(button)),
-            (false, true) => inputs.push(Input::Held(button)),
-            _ => {}
-        }
+    let held_for = |button: Button| devices.held_for(listener, button.into());
+    let is_start =
+        field.clock.tick == Ticks::ZERO && !tape.inputs.iter().any(|logged| matches!(logged.input, Input::Press(_)));
+    let mut buttons = Button::ALL;
+    // A hold goes before a turn, so that the piece that comes in is the one turned. Of two shifts, the later wins.
+    buttons.sort_by_key(|&button| (button != Button::Hold, Reverse(held_for(button))));
+    for button in buttons {
+        let is_logged = is_logged_as_down(tape, button);
+        inputs.extend(match (held_for(button), button) {
+            (None, _) => is_logged.then_some(Input::Release(button)),
+            (Some(time), Button::Left | Button::Right) => Some(charged(button, time, field, listener)),
+            (Some(_), _) if is_start && acts_on_first_piece(button, field, listener) => Some(Input::Press(button)),
+            (Some(_), _) if is_logged => None,
+            (Some(_), _) => Some(Input::Held(button)),
+        });
     }
     inputs
 }
 
+/// The charge of auto-repeat is the time that the key has really been down.
+fn charged(button: Button, time: Duration, field: &FieldView, listener: Listener) -> Input {
+    let ticks = field.rules().rate().ticks_in(time);
+    if ticks >= Timing::new(field.rules(), listener.profile.handling).delay {
+        Input::Held(button)
+    } else {
+        Input::HeldFor(button, ticks)
+    }
+}
+
+/// The countdown is to the first piece what an entry delay is to the others.
+fn acts_on_first_piece(button: Button, field: &FieldView, listener: Listener) -> bool {
+    let (initial, handling) = (field.rules().ruleset().controls.initial_turn, listener.profile.handling);
+    match (button, initial) {
+        (_, InitialTurn::Never) => false,
+        (Button::Hold, _) => handling.initial_hold,
+        (Button::Clockwise | Button::Anticlockwise | Button::HalfTurn, _) => {
+            initial == InitialTurn::Held || handling.initial_turn
+        }
+        _ => false,
+    }
+}
+
 fn is_logged_as_down(tape: &Tape, button: Button) -> bool {
     let latest = tape.inputs.iter().rev().find_map(|logged| match logged.input {
-        Input::Press(other) | Input::Held(other) if other == button => Some(true),
+        Input::Press(other) | Input::Held(other) | Input::HeldFor(other, _) if other == button => Some(true),
         Input::Release(other) if other == button => Some(false),
         _ => None,
     });

@@ -1,7 +1,7 @@
 use bevy::input::keyboard::KeyCode::*;
 
 use super::*;
-use crate::store::Action;
+use crate::{client::play::Countdown, store::Action};
 
 #[test]
 fn a_drop_then_left_in_one_frame_lands_on_the_ghost_and_moves_the_next_piece() {
@@ -177,4 +177,37 @@ fn stepping_through_the_presets_comes_back_to_ones_own_keys() {
     let own = rig.prefs().solo.keys.clone();
     assert_ne!(rig.reach("controls.preset").keys(&[ArrowRight, ArrowRight]).prefs().solo.keys, own);
     assert_eq!(rig.keys(&[ArrowLeft, ArrowLeft]).prefs().solo.keys, own);
+}
+
+#[test]
+fn a_key_pressed_just_before_play_goes_on_has_only_the_charge_of_its_time() {
+    for is_after_a_pause in [false, true] {
+        for (held_ms, reaches_the_wall) in [(170, false), (270, false), (360, true)] {
+            let mut rig = Rig::new();
+            rig.prefs().solo.handling = crate::sim::Handling { das_ms: 300, arr_ms: 0, ..default() };
+            rig.start("modern", |plan| plan);
+            if is_after_a_pause {
+                rig.until("Playing/Running").keys(&[Escape, Escape]);
+            }
+            while rig.get::<Countdown>().left.is_none_or(|left| left > Duration::from_millis(100)) {
+                rig.frame(4);
+            }
+            let start = rig.x();
+            let x = rig.down(ArrowLeft).wait(held_ms).up(ArrowLeft).wait(300).x();
+            assert_eq!(x, if reaches_the_wall { 0 } else { start }, "held for {held_ms} ms");
+        }
+    }
+}
+
+#[test]
+fn a_turn_or_a_hold_kept_down_through_the_countdown_acts_on_the_first_piece_and_no_later_one() {
+    use crate::grid::Facing::{East, North};
+    for (rules, facing, holds) in [("sprint", East, true), ("master", East, false), ("classic", North, false)] {
+        let mut rig = Rig::counting_down(rules);
+        rig.down(KeyX).down(KeyC).until("Playing/Running").wait(48);
+        let state = |rig: &Rig| (rig.field().in_hand().unwrap().place.facing, rig.field().queue.held.is_some());
+        assert_eq!(state(&rig), (facing, holds), "{rules}");
+        rig.up(KeyX).keys(&[Escape, Escape]).down(KeyX).until("Playing/Running").wait(48);
+        assert_eq!(state(&rig), (facing, holds), "{rules}, after a pause");
+    }
 }

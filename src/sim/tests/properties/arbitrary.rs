@@ -338,7 +338,12 @@ pub(super) fn inputs(rules: &Rules, seeds: &[u64]) -> Vec<Logged> {
             continue;
         }
         let button = if d.one_in(3) { d.pick(&Button::ALL[..4]) } else { d.pick(&Button::ALL) };
-        log.push(Logged { tick, input: if d.one_in(12) { Input::Held(button) } else { Input::Press(button) } });
+        let input = match d.int(0, 23) {
+            0 => Input::Held(button),
+            1 => Input::HeldFor(button, Ticks(d.pick(&gaps))),
+            _ => Input::Press(button),
+        };
+        log.push(Logged { tick, input });
         log.push(Logged { tick: tick + Ticks(2 * d.pick(&gaps)), input: Input::Release(button) });
     }
     log.sort_by_key(|logged| logged.tick);
