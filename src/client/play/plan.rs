@@ -14,7 +14,7 @@ use crate::{
         files::Catalog,
     },
     replay::Track,
-    rules::{Level, RuleSource, Rules, Ticks},
+    rules::{Level, Ranking, RuleSource, Rules, Ticks},
     sim::Position,
     store::Settings,
     versus::{Entrant, ProfileId},
@@ -23,6 +23,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::client) enum Mode {
     Ranked,
+    /// On pieces that the player has chosen, and so with no record.
+    Seeded,
     /// With undo and hints, and no record.
     Practice,
     /// Practice in which a piece placed with too many keys comes again.
@@ -104,6 +106,13 @@ impl Plan {
     pub fn against(mut self, bot: Opponent) -> Self {
         self.seats.push(SeatPlan::of(Who::Bot(bot)));
         Self { wins_needed: 2, ..self }
+    }
+
+    /// With the same pieces every time.
+    pub fn seeded(self, seed: u64) -> Self {
+        let is_ranked =
+            self.mode == Mode::Ranked && self.seats.len() == 1 && self.rules.ruleset().ranking != Ranking::Unranked;
+        Self { seed: Some(seed), mode: if is_ranked { Mode::Seeded } else { self.mode }, ..self }
     }
 
     /// Practice from `position`. The pieces are the same at each restart.

@@ -33,11 +33,12 @@ pub(in crate::client) struct Session {
 
 impl Session {
     pub fn allows_help(&self) -> bool {
-        self.plan.seats.len() == 1 && (self.mode != Mode::Ranked || self.plan.rules.ruleset().undo)
+        self.plan.seats.len() == 1
+            && (matches!(self.mode, Mode::Practice | Mode::Drill) || self.plan.rules.ruleset().undo)
     }
 
     pub fn become_practice(&mut self) {
-        if self.mode == Mode::Ranked {
+        if matches!(self.mode, Mode::Ranked | Mode::Seeded) {
             self.mode = Mode::Practice;
         }
     }

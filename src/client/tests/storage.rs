@@ -185,3 +185,15 @@ fn a_replay_dropped_on_the_studio_waits_while_there_are_unsaved_edits() {
     rig.app.world_mut().resource_mut::<Studio>().discard_for_a_test();
     assert!(rig.until("Menu/Viewer").wait(48).shows("Take over"));
 }
+
+#[test]
+fn a_chosen_seed_sets_no_record_even_after_a_restart_or_continuing() {
+    let mut rig = Rig::new();
+    rig.start("modern", |plan| plan.seeded(7)).until("Playing/Running");
+    assert!(rig.keys(&[Space, KeyU]).pieces() == 1 && rig.shows("Chosen seed"), "it gives no help");
+    assert!(rig.top_out().best("modern").is_empty());
+    rig.keys(&[Enter]).until("Playing/Running").keys(&[Space]);
+    let mut rig = rig.relaunch();
+    rig.choose("menu.continue").until("Paused").keys(&[Enter]).until("Playing/Running");
+    assert!(rig.top_out().best("modern").is_empty());
+}

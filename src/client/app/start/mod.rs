@@ -76,8 +76,14 @@ fn build(home: Home, launch: Launch) -> App {
     match launch {
         Launch::Menu => {}
         Launch::Play { source, rules, level, seed, against } => {
-            let plan = Plan { level, seed, ..Plan::solo(Some(source), &rules) };
-            world.write_message(SessionRequest::Start(against.into_iter().fold(plan, Plan::against)));
+            let mut plan = Plan { level, ..Plan::solo(Some(source), &rules) };
+            if let Some(bot) = against {
+                plan = plan.against(bot);
+            }
+            if let Some(seed) = seed {
+                plan = plan.seeded(seed);
+            }
+            world.write_message(SessionRequest::Start(plan));
         }
         Launch::Watch(replay) => _ = world.write_message(WatchReplay(replay)),
         Launch::Studio(rules) => _ = world.write_message(OpenStudio(rules)),

@@ -65,6 +65,7 @@ impl Arena<'_, '_> {
     fn note(&self, ui: &Ui, rules: &Ruleset) -> String {
         match (self.session.mode, rules.goal) {
             (Mode::Drill, _) => ui.say_with("play.drill", &[&self.coaching.repeats.to_string()]),
+            (Mode::Seeded, _) => ui.say("play.seeded"),
             (Mode::Practice, _) => ui.say("play.practice"),
             _ if self.fields.tape(self.contest.game()).is_some_and(|tape| tape.is_edited) => ui.say("play.edited"),
             (_, Goal::Endless) => String::new(),

@@ -32,7 +32,11 @@ pub(super) fn solo_page(
         Some(0) => ui.text(ui.say("results.new-best"), 20.0).bold().colour(ui.look.accent),
         Some(place) => ui.dim(ui.say_with("results.place", &[&(place + 1).to_string()]), 17.0),
         None if verdict.counts => ui.dim("", 17.0),
-        None => ui.dim(ui.say(if session.mode == Mode::Ranked { "results.unranked" } else { "play.practice" }), 17.0),
+        None => match session.mode {
+            Mode::Ranked => ui.dim(ui.say("results.unranked"), 17.0),
+            Mode::Seeded => ui.dim(ui.say("play.seeded"), 17.0),
+            Mode::Practice | Mode::Drill => ui.dim(ui.say("play.practice"), 17.0),
+        },
     };
     let title = El::row(18.0)
         .align(AlignItems::Baseline)
