@@ -7,7 +7,7 @@ use super::{
 use crate::{
     grid::{Grid, Piece, Place},
     rules::{Fall, Ticks},
-    sim::{ActiveRules, Lock, Timing},
+    sim::{ActiveRules, Button, ButtonSet, Lock, Timing},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,9 +16,16 @@ pub(crate) struct FinesseFault {
     pub better: Vec<Move>,
 }
 
-#[derive(Default)]
 pub(crate) struct Coach {
     router: Box<Router>,
+    /// Those that the player has keys for. It advises no others.
+    pub buttons: ButtonSet,
+}
+
+impl Default for Coach {
+    fn default() -> Self {
+        Self { router: Box::default(), buttons: ButtonSet::ALL }
+    }
 }
 
 impl Coach {
@@ -35,7 +42,8 @@ impl Coach {
         let start =
             Moment { place: start, time: Ticks::ZERO, fall: Fall::ZERO, rested: Ticks::ZERO, hands: [Ticks::ZERO; 2] };
         let mut limits = RouteLimits::new(active_rules, timing, Aim::FewestKeys);
-        let legs = [false, true].into_iter().find_map(|sinks| {
+        limits.buttons = self.buttons;
+        let legs = [false, self.buttons.has(Button::SoftDrop)].into_iter().find_map(|sinks| {
             limits.sinks = sinks;
             self.router.search(grid, piece, limits, start).route(target)
         });

@@ -6,7 +6,7 @@ use super::{Choice, Coach, Searcher, Situation, Strategy, evaluate::HOLE};
 use crate::{
     replay::{Game, Track},
     rules::Ticks,
-    sim::{Board, Dealt, Lock, Phase, Spin, bare_world},
+    sim::{Board, ButtonSet, Dealt, Lock, Phase, Spin, bare_world},
 };
 
 const MISTAKES_SHOWN: usize = 3;
@@ -28,7 +28,8 @@ pub(crate) struct Mistake {
     pub cost: i32,
 }
 
-pub(crate) fn review(track: &Track) -> Review {
+/// `buttons` are those that the player has keys for.
+pub(crate) fn review(track: &Track, buttons: ButtonSet) -> Review {
     let mut world = bare_world();
     let game = Game::load(&mut world, track);
     game.seek(&mut world, track.summary.ticks);
@@ -37,6 +38,7 @@ pub(crate) fn review(track: &Track) -> Review {
     // With no lookahead every placement is weighed on the same scale.
     let mut searcher = Searcher::new(Strategy::advice(track.setup.rules.ruleset(), 1), 0);
     let (mut coach, mut review) = (Coach::default(), Review::default());
+    coach.buttons = buttons;
     for lock_tick in locks {
         if let Phase::Waiting { until, .. } = *game.view(&world).phase {
             game.advance(&mut world, until);

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use crate::{
     grid::{Grid, MAX_COLUMNS, Piece, Place, Turn},
     rules::{Fall, Locking, SoftDrop, Ticks},
-    sim::{ActiveRules, Timing},
+    sim::{ActiveRules, Button, ButtonSet, Timing},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,8 @@ pub(super) struct RouteLimits {
     pub slides: bool,
     pub sinks: bool,
     pub single_rows: bool,
+    /// The shifts and turns that the player has keys for.
+    pub buttons: ButtonSet,
     timing: Timing,
     gravity: Fall,
     soft: Fall,
@@ -65,6 +67,7 @@ impl RouteLimits {
             slides: true,
             sinks: false,
             single_rows: false,
+            buttons: ButtonSet::ALL,
             timing: *timing,
             gravity: if aim == Aim::Soonest { active_rules.speed.gravity } else { Fall::ZERO },
             soft: if active_rules.soft_drop_locks() { Fall::ZERO } else { active_rules.soft_pull(timing) },
@@ -180,7 +183,7 @@ impl Search<'_> {
     }
 
     fn expand(&mut self, index: u32, from: Stop) {
-        let RouteLimits { tap, timing, aim, slides, sinks, single_rows, .. } = self.limits;
+        let RouteLimits { tap, timing, aim, slides, sinks, single_rows, buttons, .. } = self.limits;
         // A key acts on the tick after `time`, and the key before it has had that tick already.
         let earliest = from.now.time + Ticks(1 + u32::from(from.came_by.is_some()));
         let [shift_at, turn_at] = from.now.hands.map(|ready| ready.max(earliest));
@@ -192,14 +195,16 @@ impl Search<'_> {
         if let Some(mut ready) = self.wait(from, turn_at) {
             ready.now.hands[1] = turn_at + tap;
             for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::Half] {
-                if let Some((place, _)) = self.piece.turn(self.grid, ready.now.place, turn) {
+                if buttons.has(Button::for_turn(turn))
+                    && let Some((place, _)) = self.piece.turn(self.grid, ready.now.place, turn)
+                {
                     arrive(self, self.steered(ready, place), Move::Turn(turn), turn_at, turn_at);
                 }
             }
         }
         let Some(mut ready) = self.wait(from, shift_at) else { return };
         ready.now.hands[0] = shift_at + tap;
-        for direction in [-1, 1] {
+        for direction in [-1, 1].into_iter().filter(|&direction| buttons.has(Button::for_shift(direction))) {
             let Some(mut stop) = self.shift(ready, direction) else { continue };
             arrive(self, stop, Move::Tap(direction), shift_at, shift_at);
             let mut repeat_at = shift_at + timing.delay.max(Ticks::ONE);

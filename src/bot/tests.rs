@@ -16,8 +16,8 @@ use crate::{
     replay::{Game, Replay},
     rules::{Controls, Rules, Ruleset, Ticks, Turns},
     sim::{
-        ActivePiece, Button, Falling, Input, Inputs, Logged, Nudge, Position, Random, Setup, Stream, bare_world,
-        run_timeless, spawn_field, tests::rules, view,
+        ActivePiece, Button, ButtonSet, Falling, Input, Inputs, Logged, Nudge, Position, Random, Setup, Stream,
+        bare_world, run_timeless, spawn_field, tests::rules, view,
     },
 };
 
@@ -175,7 +175,7 @@ fn a_review_finds_a_covered_well_and_passes_a_filled_one() {
     let modern = rules("modern");
     let reviewed = |keys: &[Button]| {
         let (world, game) = tapped(&modern, &["XXXXX.XXXX"; 4], "IO", keys);
-        review(&game.track(&world, ""))
+        review(&game.track(&world, ""), ButtonSet::ALL)
     };
     let blunder = reviewed(&[Button::Left, Button::Right, Button::HardDrop]);
     assert_eq!((blunder.finesse_faults, blunder.mistakes.len()), (1, 1));

@@ -12,6 +12,8 @@ use crate::{
 pub(crate) struct ButtonSet(u16);
 
 impl ButtonSet {
+    pub const ALL: Self = Self((1 << Button::ALL.len()) - 1);
+
     pub fn has(self, button: Button) -> bool {
         self.0 >> button as u16 & 1 == 1
     }

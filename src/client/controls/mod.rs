@@ -15,6 +15,7 @@ use bevy::{
 
 use crate::{
     client::base::{Frame, FrameSystems},
+    sim::{Button, ButtonSet},
     store::{Action, Profile},
 };
 
@@ -158,6 +159,16 @@ impl Devices {
     pub fn held_for(&self, listener: Listener, action: Action) -> Option<Duration> {
         let index = self.held.iter().position(|control| listener.action(control) == Some(action))?;
         Some(self.now - self.held_since[index])
+    }
+
+    /// The buttons that have a key on the device last used.
+    pub fn bound_buttons(&self, profile: &Profile) -> ButtonSet {
+        let bindings = if self.last_used == Device::Keyboard { &profile.keys } else { &profile.pad };
+        let mut bound = ButtonSet::default();
+        for button in Button::ALL {
+            bound.set(button, bindings.get(&button.into()).is_some_and(|keys| !keys.is_empty()));
+        }
+        bound
     }
 
     pub fn presses(&self) -> impl Iterator<Item = &Edge> {

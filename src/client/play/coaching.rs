@@ -15,6 +15,7 @@ use crate::{
     bot::{Choice, Coach, FinesseFault, Searcher, Situation, Strategy},
     client::{
         base::{Frame, FrameSystems, Jobs},
+        controls::Devices,
         files::Prefs,
     },
     grid::Grid,
@@ -67,6 +68,7 @@ fn judge_locks(
     mut coaching: ResMut<Coaching>,
     mut prefs: ResMut<Prefs>,
     frame: Res<Frame>,
+    devices: Res<Devices>,
     mut coach: Local<Coach>,
     mut beats: MessageWriter<Beat>,
     mut jumps: MessageWriter<Travel>,
@@ -81,6 +83,7 @@ fn judge_locks(
         if !prefs.has_played && lock.outcome.pieces >= FIRST_PIECES {
             prefs.has_played = true;
         }
+        coach.buttons = devices.bound_buttons(&prefs.solo);
         let fault = if prefs.coach || drills { coach.judge(field.active_rules, field.timing, lock) } else { None };
         coaching.fault = fault.map(|fault| (fault, frame.now));
         if coaching.fault.is_none() {

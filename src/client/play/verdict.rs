@@ -9,7 +9,8 @@ use crate::{
     bot::{Review, review},
     client::{
         base::{Frame, FrameSystems, Jobs, Navigator, Notices, ResultsPage},
-        files::{Records, refresh_resume},
+        controls::Devices,
+        files::{Prefs, Records, refresh_resume},
         ui::Ui,
     },
     replay::{Replay, is_edited},
@@ -91,10 +92,11 @@ fn show_results(
     navigator.show_results(ResultsPage::Summary);
 }
 
-fn ask_for_review(verdict: Res<Verdict>, jobs: Res<Jobs>) {
+fn ask_for_review(verdict: Res<Verdict>, devices: Res<Devices>, prefs: Res<Prefs>, jobs: Res<Jobs>) {
     if verdict.replay.is_solo() {
         let (id, track) = (verdict.run.replay.clone(), verdict.replay.first().clone());
-        jobs.spawn(move || Reviewed(id, review(&track)));
+        let buttons = devices.bound_buttons(&prefs.solo);
+        jobs.spawn(move || Reviewed(id, review(&track, buttons)));
     }
 }
 

@@ -130,3 +130,20 @@ fn an_undo_makes_a_ranked_game_practice_but_not_its_restart() {
     assert_eq!(rig.keys(&[Space, KeyU]).session().mode, Mode::Practice);
     assert_eq!(rig.down(KeyR).wait(500).session().mode, Mode::Ranked);
 }
+
+#[test]
+fn the_coach_and_the_review_use_only_bound_keys() {
+    for (has_half_turn, faults) in [(true, 1), (false, 0)] {
+        let mut rig = Rig::new();
+        rig.prefs().coach = true;
+        if !has_half_turn {
+            rig.prefs().solo.keys.remove(&crate::store::Action::HalfTurn);
+        }
+        let queue = crate::sim::tests::rules("sprint").pieces_named("T").unwrap();
+        rig.start("sprint", |plan| plan.practising(crate::sim::Position { queue, ..default() }))
+            .until("Playing/Running");
+        assert_eq!(rig.keys(&[KeyX, KeyX, Space]).shows("You pressed 2"), has_half_turn);
+        rig.top_out().await_thread(|rig| rig.verdict().review.is_some());
+        assert_eq!(rig.verdict().review.as_ref().unwrap().finesse_faults, faults);
+    }
+}
