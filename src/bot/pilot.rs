@@ -11,7 +11,7 @@ use crate::{
     grid::Place,
     replay::Game,
     rules::{Fall, HardDrop, SoftDrop, Ticks},
-    sim::{Button, Falling, FieldView, Input, Logged, Phase, Random, Stream},
+    sim::{Button, Falling, FieldView, Input, Logged, Phase, Random, Spin, Stream},
 };
 
 /// A route that keeps going wrong is given up.
@@ -25,6 +25,7 @@ enum PilotState {
     /// `legs` is in reverse; `expected` is where the last one should have left the piece.
     Steering {
         target: Place,
+        spin: Option<Spin>,
         legs: Vec<Leg>,
         expected: Option<Place>,
         reroutes: u8,
@@ -188,10 +189,15 @@ impl Pilot {
             legs.or_else(|| self.single_rows.then(Vec::new)).map(|legs| (*choice, legs))
         });
         let resting = field.active_rules.piece(falling).landing(grid, falling.place);
+        let spin = chosen.as_ref().and_then(|(choice, _)| choice.spin);
         let (target, mut legs) =
             chosen.as_ref().map_or((resting, Vec::new()), |(choice, legs)| (choice.place, legs.clone()));
+        // `steer` finds the way to a spin, once the piece is in hand.
+        if spin.is_some() {
+            legs.clear();
+        }
         legs.reverse();
-        self.state = PilotState::Steering { target, legs, expected: None, reroutes: 0 };
+        self.state = PilotState::Steering { target, spin, legs, expected: None, reroutes: 0 };
         if chosen.is_some_and(|(choice, _)| choice.hold) {
             self.press(Button::Hold, now + Ticks::ONE, now + Ticks::ONE);
             self.hands = [after_hold; 2];
@@ -206,19 +212,31 @@ impl Pilot {
     fn steer(&mut self, field: &FieldView, falling: &Falling) -> Ticks {
         let (now, grid, piece) = (field.clock.tick, field.board.grid(), field.active_rules.piece(falling));
         let (mut limits, moment) = (self.limits(field), self.moment(field, falling));
-        let PilotState::Steering { target, legs, expected, reroutes } = &mut self.state else { return now };
+        let PilotState::Steering { target, spin, legs, expected, reroutes } = &mut self.state else { return now };
         // Keys that are on their way must act before the piece's place means anything.
         if !self.keys.is_empty() || field.inputs.0.iter().any(|waiting| matches!(waiting.input, Input::Press(_))) {
             return now;
         }
         let astray = expected.is_some_and(|at| (at.facing, at.x) != (falling.place.facing, falling.place.x));
         let arrived = piece.canonical(piece.landing(grid, falling.place)) == piece.canonical(*target);
-        if (astray || legs.is_empty() && !arrived) && *reroutes < MAX_REROUTES {
+        let lacks_spin = spin.is_some_and(|spin| spin != spin_if_dropped(field, falling));
+        if (astray || legs.is_empty() && (!arrived || lacks_spin)) && *reroutes < MAX_REROUTES {
             *reroutes += 1;
-            let mut found = self.routers[0].search(grid, piece, limits, moment).route(*target);
-            if found.is_none() && self.single_rows {
-                limits.single_rows = true;
-                found = self.routers[0].search(grid, piece, limits, moment).route(*target);
+            limits.minds_spins = spin.is_some();
+            let mut find = |single_rows: bool, spin: Option<Spin>| {
+                limits.single_rows = single_rows;
+                let mut search = self.routers[0].search(grid, piece, limits, moment);
+                match spin {
+                    Some(spin) => search.route_with_spin(*target, spin, field.rules().ruleset()),
+                    None => search.route(*target),
+                }
+            };
+            let mut find_with = |spin: Option<Spin>| {
+                find(false, spin).or_else(|| if self.single_rows { find(true, spin) } else { None })
+            };
+            let mut found = find_with(*spin);
+            if found.is_none() && spin.take().is_some() {
+                found = find_with(None);
             }
             *legs = found.unwrap_or_default();
             *expected = None;
@@ -264,6 +282,12 @@ impl Pilot {
         }
         press
     }
+}
+
+fn spin_if_dropped(field: &FieldView, falling: &Falling) -> Spin {
+    let (rules, grid) = (field.active_rules, field.board.grid());
+    let Some((turn, kick)) = falling.spun.filter(|_| rules.rests(field.board, falling)) else { return Spin::None };
+    Spin::judge(rules.ruleset(), rules.piece(falling), grid, falling.place, turn, kick)
 }
 
 /// A tick no later than the one on which the piece locks, if nothing but `soft` and gravity move it.

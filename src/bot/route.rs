@@ -4,8 +4,8 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::{
     grid::{Grid, MAX_COLUMNS, Piece, Place, Turn},
-    rules::{Fall, Locking, SoftDrop, Ticks},
-    sim::{ActiveRules, Button, ButtonSet, Timing},
+    rules::{Fall, Locking, Ruleset, SoftDrop, Ticks},
+    sim::{ActiveRules, Button, ButtonSet, Spin, Timing},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,8 @@ pub(super) struct RouteLimits {
     pub slides: bool,
     pub sinks: bool,
     pub single_rows: bool,
+    /// Keeps every way into a place and not only the best, as `route_with_spin` needs.
+    pub minds_spins: bool,
     /// The shifts and turns that the player has keys for.
     pub buttons: ButtonSet,
     timing: Timing,
@@ -67,6 +69,7 @@ impl RouteLimits {
             slides: true,
             sinks: false,
             single_rows: false,
+            minds_spins: false,
             buttons: ButtonSet::ALL,
             timing: *timing,
             gravity: if aim == Aim::Soonest { active_rules.speed.gravity } else { Fall::ZERO },
@@ -101,6 +104,8 @@ struct Stop {
     floor: i8,
     keys: u16,
     came_by: Option<(u32, Leg)>,
+    /// The kick of the last turn.
+    kick: u8,
 }
 
 /// A search that goes only as far as it has been asked to, and can be asked again.
@@ -135,7 +140,7 @@ impl Router {
         self.landings.clear();
         self.seen = Default::default();
         let mut search = Search { router: self, grid, piece, limits };
-        search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None });
+        search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None, kick: 0 });
         search
     }
 }
@@ -146,23 +151,57 @@ impl Search<'_> {
         let target = self.piece.canonical(target);
         let mut found = self.router.landings.iter().find(|landing| landing.0 == target).map(|landing| landing.1);
         while found.is_none() {
-            let Reverse((_, index)) = self.router.open.pop()?;
-            let stop = self.router.stops[index as usize];
-            let (seen, row) = self.seen(&stop);
-            if *seen & row == 0 {
-                *seen |= row;
-                let landing = self.piece.canonical(Place { y: stop.floor, ..stop.now.place });
-                self.router.landings.push((landing, index));
-                self.expand(index, stop);
-                found = (landing == target).then_some(index);
-            }
+            found = self.visit_next()?.filter(|(landing, _)| *landing == target).map(|(_, index)| index);
         }
+        found.map(|index| self.legs_to(index))
+    }
+
+    /// As `route`, and the piece locks with just this spin.
+    pub fn route_with_spin(&mut self, target: Place, spin: Spin, rules: &Ruleset) -> Option<Vec<Leg>> {
+        while self.visit_next().is_some() {}
+        let spin_of = |stop: &Stop| match stop.came_by {
+            Some((_, Leg { what: Move::Turn(turn), to, .. })) if to.y == stop.floor => {
+                Spin::judge(rules, self.piece, self.grid, to, turn, stop.kick)
+            }
+            _ => Spin::None,
+        };
+        let arrives =
+            |(_, stop): &(usize, &Stop)| self.landing_of(stop) == self.piece.canonical(target) && spin_of(stop) == spin;
+        let (index, _) =
+            self.router.stops.iter().enumerate().filter(arrives).min_by_key(|(_, stop)| self.cost_of(stop))?;
+        Some(self.legs_to(index as u32))
+    }
+
+    /// Goes on from the best open stop, and returns its landing if that stop is new. `None` when none is open.
+    fn visit_next(&mut self) -> Option<Option<(Place, u32)>> {
+        let Reverse((_, index)) = self.router.open.pop()?;
+        let stop = self.router.stops[index as usize];
+        let (seen, row) = self.seen(&stop);
+        if *seen & row != 0 {
+            return Some(None);
+        }
+        *seen |= row;
+        let landing = (self.landing_of(&stop), index);
+        self.router.landings.push(landing);
+        self.expand(index, stop);
+        Some(Some(landing))
+    }
+
+    fn landing_of(&self, stop: &Stop) -> Place {
+        self.piece.canonical(Place { y: stop.floor, ..stop.now.place })
+    }
+
+    fn legs_to(&self, index: u32) -> Vec<Leg> {
         let came_by = |index: u32| self.router.stops[index as usize].came_by;
-        let mut legs: Vec<Leg> = std::iter::successors(found.and_then(came_by), |&(before, _)| came_by(before))
-            .map(|(_, leg)| leg)
-            .collect();
+        let mut legs: Vec<Leg> =
+            std::iter::successors(came_by(index), |&(before, _)| came_by(before)).map(|(_, leg)| leg).collect();
         legs.reverse();
-        Some(legs)
+        legs
+    }
+
+    fn cost_of(&self, stop: &Stop) -> u64 {
+        let (time, keys) = (u64::from(stop.now.time.0), u64::from(stop.keys));
+        if self.limits.aim == Aim::Soonest { time << 16 | keys } else { keys << 32 | time }
     }
 
     fn seen(&mut self, stop: &Stop) -> (&mut u64, u64) {
@@ -173,12 +212,11 @@ impl Search<'_> {
 
     fn offer(&mut self, stop: Stop) {
         let (seen, row) = self.seen(&stop);
-        if *seen & row != 0 {
+        if *seen & row == 0 {
+            self.router.open.push(Reverse((self.cost_of(&stop), self.router.stops.len() as u32)));
+        } else if !self.limits.minds_spins {
             return;
         }
-        let (time, keys) = (u64::from(stop.now.time.0), u64::from(stop.keys));
-        let cost = if self.limits.aim == Aim::Soonest { time << 16 | keys } else { keys << 32 | time };
-        self.router.open.push(Reverse((cost, self.router.stops.len() as u32)));
         self.router.stops.push(stop);
     }
 
@@ -196,9 +234,9 @@ impl Search<'_> {
             ready.now.hands[1] = turn_at + tap;
             for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::Half] {
                 if buttons.has(Button::for_turn(turn))
-                    && let Some((place, _)) = self.piece.turn(self.grid, ready.now.place, turn)
+                    && let Some((place, kick)) = self.piece.turn(self.grid, ready.now.place, turn)
                 {
-                    arrive(self, self.steered(ready, place), Move::Turn(turn), turn_at, turn_at);
+                    arrive(self, Stop { kick, ..self.steered(ready, place) }, Move::Turn(turn), turn_at, turn_at);
                 }
             }
         }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::Deserialize;
+use smallvec::SmallVec;
 
 use super::{
     Brain,
@@ -54,6 +55,8 @@ pub(crate) struct Situation {
     pub held: Option<PieceId>,
     pub can_hold: bool,
     pub previews: Vec<PieceId>,
+    /// What counting the pieces tells of the bag after the previews, in no telling order.
+    pub bag: SmallVec<[PieceId; 16]>,
     pub streak: u32,
     pub back_to_back: bool,
     pub incoming: u32,
@@ -70,6 +73,7 @@ impl Situation {
             held: field.queue.held.map(|held| held.kind),
             can_hold: field.queue.can_hold(field.active_rules),
             previews: field.previews().map(|next| next.kind).collect(),
+            bag: field.queue.left_in_bag(field.rules()),
             streak: field.score.streak,
             back_to_back: field.score.difficult_streak > 0,
             incoming: field.incoming.rows(),
@@ -87,6 +91,8 @@ pub(crate) struct Choice {
     pub hold: bool,
     pub kind: PieceId,
     pub place: Place,
+    /// The spin that it must lock with, if that matters.
+    pub spin: Option<Spin>,
     /// Higher is better.
     pub worth: i32,
 }
@@ -192,7 +198,7 @@ impl Searcher {
                 };
                 reach.search(&line.grid, piece, start).for_each(|place| {
                     if strategy.tucks || is_open(&line.grid, piece, place) {
-                        let choice = Choice { hold, kind, place, worth: 0 };
+                        let choice = Choice { hold, kind, place, spin: None, worth: 0 };
                         let worth = line.after(choice, sequence, active_rules, strategy.style).worth(
                             sequence,
                             active_rules,
@@ -238,7 +244,7 @@ fn is_open(grid: &Grid, piece: &Piece, at: Place) -> bool {
     piece.cells(at).all(|(x, y)| grid.columns()[x as usize] >> y == 0)
 }
 
-fn can_spin(rules: &Ruleset, piece: &Piece) -> bool {
+pub(super) fn can_spin(rules: &Ruleset, piece: &Piece) -> bool {
     matches!(&rules.spins, Spins::ThreeCorner { pieces, .. } if pieces.contains(&piece.name))
 }
 

@@ -5,10 +5,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Brain, Choice, Situation, brain_runner::Answer, tbp_process::Process};
+use super::{Brain, Choice, Situation, brain_runner::Answer, search::can_spin, tbp_process::Process};
 use crate::{
     grid::{Cell, Facing, PieceId, Place, Reach, Shape},
-    rules::Rules,
+    rules::{Randomizer, Rules},
+    sim::Spin,
 };
 
 /// Such bots search until they are asked, so they need real time before each question.
@@ -59,13 +60,17 @@ impl OutsideBot {
                 rules.name()
             ));
         }
+        // The protocol takes a hold for granted, and has no way to say that there is none.
+        if !rules.ruleset().hold {
+            return Err(format!("an outside bot cannot play {}: it needs rules with a hold", rules.name()));
+        }
         Ok(Self { command: command.into(), process: None, last: None })
     }
 
-    fn greet(command: &str) -> Result<Process, String> {
+    fn greet(command: &str, now: &Situation) -> Result<Process, String> {
         let mut process = Process::start(command)?;
         process.expect("info")?;
-        process.send(json!({"type": "rules"}));
+        process.send(json!({"type": "rules", "randomizer": randomizer(now)["type"]}));
         process.expect("ready")?;
         Ok(process)
     }
@@ -73,7 +78,7 @@ impl OutsideBot {
 
 impl Brain for OutsideBot {
     fn choose(&mut self, now: &Situation) -> Answer {
-        let mut process = self.process.take().map_or_else(|| Self::greet(&self.command), Ok)?;
+        let mut process = self.process.take().map_or_else(|| Self::greet(&self.command, now), Ok)?;
         catch_up(self.last.take(), now).into_iter().for_each(|message| process.send(message));
         for _ in 0..MAX_ASKS {
             std::thread::sleep(THINKING_TIME);
@@ -99,17 +104,39 @@ fn queue(situation: &Situation) -> Vec<PieceId> {
     std::iter::once(situation.piece).chain(situation.previews.iter().copied()).collect()
 }
 
+/// The randomizer as it stands at the end of the queue.
+fn randomizer(now: &Situation) -> Value {
+    let rules = &now.active_rules.rules;
+    let Randomizer::Bag { copies } = rules.ruleset().randomizer else { return json!({"type": "uniform"}) };
+    let full: Vec<&str> = rules.ruleset().rotation.names().repeat(copies.into());
+    let left: Vec<&str> = now.bag.iter().map(|&kind| rules.piece(kind).name.as_str()).collect();
+    let left = if left.is_empty() { &full } else { &left };
+    match copies {
+        // The specification says `bag`, and Cold Clear reads `bag_state`.
+        1 => json!({"type": "seven_bag", "bag": left, "bag_state": left}),
+        _ => json!({"type": "general_bag", "current_bag": left, "filled_bag": full}),
+    }
+}
+
 /// The move that was played and the new pieces, or a fresh start if anything else has happened.
-fn catch_up(last: Option<(Situation, Vec<(Choice, Value)>)>, now: &Situation) -> Vec<Value> {
+pub(super) fn catch_up(last: Option<(Situation, Vec<(Choice, Value)>)>, now: &Situation) -> Vec<Value> {
     let name = |kind: PieceId| now.active_rules.rules.piece(kind).name.clone();
     let mut messages = Vec::new();
     if let Some((before, moves)) = last {
         for (choice, written) in moves {
             let mut grid = before.grid;
-            grid.place(now.active_rules.rules.piece(choice.kind).shape(choice.place.facing), choice.place);
+            let lines = grid
+                .place(now.active_rules.rules.piece(choice.kind).shape(choice.place.facing), choice.place)
+                .count_ones();
+            // A spin that these rules do not count would leave the bot believing in a chain.
+            let claims_spin = written["spin"].as_str().is_some_and(|spin| spin != "none");
+            let back_to_back = if lines > 0 { lines >= 4 || claims_spin } else { before.back_to_back };
             let known = &queue(&before)[1 + usize::from(choice.hold && before.held.is_none())..];
             let held = if choice.hold { Some(before.piece) } else { before.held };
-            if let Some(new) = queue(now).strip_prefix(known).filter(|_| (grid, held) == (now.grid, now.held)) {
+            if let Some(new) = queue(now)
+                .strip_prefix(known)
+                .filter(|_| (grid, held, back_to_back) == (now.grid, now.held, now.back_to_back))
+            {
                 let pieces = new.iter().map(|&kind| json!({"type": "new_piece", "piece": name(kind)}));
                 return std::iter::once(json!({"type": "play", "move": written})).chain(pieces).collect();
             }
@@ -121,7 +148,7 @@ fn catch_up(last: Option<(Situation, Vec<(Choice, Value)>)>, now: &Situation) ->
     let queue: Vec<String> = queue(now).into_iter().map(name).collect();
     messages.push(json!({
         "type": "start", "hold": now.held.map(name), "queue": queue,
-        "combo": now.streak, "back_to_back": now.back_to_back, "board": board,
+        "combo": now.streak, "back_to_back": now.back_to_back, "board": board, "randomizer": randomizer(now),
     }));
     messages
 }
@@ -143,7 +170,8 @@ pub(crate) fn legal_moves(suggestion: &Value, now: &Situation) -> Vec<(Choice, V
         let (place, mut reachable) = (piece.canonical(at), false);
         let start = if hold { now.active_rules.entered(&now.grid, kind, piece.spawns[0]) } else { now.place };
         reach.search(&now.grid, piece, start).for_each(|other| reachable |= other == place);
-        reachable.then(|| (Choice { hold, kind, place, worth: 0 }, written.clone()))
+        let spin = Spin::deserialize(&written["spin"]).ok().filter(|_| can_spin(now.active_rules.ruleset(), piece));
+        reachable.then(|| (Choice { hold, kind, place, spin, worth: 0 }, written.clone()))
     };
     suggestion["moves"].as_array().into_iter().flatten().take(256).filter_map(&mut legal).collect()
 }

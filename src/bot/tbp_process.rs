@@ -27,11 +27,8 @@ pub(super) struct Process {
 
 impl Process {
     pub fn start(command: &str) -> Result<Self, String> {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut process = Command::new(shell);
-        process.args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut process, 0);
+        let mut process = shell(command);
+        process.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = process.spawn().map_err(|why| format!("it could not be started: {why}"))?;
         let (outgoing, to_write) = mpsc::channel::<String>();
         let (read, incoming) = mpsc::sync_channel(4);
@@ -83,6 +80,26 @@ impl Process {
         }
         Err(format!("it flooded its output: {MAX_IGNORED} lines came, and none was `{kind}`"))
     }
+}
+
+#[cfg(unix)]
+fn shell(command: &str) -> Command {
+    let mut shell = Command::new("sh");
+    std::os::unix::process::CommandExt::process_group(shell.args(["-c", command]), 0);
+    shell
+}
+
+#[cfg(windows)]
+fn shell(command: &str) -> Command {
+    let mut shell = Command::new("cmd");
+    std::os::windows::process::CommandExt::raw_arg(&mut shell, cmd_arguments(command));
+    shell
+}
+
+/// `cmd` does not read the `\"` that `Command::arg` writes. With `/S` it takes off the outer quotes and no others.
+#[cfg(any(windows, test))]
+pub(super) fn cmd_arguments(command: &str) -> String {
+    format!("/S /C \"{command}\"")
 }
 
 /// Kills the bot's process group when our end of a pipe closes, as it does even if we are killed.

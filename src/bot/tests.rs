@@ -8,7 +8,10 @@ use proptest::{
 };
 use serde_json::{Value, json};
 
-use super::{Coach, FinesseFault, Move, Opponent, Player, Situation, legal_moves, review};
+use super::{
+    Brain, BrainRunner, Coach, FinesseFault, Move, Opponent, Pilot, Player, Situation, brain_runner::Answer,
+    legal_moves, review, tbp::catch_up, tbp_process::cmd_arguments,
+};
 use crate::{
     data::{Folder, Library},
     grid::{Cell, Facing, PieceId, Place, Reach, perft},
@@ -16,8 +19,10 @@ use crate::{
     replay::{Game, Replay},
     rules::{Controls, Rules, Ruleset, Ticks, Turns},
     sim::{
-        ActivePiece, Button, ButtonSet, Falling, Input, Inputs, Logged, Nudge, Position, Random, Setup, Stream,
-        bare_world, run_timeless, spawn_field, tests::rules, view,
+        ActivePiece, Button, ButtonSet, Falling, Input, Inputs, Logged, Nudge, Position, Random, Setup, Spin, Stream,
+        bare_world, run_timeless, spawn_field,
+        tests::{rules, written_rules},
+        view,
     },
 };
 
@@ -235,4 +240,72 @@ fn opponents_are_found_by_level_name_or_command() {
     }
     let refusal = find("tbp:never-started").unwrap().pilot(&rules("pentomino"), 1, false).err().unwrap();
     assert!(refusal.contains("cannot play pentomino"), "{refusal}");
+}
+
+/// Suggests one move for every piece, as an outside bot would write it.
+struct Suggests(Value);
+
+impl Brain for Suggests {
+    fn choose(&mut self, now: &Situation) -> Answer {
+        Ok(legal_moves(&json!({"moves": [self.0]}), now).into_iter().map(|(choice, _)| choice).collect())
+    }
+}
+
+#[test]
+fn an_outside_bots_piece_locks_with_the_spin_that_it_asked_for() {
+    // Against the wall, a T can be dropped or turned into the same cells.
+    let board = ["..........", ".XXXXXXXXX"];
+    for (asked, expected) in [("mini", Spin::Mini), ("none", Spin::None)] {
+        let (mut world, game) = tapped(&rules("versus"), &board, "TIO", &[]);
+        let suggestion = json!({"location": {"type": "T", "orientation": "east", "x": 0, "y": 1}, "spin": asked});
+        let player: Player = Library::default().load(Folder::Players, "bot-5").unwrap();
+        let mut pilot = Pilot::new(&player, BrainRunner::inline(Suggests(suggestion)), 1).row_by_row();
+        pilot.play(&mut world, game, Ticks(20_000), 1).unwrap();
+        let lock = &game.view(&world).outbox.locks[0];
+        assert_eq!((lock.spin, lock.lines()), (expected, 1));
+    }
+}
+
+#[test]
+fn an_outside_bot_is_started_afresh_after_a_spin_that_did_not_count() {
+    let (mut world, game) = tapped(&rules("versus"), &["XXX...XXXX"], "TIOSZJL", &[]);
+    let before = Situation::of(&game.view(&world)).unwrap();
+    game.push(&mut world, Ticks::ONE, Input::Press(Button::HardDrop));
+    game.advance(&mut world, Ticks(5));
+    let now = Situation::of(&game.view(&world)).unwrap();
+    for (spin, first_message) in [("none", "play"), ("full", "stop")] {
+        let written = json!({"location": {"type": "T", "orientation": "north", "x": 4, "y": 0}, "spin": spin});
+        let moves = legal_moves(&json!({"moves": [written]}), &before);
+        assert_eq!(catch_up(Some((before.clone(), moves)), &now)[0]["type"], first_message);
+    }
+}
+
+#[test]
+fn an_outside_bot_is_told_what_is_left_in_the_bag() {
+    let start = |rules: &Rules| {
+        let (world, game) = tapped(rules, &[], "", &[]);
+        catch_up(None, &Situation::of(&game.view(&world)).unwrap()).remove(0)
+    };
+    let seven = start(&rules("versus"));
+    let pieces = [&seven["queue"], &seven["randomizer"]["bag_state"]].map(|list| list.as_array().unwrap());
+    assert_eq!((pieces[1].len(), &seven["randomizer"]["type"]), (1, &json!("seven_bag")));
+    assert_eq!(pieces.into_iter().flatten().filter_map(Value::as_str).collect::<BTreeSet<_>>().len(), 7);
+    let double = start(&written_rules(r#"(extends: "versus", randomizer: Bag(copies: 2))"#));
+    assert_eq!(double["randomizer"]["current_bag"].as_array().map(Vec::len), Some(8));
+    assert_eq!(
+        start(&written_rules(r#"(extends: "versus", randomizer: Uniform)"#))["randomizer"],
+        json!({"type": "uniform"})
+    );
+}
+
+#[test]
+fn an_outside_bot_is_refused_rules_with_no_hold() {
+    let bot = Opponent::find(&Library::default(), "tbp:never-started").unwrap();
+    let refusal = bot.pilot(&written_rules(r#"(extends: "versus", hold: false)"#), 1, false).err().unwrap();
+    assert!(refusal.contains("needs rules with a hold"), "{refusal}");
+}
+
+#[test]
+fn a_command_for_windows_keeps_its_quotes_as_they_are() {
+    assert_eq!(cmd_arguments(r#""C:\My bots\a.exe" --name "b c""#), r#"/S /C ""C:\My bots\a.exe" --name "b c"""#);
 }

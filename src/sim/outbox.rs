@@ -1,7 +1,7 @@
 //! What happened, for sound, effects and statistics. The rules never read it.
 
 use bevy::ecs::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Dealt, Ending};
@@ -35,7 +35,7 @@ pub(crate) enum Cue {
     Ended(Ending),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Spin {
     #[default]

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use bevy::ecs::prelude::*;
+use smallvec::SmallVec;
 
 use super::{Paint, Random, Stream};
 use crate::{
@@ -55,6 +56,14 @@ impl Queue {
             Colours::Theme | Colours::ByPiece(_) => Paint(kind.0),
         };
         Dealt { kind, paint }
+    }
+
+    /// The pieces that the bag has still to deal, sorted. Empty under any other randomizer.
+    pub fn left_in_bag(&self, rules: &Rules) -> SmallVec<[PieceId; 16]> {
+        let is_bag = matches!(rules.ruleset().randomizer, Randomizer::Bag { .. });
+        let mut left: SmallVec<[PieceId; 16]> = self.memory.iter().copied().filter(|_| is_bag).collect();
+        left.sort_unstable_by_key(|kind| kind.0);
+        left
     }
 
     fn refill(&mut self, rules: &Rules) {

@@ -92,7 +92,8 @@ fn judge_locks(
         beats.write(Beat::Fault);
         if drills && !contest.is_round_over() && lock.outcome.pieces == field.score.pieces {
             coaching.repeats += 1;
-            coaching.to_repeat = Some(Choice { hold: false, kind: lock.dealt.kind, place: lock.place, worth: 0 });
+            coaching.to_repeat =
+                Some(Choice { hold: false, kind: lock.dealt.kind, place: lock.place, spin: None, worth: 0 });
             jumps.write(Travel::Undo);
         }
     }
