@@ -199,3 +199,14 @@ fn a_patch_writes_an_inherited_field_only_if_it_changed() {
     assert_eq!(patch(&tall, &old, &new), "(\n    extends: \"x\", // parent\n    b: 5,\n    c: None,\n)\n");
     assert_eq!(patch(&tree("(extends: \"x\")"), &old, &new), "(extends: \"x\", b: 5, c: None)");
 }
+
+#[test]
+fn a_structs_name_changes_nothing() {
+    let plain = read_rules(r#"(extends: "modern", scoring: (combo: 50), controls: (turns: BothWays))"#).unwrap();
+    let named =
+        r#"Ruleset(extends: "modern", scoring: Scoring(combo: 50), controls: Controls(turns: BothWays), well: Well())"#;
+    assert_eq!(read_rules(named).unwrap(), plain);
+    let (_folder, library) =
+        home(&[("rules/a.ron", named.as_bytes()), ("rules/b.ron", br#"(extends: "a", scoring: (combo: 50))"#)]);
+    assert_eq!(library.load::<Ruleset>(Folder::Rules, "b").unwrap(), plain);
+}

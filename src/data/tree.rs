@@ -123,17 +123,26 @@ impl Node {
         Some(fields.remove(index).node)
     }
 
-    /// Lays `self` over `parent`. Fields merge one by one; anything else replaces.
+    /// Lays `self` over `parent`. Fields merge one by one; anything else replaces. A choice always has
+    /// its name, and a struct may have, so only two names that differ make another choice.
     pub fn over(self, parent: Self) -> Self {
         let value = match (self.value, parent.value) {
-            (Value::Fields(name, own), Value::Fields(parent_name, mut fields)) if name == parent_name => {
+            (Value::Fields(name, own), Value::Fields(parent_name, mut fields))
+                if name.is_none() || parent_name.is_none() || name == parent_name =>
+            {
                 for mut field in own {
                     if let Some(index) = fields.iter().position(|f| f.key == field.key) {
                         field.node = field.node.over(fields.remove(index).node);
                     }
                     fields.push(field);
                 }
-                Value::Fields(name, fields)
+                Value::Fields(name.or(parent_name), fields)
+            }
+            // A struct with its name and no fields.
+            (Value::Items(Some(name), items), parent @ Value::Fields(None, _))
+                if items.is_empty() && name != "None" =>
+            {
+                parent
             }
             (own, _) => own,
         };
