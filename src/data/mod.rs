@@ -3,6 +3,7 @@
 mod decode;
 mod error;
 mod library;
+mod masking;
 mod parse;
 mod patch;
 mod source;

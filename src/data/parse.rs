@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use ron2::ast::{self, Expr, StructBody};
 
-use super::{FileError, Node, Source, Value, error::Span, tree::Field};
+use super::{FileError, Node, Source, Value, error::Span, masking::masked, tree::Field};
 
 const MAX_DEPTH: usize = 32;
 
 impl Node {
     pub fn parse(source: &Arc<Source>) -> Result<Self, FileError> {
-        let text = source.with_plain_spaces();
+        let text = masked(&source.text);
         let document = ast::parse_document(up_to_first_error(&text)).map_err(|error| syntax_error(source, &error))?;
         let root = document.value.ok_or_else(|| FileError::new(&source.name, "the file is empty"))?;
         convert(source, &root, 0)
@@ -54,7 +54,6 @@ fn syntax_error(source: &Arc<Source>, error: &ron2::error::Error) -> FileError {
         Some('“' | '”' | '‘' | '’') => Some("use straight double quotes, as in \"modern\""),
         Some(':') => Some("fields go inside round brackets, as in `(name: value)`"),
         Some('#') => Some("a comment begins with `//`"),
-        Some('.') => Some("a number begins with a digit, as in `0.5`"),
         Some('\\') => Some("write `/` in a path, or `\\\\` for a backslash"),
         _ => None,
     };
@@ -77,7 +76,7 @@ fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, 
     let fields = |fields: &[ast::StructField<'_>]| {
         distinct(fields.iter().map(|field| {
             let key_span = span(source, &field.name.span);
-            Ok(Field { key: field.name.name.to_string(), key_span, node: child(&field.value)? })
+            Ok(Field { key: field.name.name.trim_start_matches("r#").into(), key_span, node: child(&field.value)? })
         }))
     };
     let value = match expr {
@@ -85,9 +84,11 @@ fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, 
         Expr::Bool(flag) => Value::Bool(flag.value),
         Expr::Char(letter) => Value::Text(letter.value.into()),
         Expr::String(text) => Value::Text(text.value.clone()),
-        Expr::Number(text) => {
-            number(&text.raw).ok_or_else(|| FileError::at(&here, format!("`{}` is not a finite number", text.raw)))?
+        Expr::Number(_) => {
+            let text = &source.text[here.bytes.clone()];
+            number(text).ok_or_else(|| FileError::at(&here, format!("`{text}` is not a finite number")))?
         }
+        Expr::Byte(byte) => Value::Whole(byte.value.into()),
         Expr::Option(option) => match &option.value {
             Some(some) => return child(&some.expr),
             None => Value::Items(Some("None".into()), Vec::new()),
@@ -115,7 +116,7 @@ fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, 
                 Some(StructBody::Fields(body)) => Value::Fields(name, fields(&body.fields)?),
             }
         }
-        Expr::Byte(_) | Expr::Bytes(_) => return Err(FileError::at(&here, "bytes are not allowed")),
+        Expr::Bytes(_) => return Err(FileError::at(&here, "bytes are not allowed")),
         Expr::Error(broken) => return Err(FileError::at(&here, broken.error.kind())),
     };
     Ok(Node { span: here, value })
@@ -131,16 +132,17 @@ fn distinct(fields: impl Iterator<Item = Result<Field, FileError>>) -> Result<Ve
 }
 
 fn number(raw: &str) -> Option<Value> {
-    let digits = raw.replace('_', "");
-    for (prefix, radix) in [("0x", 16), ("0b", 2), ("0o", 8)] {
-        if let Some(digits) = digits.strip_prefix(prefix) {
-            return i128::from_str_radix(digits, radix).ok().map(Value::Whole);
+    let text = raw.replace('_', "");
+    // The type that a suffix names makes no difference here.
+    let text = text.split_once(['u', 'i']).map_or(text.as_str(), |(number, _)| number);
+    let (sign, unsigned) = text.strip_prefix('-').map_or((1, text.trim_start_matches('+')), |rest| (-1, rest));
+    for (prefix, radix) in [("0x", 16), ("0b", 2), ("0o", 8), ("", 10)] {
+        if let Some(whole) = unsigned.strip_prefix(prefix).and_then(|digits| i128::from_str_radix(digits, radix).ok()) {
+            return Some(Value::Whole(sign * whole));
         }
     }
-    if let Ok(whole) = digits.parse() {
-        return Some(Value::Whole(whole));
-    }
-    let real = digits.parse::<f64>().ok().filter(|real| real.is_finite())?;
+    let real =
+        text.trim_end_matches("f32").trim_end_matches("f64").parse::<f64>().ok().filter(|real| real.is_finite())?;
     let is_whole = real.fract() == 0.0 && real.abs() < 1e15;
     Some(if is_whole { Value::Whole(real as i128) } else { Value::Fraction(real) })
 }

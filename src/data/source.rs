@@ -39,34 +39,6 @@ impl Source {
         let text = decode_text(&bytes).map_err(|why| FileError::new(&name, why))?;
         Ok(Arc::new(Self { name, path: Some(path.into()), text }))
     }
-
-    /// The text with no-break spaces and their kin made plain outside strings, byte offsets kept.
-    pub(super) fn with_plain_spaces(&self) -> String {
-        let mut plain = String::with_capacity(self.text.len());
-        let (mut in_string, mut in_comment, mut open_blocks, mut previous) = (false, false, 0_u32, ' ');
-        for c in self.text.chars() {
-            let in_prose = in_string || in_comment;
-            // The second character of a pair cannot also begin one.
-            let mut paired = true;
-            match (previous, c) {
-                (_, '\n') => in_comment = false,
-                ('\\', '\\' | '"') => {}
-                ('/', '*') if !in_prose => open_blocks += 1,
-                ('*', '/') if open_blocks > 0 => open_blocks -= 1,
-                ('/', '/') if !in_prose && open_blocks == 0 => in_comment = true,
-                (_, '"') if !in_comment && open_blocks == 0 => in_string = !in_string,
-                _ => paired = false,
-            }
-            let odd_space = !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
-            if odd_space && !in_string {
-                plain.extend(std::iter::repeat_n(' ', c.len_utf8()));
-            } else {
-                plain.push(c);
-            }
-            previous = if paired { ' ' } else { c };
-        }
-        plain
-    }
 }
 
 /// Reads a plain file of at most `limit` bytes. A pipe or a device could block for ever.

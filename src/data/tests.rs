@@ -210,3 +210,31 @@ fn a_structs_name_changes_nothing() {
         home(&[("rules/a.ron", named.as_bytes()), ("rules/b.ron", br#"(extends: "a", scoring: (combo: 50))"#)]);
     assert_eq!(library.load::<Ruleset>(Folder::Rules, "b").unwrap(), plain);
 }
+
+#[test]
+fn whatever_the_ron_crate_reads_is_read_the_same() {
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    struct Sample {
+        whole: i32,
+        real: f64,
+        text: String,
+    }
+    impl Schema for Sample {
+        fn validate(&self) -> Result<(), Fault> {
+            Ok(())
+        }
+    }
+    let wholes = ["3i32", "-0x1", "+0b1_1", "0o17i32", "0x1f32", "1_000", "007", "-0"];
+    let reals = ["1.5f64", ".5", "5.", "-.5", "+5.", "5.e1", ".5e-1", "1e3", "2f64", "1_0.2_5"];
+    let texts = [r#""5. \".5""#, r##"r#"a "5." b"#"##, r#"r"C:\""#, r#""it's""#, r#""\u{1b}""#];
+    for (index, real) in reals.into_iter().enumerate() {
+        let (whole, text) = (wholes[index % wholes.len()], texts[index % texts.len()]);
+        let file = format!(
+            "#![enable(implicit_some)] r#Sample(r#whole: {whole}, /* it's /* 5. */ \" */ text: {text}, real: {real})"
+        );
+        assert_eq!(parse::<Sample>("sample", &file).expect(&file), ron::from_str(&file).expect(&file), "{file}");
+    }
+    let suffixed =
+        read_rules(r#"(extends: "modern", previews: 3u8, ticks_per_second: 59.5f32, well: (width: b'\n'))"#).unwrap();
+    assert_eq!((suffixed.previews, suffixed.ticks_per_second, suffixed.well.width), (3, 59.5, 10));
+}
