@@ -76,7 +76,12 @@ fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, 
     let fields = |fields: &[ast::StructField<'_>]| {
         distinct(fields.iter().map(|field| {
             let key_span = span(source, &field.name.span);
-            Ok(Field { key: field.name.name.trim_start_matches("r#").into(), key_span, node: child(&field.value)? })
+            Ok(Field {
+                key: field.name.name.trim_start_matches("r#").into(),
+                key_span,
+                node: child(&field.value)?,
+                value_bytes: span(source, field.value.span()).bytes,
+            })
         }))
     };
     let value = match expr {
@@ -105,7 +110,12 @@ fn convert(source: &Arc<Source>, expr: &Expr<'_>, depth: usize) -> Result<Node, 
                 let (Value::Text(key) | Value::Items(Some(key), _)) = value else {
                     return Err(FileError::at(&key_span, "a key must be a name in quotes"));
                 };
-                Ok(Field { key, key_span, node: child(&entry.value)? })
+                Ok(Field {
+                    key,
+                    key_span,
+                    node: child(&entry.value)?,
+                    value_bytes: span(source, entry.value.span()).bytes,
+                })
             }))?,
         ),
         Expr::Struct(named) => {
@@ -132,6 +142,9 @@ fn distinct(fields: impl Iterator<Item = Result<Field, FileError>>) -> Result<Ve
 }
 
 fn number(raw: &str) -> Option<Value> {
+    if raw.starts_with('b') {
+        return ron::from_str::<u8>(raw).ok().map(|byte| Value::Whole(byte.into()));
+    }
     let text = raw.replace('_', "");
     // The type that a suffix names makes no difference here.
     let text = text.split_once(['u', 'i']).map_or(text.as_str(), |(number, _)| number);

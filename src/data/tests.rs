@@ -238,3 +238,28 @@ fn whatever_the_ron_crate_reads_is_read_the_same() {
         read_rules(r#"(extends: "modern", previews: 3u8, ticks_per_second: 59.5f32, well: (width: b'\n'))"#).unwrap();
     assert_eq!((suffixed.previews, suffixed.ticks_per_second, suffixed.well.width), (3, 59.5, 10));
 }
+
+#[test]
+fn a_patch_adds_a_field_beside_one_that_ends_in_some() {
+    let (written, old) = (tree("(lock: Some((a: 1)))"), tree("(lock: (a: 1))"));
+    assert_eq!(patch(&written, &old, &tree("(lock: (a: 1), entry: 2)")), "(lock: Some((a: 1)), entry: 2)");
+    assert_eq!(patch(&written, &old, &tree("(lock: (a: 1, b: 2))")), "(lock: Some((a: 1, b: 2)))");
+    assert_eq!(patch(&written, &old, &tree("()")), "(lock: None)");
+}
+
+#[test]
+fn comments_stay_with_their_points() {
+    let lines = |lines: &[&str]| format!("[\n{}]", lines.iter().map(|line| format!("  {line}\n")).collect::<String>());
+    let (slow, middle, fast) = ("(1, 900), // slow", "(10, 200), // middle", "(20, 30) // fast");
+    let (written, old) = (tree(&lines(&[slow, middle, fast])), tree("[(1, 900), (10, 200), (20, 30)]"));
+    let cases: [(&str, &[&str]); 5] = [
+        ("[(0, 999), (1, 900), (10, 200), (20, 30)]", &["(0, 999),", slow, middle, fast]),
+        ("[(1, 900), (3, 700), (10, 200), (20, 25)]", &[slow, "(3, 700),", middle, "(20, 25) // fast"]),
+        ("[(1, 900), (10, 200), (20, 30), (25, 9)]", &[slow, middle, "(20, 30), // fast", "(25, 9),"]),
+        ("[(1, 900), (5, 500), (11, 200)]", &[slow, "(5, 500),", "(11, 200), // middle"]),
+        ("[(10, 150), (20, 30)]", &["(10, 150), // middle", fast]),
+    ];
+    for (new, expected) in cases {
+        assert_eq!(patch(&written, &old, &tree(new)), lines(expected));
+    }
+}

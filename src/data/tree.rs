@@ -1,6 +1,6 @@
 //! A RON document as a tree in which every value remembers where it was written.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{collections::BTreeSet, ops::Range, path::PathBuf};
 
 use super::{Fault, FileError, Schema, error::Span};
 
@@ -30,6 +30,8 @@ pub(crate) struct Field {
     pub key: String,
     pub key_span: Span,
     pub node: Node,
+    /// Where its value was written, with any `Some(` and `)` round it.
+    pub value_bytes: Range<usize>,
 }
 
 impl Node {

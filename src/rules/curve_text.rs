@@ -40,7 +40,8 @@ impl Display for Track {
 impl Display for Curve {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("(\n")?;
-        if self.by != Axis::Level {
+        // The alternate form leaves no default unsaid.
+        if self.by != Axis::Level || f.alternate() {
             writeln!(f, "    by: {:?},", self.by)?;
         }
         writeln!(f, "    from: {},", self.from)?;

@@ -1,10 +1,10 @@
 //! The curve being edited: its history, and its file.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use crate::{
     data::{FileError, Folder, Library, Node, Source, patch},
-    rules::{Curve, Rules, TrackKind},
+    rules::{Curve, Rules},
     store::write_atomically,
 };
 
@@ -107,15 +107,21 @@ impl Document {
         self.settle();
     }
 
-    /// Their curve, but for the tracks that have been edited here.
+    /// Their curve, but for the parts that have been edited here.
     fn edits_over(&self, theirs: &Curve) -> Curve {
-        let mut merged = theirs.clone();
-        for kind in TrackKind::ALL {
-            let edited =
-                self.curve().track(kind).filter(|&track| Some(track) != self.saved.ruleset().curve.track(kind));
-            edited.into_iter().for_each(|track| merged.set_track(kind, track.clone()));
+        fn newer<T: Clone + PartialEq>(part: fn(&Curve) -> &T, [saved, mine, theirs]: [&Curve; 3]) -> T {
+            part(if part(mine) == part(saved) { theirs } else { mine }).clone()
         }
-        merged
+        let curves = [&self.saved.ruleset().curve, self.curve(), theirs];
+        Curve {
+            by: newer(|curve| &curve.by, curves),
+            from: newer(|curve| &curve.from, curves),
+            until: newer(|curve| &curve.until, curves),
+            gravity: newer(|curve| &curve.gravity, curves),
+            lock: newer(|curve| &curve.lock, curves),
+            entry: newer(|curve| &curve.entry, curves),
+            clear: newer(|curve| &curve.clear, curves),
+        }
     }
 
     /// The file to write and its new text. A built-in curve becomes a copy in the user's folder.
@@ -125,8 +131,16 @@ impl Document {
         let source = &merged.span.source;
         let root = Node::parse(source)?;
         let written = root.child("curve").filter(|inline| inline.span.bytes == merged.span.bytes).unwrap_or(&root);
-        let as_tree = |curve: &Curve| Node::parse(&Source::from_text("the edited curve", &curve.to_string()));
+        let as_tree = |curve: &Curve| Node::parse(&Source::from_text("the edited curve", &format!("{curve:#}")));
         let text = patch(written, &as_tree(&merged.read()?)?, &as_tree(self.curve())?);
+        let patched = Arc::new(Source { name: source.name.clone(), path: source.path.clone(), text: text.clone() });
+        let folder = if std::ptr::eq(written, &root) { Folder::Curves } else { Folder::Rules };
+        if curve_in(library, folder, &patched).as_ref() != Some(self.curve()) {
+            return Err(FileError::new(
+                &source.name,
+                "this edit cannot be written into the file as it is laid out, so nothing was saved",
+            ));
+        }
         let copy = || library.user.as_ref().map(|user| user.join(&self.file));
         source
             .path
@@ -144,73 +158,11 @@ impl Document {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::rules::Form;
-
-    fn faster(document: &mut Document, start: f64) {
-        let mut curve = document.curve().clone();
-        curve.gravity.form = Form::Linear { start, step: -200.0 };
-        document.edit(curve);
-        document.settle();
-    }
-
-    #[test]
-    fn saving_a_built_in_curve_makes_a_copy_with_one_value_changed() {
-        let home = tempfile::tempdir().unwrap();
-        let library = Library { user: Some(home.path().into()), checkout: None };
-        let mut document = Document::open(&library, "slowburn").unwrap();
-        faster(&mut document, 3900.0);
-        let path = document.save(&library).unwrap();
-        let original = str::from_utf8(crate::data::embedded("curves/slowburn.ron").unwrap()).unwrap();
-        assert_eq!(path, home.path().join("curves/slowburn.ron"));
-        assert_eq!(std::fs::read_to_string(path).unwrap(), original.replace("4000", "3900"));
-        assert!(!document.is_unsaved());
-    }
-
-    #[test]
-    fn keeping_my_edits_keeps_outside_edits_to_other_tracks_too() {
-        let home = tempfile::tempdir().unwrap();
-        let library = Library { user: Some(home.path().into()), checkout: None };
-        let text = |start: u32, lock: u32| {
-            format!(
-                "(gravity: (unit: MsPerRow, form: Linear(start: {start}, step: -200)), lock: (unit: Ms, form: Constant({lock})))"
-            )
-        };
-        let path = home.path().join("curves/modern.ron");
-        write_atomically(&path, text(4000, 500).as_bytes()).unwrap();
-        let mut document = Document::open(&library, "modern").unwrap();
-        faster(&mut document, 3000.0);
-        write_atomically(&path, text(5000, 400).as_bytes()).unwrap();
-        document.reload(&library).unwrap();
-        let theirs = document.clash.clone().unwrap();
-        document.accept(theirs, true);
-        assert_eq!(std::fs::read_to_string(document.save(&library).unwrap()).unwrap(), text(3000, 400));
-    }
-
-    #[test]
-    fn an_outside_edit_comes_in_unless_it_clashes_and_undo_goes_back() {
-        let home = tempfile::tempdir().unwrap();
-        let library = Library { user: Some(home.path().into()), checkout: None };
-        let write = |ms: u32| {
-            write_atomically(
-                &home.path().join("curves/slowburn.ron"),
-                format!("(gravity: (unit: MsPerRow, form: Constant({ms})))").as_bytes(),
-            )
-            .unwrap()
-        };
-        let mut document = Document::open(&library, "slowburn").unwrap();
-        write(500);
-        document.reload(&library).unwrap();
-        assert_eq!((&document.curve().gravity.form, document.clash.is_some()), (&Form::Constant(500.0), false));
-        faster(&mut document, 3000.0);
-        write(600);
-        document.reload(&library).unwrap();
-        assert!(document.clash.is_some() && document.curve().gravity.form != Form::Constant(600.0));
-        document.travel(true);
-        assert_eq!(document.curve().gravity.form, Form::Constant(500.0));
-        document.travel(false);
-        assert!(matches!(document.curve().gravity.form, Form::Linear { .. }));
-    }
+/// What a curve's file, or a ruleset's, would read as.
+fn curve_in(library: &Library, folder: Folder, source: &Arc<Source>) -> Option<Curve> {
+    let tree = library.resolve(folder, Node::parse(source).ok()?).ok()?;
+    tree.child("curve").unwrap_or(&tree).read().ok()
 }
+
+#[cfg(test)]
+mod tests;
