@@ -53,8 +53,13 @@ fn curve_of(rules: &Rules, harshness: f64) -> Curve {
         false => (1.0, 1.0, (harshness / 3.0).max(0.0)),
     };
     let start = first_ms * libm::pow(8.0, 1.0 - stage(-1.0)) * libm::pow(1.0 / first_ms, faster);
-    let mut curve =
-        Curve { from, until: None, gravity: geometric(Unit::MsPerRow, start, ratio, 0.5), ..set.curve.clone() };
+    let mut curve = Curve {
+        from,
+        until: None,
+        meant_slowdowns: Default::default(),
+        gravity: geometric(Unit::MsPerRow, start, ratio, 0.5),
+        ..set.curve.clone()
+    };
     let lock_ms = set.curve.ms(TrackKind::Lock, from, rate);
     if set.locking != Locking::BlockedFall && lock_ms > 0.0 && harshness > 1.0 {
         curve.lock = Some(geometric(Unit::Ms, lock_ms * libm::pow(0.1, stage(2.0)), lock_ratio, 20.0));

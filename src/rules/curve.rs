@@ -26,6 +26,21 @@ pub(crate) struct Curve {
     pub entry: Option<Track>,
     #[serde(default)]
     pub clear: Option<Track>,
+    /// Left out of replays and of the key of the records.
+    #[serde(default, skip_serializing)]
+    pub meant_slowdowns: MeantSlowdowns,
+}
+
+/// The levels at which `check` should not warn that the game slows. Curves that differ only in
+/// this play the same, and count as equal.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct MeantSlowdowns(pub Vec<Level>);
+
+impl PartialEq for MeantSlowdowns {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 fn one() -> Level {

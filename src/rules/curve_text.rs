@@ -53,6 +53,9 @@ impl Display for Curve {
                 writeln!(f, "    {}: {track},", kind.field())?;
             }
         }
+        if !self.meant_slowdowns.0.is_empty() {
+            writeln!(f, "    meant_slowdowns: {:?},", self.meant_slowdowns.0)?;
+        }
         f.write_str(")")
     }
 }

@@ -3,24 +3,79 @@
 use super::*;
 use crate::data::Fault;
 
-pub(crate) fn lint_curve(curve: &Curve, rate: TickRate, last_level: Level) -> Vec<Fault> {
-    let mut slips = Vec::new();
-    let levels = curve.from..=curve.last().min(last_level);
-    let axis = if curve.by == Axis::Level { "level" } else { "second" };
+/// A curve that has more slips of one kind is past helping by a list.
+const MOST_OF_A_KIND: usize = 20;
+
+fn axis_of(curve: &Curve) -> &'static str {
+    if curve.by == Axis::Level { "level" } else { "second" }
+}
+
+/// A slowdown runs from the first level that is slower until the game next gets faster.
+fn slowdowns(curve: &Curve, rate: TickRate, last: Level) -> Vec<Fault> {
     let ms = |level: Level| curve.ms(TrackKind::Gravity, level, rate);
-    if let Some(level) = levels.clone().skip(1).find(|&level| ms(level) > ms(level - 1) * 1.2) {
-        let (before, after) = (ms(level - 1), ms(level));
-        slips.push(Fault::new(
-            "gravity.form",
-            format!("the game suddenly slows at {axis} {level}, from {before:.1} to {after:.1} ms a row"),
-        ));
+    let levels: Vec<Level> = (curve.from..=last).collect();
+    let slip = |stretch: &[Level]| {
+        let (before, after) = (ms(stretch[0]), ms(stretch[stretch.len() - 1]));
+        let level = *stretch.iter().find(|&&level| ms(level) > before).filter(|_| after > before * 1.2)?;
+        let is_meant = stretch.iter().any(|&later| later >= level && curve.meant_slowdowns.0.contains(&later));
+        let how = if ms(level) > before * 1.2 { "suddenly slows at" } else { "slows from" };
+        let message = format!("the game {how} {} {level}, from {before:.1} to {after:.1} ms a row", axis_of(curve));
+        let help = Some(format!("if that is meant, list it in the curve: `meant_slowdowns: [{level}]`"));
+        (!is_meant).then(|| Fault { help, ..Fault::new("gravity.form", message) })
+    };
+    levels.chunk_by(|&level, &next| ms(next) >= ms(level)).filter_map(slip).take(MOST_OF_A_KIND).collect()
+}
+
+/// The first value of a form that `until` keeps the game from ever reaching, with its level and its path.
+fn first_cut_off(form: &Form, begins: Level, until: Level) -> Option<(Level, String)> {
+    match form {
+        Form::Table(values) => {
+            let index = (until + 1).saturating_sub(begins) as usize;
+            (index < values.len()).then(|| (begins + index as Level, format!("0.{index}")))
+        }
+        Form::Steps(points) | Form::Points(points) => {
+            points.iter().position(|point| point.0 > until).map(|index| (points[index].0, format!("0.{index}")))
+        }
+        Form::Joined(parts) => parts.iter().enumerate().find_map(|(index, (begins, part))| match *begins > until {
+            true => Some((*begins, format!("0.{index}"))),
+            false => first_cut_off(part, *begins, until).map(|(level, path)| (level, format!("0.{index}.1.{path}"))),
+        }),
+        Form::Constant(_) | Form::Linear { .. } | Form::Geometric { .. } | Form::Formula { .. } => None,
     }
-    if let Some(level) = levels.clone().skip(1).find(|&level| ms(level - 1) > 100.0 && ms(level) < ms(level - 1) / 8.0)
-    {
+}
+
+/// The `until` may be in a parent's file, so each slip points at both places.
+fn cut_off_values(curve: &Curve) -> Vec<Fault> {
+    let (axis, mut slips) = (axis_of(curve), Vec::new());
+    for kind in TrackKind::ALL {
+        let Some((until, track)) = curve.until.zip(curve.track(kind)) else { continue };
+        let Some((level, path)) = first_cut_off(&track.form, curve.from, until) else { continue };
+        let (name, help) =
+            (kind.field(), Some("write `until: None` in your own curve, or a higher `until`".to_owned()));
+        slips.push(Fault::new(
+            "until",
+            format!("the curve stops changing at {axis} {until}, but `{name}` has values beyond it"),
+        ));
+        let message = format!("the values from {axis} {level} on are never reached, because of `until: {until}`");
+        slips.push(Fault { help, ..Fault::new(format!("{name}.form.{path}"), message) });
+    }
+    slips
+}
+
+pub(crate) fn lint_curve(curve: &Curve, rate: TickRate, last_level: Level) -> Vec<Fault> {
+    let (axis, levels) = (axis_of(curve), curve.from..=curve.last().min(last_level));
+    let mut slips = slowdowns(curve, rate, *levels.end());
+    slips.extend(cut_off_values(curve));
+    let ms = |level: Level| curve.ms(TrackKind::Gravity, level, rate);
+    let leaps = levels.clone().skip(1).filter(|&level| ms(level - 1) > 100.0 && ms(level) < ms(level - 1) / 8.0);
+    for level in leaps.take(MOST_OF_A_KIND) {
         slips.push(Fault::new("gravity.form", format!("the game is suddenly over 8 times as fast at {axis} {level}")));
     }
-    if ms(curve.from) > 60_000.0 {
-        slips.push(Fault::new("gravity.unit", "a row takes over a minute; is the unit right?"));
+    if let Some(level) = levels.clone().find(|&level| ms(level) > 60_000.0) {
+        slips.push(Fault::new(
+            "gravity.unit",
+            format!("a row takes over a minute at {axis} {level}; is the unit right?"),
+        ));
     }
     for kind in TrackKind::ALL {
         if let Some(track) = curve.track(kind).filter(|track| track.floor.is_none())
@@ -43,6 +98,9 @@ pub(crate) fn lint_rules(rules: &Ruleset) -> Vec<Fault> {
     }
     if rules.ranking == Ranking::Time && matches!(rules.goal, Goal::Endless | Goal::Seconds(_)) {
         slips.push(Fault::new("ranking", "games are ranked by time, but the goal cannot be reached sooner or later"));
+    }
+    if matches!(rules.goal, Goal::Level(_)) && rules.levels.advance == Advance::Never {
+        slips.push(Fault::new("goal", "this level is never reached, because `levels.advance` is `Never`"));
     }
     if let Some(i) = rules.grades.windows(2).position(|pair| pair[1].score < pair[0].score) {
         slips.push(Fault::new(

@@ -4,7 +4,10 @@ use super::*;
 use crate::{
     cli::check_tree,
     data::{FileError, Folder, Library, Node, Source, parse},
-    sim::{ScriptCase, bare_world, run_script, tests::rules},
+    sim::{
+        ScriptCase, bare_world, run_script,
+        tests::{rules, written_rules},
+    },
 };
 
 fn tree(text: &str) -> Node {
@@ -230,7 +233,7 @@ fn likely_slips_get_a_warning() {
 #[test]
 fn the_only_shipped_slip_is_masters_lull() {
     for name in Library::default().list(Folder::Rules).keys() {
-        assert_eq!(lint_rules(rules(name).ruleset()).len(), usize::from(name == "master"), "{name}");
+        assert_eq!(lint_rules(rules(name).ruleset()), [], "{name}");
     }
 }
 
@@ -251,4 +254,39 @@ fn every_example_in_the_docs_is_a_valid_file() {
         }
     }
     assert!(examples >= 5, "only {examples} examples were found");
+}
+
+#[test]
+fn each_likely_slip_is_warned_of() {
+    let gravity = |form: &str| format!("curve: (extends: \"modern\", gravity: (form: {form}))");
+    let cases: [(String, &[&str]); 7] = [
+        (gravity("Table([50000, 55000, 61000])"), &["slows from level 2", "over a minute at level 3"]),
+        (gravity("Table([500, 900, 400, 800])"), &["suddenly slows at level 2", "suddenly slows at level 4"]),
+        (gravity("Table([500, 900, 400, 800])), meant_slowdowns: [2], lock: ("), &["slows at level 4"]),
+        (gravity("Points([(1, 1000), (360, 100)])"), &["stops changing at level 20", "from level 360 on"]),
+        (
+            gravity("Joined([(1, Constant(900)), (19, Table([800, 700, 600]))])"),
+            &["stops changing", "from level 21 on"],
+        ),
+        (gravity("Points([(1, 1000), (20, 100)])"), &[]),
+        ("levels: (advance: Never), goal: Level(10)".into(), &["never reached"]),
+    ];
+    for (fields, expected) in cases {
+        let slips = lint_rules(written_rules(&format!("(extends: \"modern\", {fields})")).ruleset());
+        let are_said = slips.iter().zip(expected).all(|(slip, text)| slip.message.contains(text));
+        assert!(are_said && slips.len() == expected.len(), "{fields}: {slips:?}");
+    }
+}
+
+/// A change here would hide players' records.
+#[test]
+fn every_shipped_ruleset_has_the_fingerprint_that_its_fixture_has() {
+    for name in Library::default().list(Folder::Rules).keys() {
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/replays/{name}.chagok"));
+        assert_eq!(
+            crate::replay::Replay::read(&fixture).unwrap().rules().fingerprint(),
+            rules(name).fingerprint(),
+            "{name}"
+        );
+    }
 }

@@ -250,3 +250,12 @@ fn with_no_display_the_window_commands_say_so() {
         home.refuses(line, "no display");
     }
 }
+
+#[test]
+fn check_points_at_an_inherited_until_and_at_the_points_that_it_cuts_off() {
+    let home = Home::new();
+    let curve = r#"(extends: "modern", by: Seconds, gravity: (form: Points([(1, 1000), (360, 100)])))"#;
+    home.write("timed.ron", format!("(extends: \"modern\", curve: {curve})"));
+    let problems = home.json("check timed.ron")[0]["problems"].to_string();
+    assert!(problems.contains("modern.ron:3:12: curve.until") && problems.contains("timed.ron:1:96"), "{problems}");
+}

@@ -129,6 +129,7 @@ mod tests {
                     lock: None,
                     entry: None,
                     clear: None,
+                    meant_slowdowns: Default::default(),
                 };
                 let value = curve.value(&curve.gravity, level);
                 assert!((value - 123.0).abs() < 1.5, "{form:?} at {level} gives {value}");

@@ -121,6 +121,7 @@ impl Document {
             lock: newer(|curve| &curve.lock, curves),
             entry: newer(|curve| &curve.entry, curves),
             clear: newer(|curve| &curve.clear, curves),
+            meant_slowdowns: theirs.meant_slowdowns.clone(),
         }
     }
 

@@ -103,6 +103,7 @@ pub(super) fn curve(d: &mut Dice) -> Curve {
         lock: if d.one_in(5) { None } else { delay(d, 1) },
         entry: delay(d, 3),
         clear: delay(d, 2),
+        meant_slowdowns: Default::default(),
     }
 }
 
