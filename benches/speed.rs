@@ -95,3 +95,15 @@ fn step_in_steady_play(bencher: Bencher) {
 fn first_survival_curves() -> u64 {
     ["beginner", "casual", "expert"].into_iter().map(|player| internals::lab("modern", player, 5)).sum()
 }
+
+/// The items are files, so their rate should not fall as there are more.
+#[divan::bench(args = [100, 1000, 2000], sample_count = 3)]
+fn list_rule_files(bencher: Bencher, files: u32) {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("rules")).unwrap();
+    for number in 0..files {
+        let text = format!("(extends: \"modern\", goal: Lines({}))", number + 1);
+        fs::write(home.path().join(format!("rules/mine-{number}.ron")), text).unwrap();
+    }
+    bencher.counter(ItemsCount::new(files)).bench_local(|| run_chagok(home.path(), &["rules"]));
+}

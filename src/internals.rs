@@ -75,7 +75,7 @@ pub fn shelve(home: &Path, file: &[u8], copies: u64) {
 /// All that the menu reads from the user's folder.
 pub fn read_for_menu(home: &Path) -> usize {
     let home = Home(home.into());
-    let library = home.library();
+    let library = home.library().snapshot();
     let _ = (home.settings(), home.resume());
     library
         .list(Folder::Rules)

@@ -19,6 +19,7 @@ pub(super) struct Args {
 
 pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
     let (mut outcome, mut reports) = (Ok(()), Vec::new());
+    context.library = context.library.snapshot();
     for file in files {
         let source = match file.to_str().filter(|_| !file.exists() && file.extension().is_none()) {
             Some(name) => context.library.source(Folder::Rules, name),

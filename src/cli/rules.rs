@@ -6,6 +6,7 @@ use super::{Context, Outcome};
 use crate::data::{Folder, Origin};
 
 pub(super) fn run(context: &mut Context) -> Outcome {
+    context.library = context.library.snapshot();
     let describe = |(name, origin): (String, Origin)| {
         let source = match origin {
             Origin::User(path) | Origin::Checkout(path) => path.display().to_string(),

@@ -1,10 +1,10 @@
 //! Where named files come from: the user's folder, then a checkout's `assets`, then the binary.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     env, fs,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use include_dir::{Dir, include_dir};
@@ -14,6 +14,8 @@ use super::{FileError, Node, Schema, Source, Value, error::choices, source::BUIL
 
 static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
+/// Of the names in one directory. Weighing them all for each broken file would take the square of their number.
+const MAX_SUGGESTED: usize = 200;
 const MAX_PARENTS: usize = 16;
 /// These describe one file, so its children do not inherit them.
 const NOT_INHERITED: [&str; 3] = ["title", "about", "group"];
@@ -90,16 +92,51 @@ pub(crate) fn short_name(name_or_path: &str) -> String {
 pub(crate) struct Library {
     pub user: Option<PathBuf>,
     pub checkout: Option<PathBuf>,
+    memory: Option<Arc<Mutex<Memory>>>,
+}
+
+/// The RON files of one directory, by name. Several can differ only in letter case.
+type Listing = BTreeMap<String, Vec<PathBuf>>;
+
+#[derive(Debug, Default)]
+struct Memory {
+    listings: BTreeMap<PathBuf, Arc<Listing>>,
+    asked: BTreeSet<String>,
 }
 
 impl Library {
     pub fn with_user_folder(user: &Path) -> Self {
-        Self { user: Some(user.into()), checkout: checkout_assets() }
+        Self::of(Some(user), checkout_assets().as_deref())
+    }
+
+    pub fn of(user: Option<&Path>, checkout: Option<&Path>) -> Self {
+        Self { user: user.map(PathBuf::from), checkout: checkout.map(PathBuf::from), memory: None }
+    }
+
+    /// For loading many files at one go: it reads each directory only once, and so misses later changes.
+    pub fn snapshot(&self) -> Self {
+        Self { memory: Some(Arc::default()), ..self.clone() }
+    }
+
+    /// The names that a snapshot has looked for since the last call, whether or not they were there.
+    pub fn take_asked(&self) -> BTreeSet<String> {
+        self.memory().map(|mut memory| std::mem::take(&mut memory.asked)).unwrap_or_default()
+    }
+
+    /// Every RON file in the user's folders and a checkout's, the hidden defaults too.
+    pub fn files_on_disk(&self) -> Vec<PathBuf> {
+        let dirs = Folder::ALL.into_iter().flat_map(|folder| self.roots().map(move |root| root.join(folder.name())));
+        dirs.flat_map(|dir| ron_files(&dir).into_values().flatten()).collect()
     }
 
     /// Every name in `folder`, in lower case, with the file that wins it.
     pub fn list(&self, folder: Folder) -> BTreeMap<String, Origin> {
-        self.layers(folder).into_iter().rev().collect()
+        let built_in =
+            EMBEDDED.get_dir(folder.name()).into_iter().flat_map(Dir::files).filter_map(|file| ron_name(file.path()));
+        let snapshot = if self.memory.is_some() { self.clone() } else { self.snapshot() };
+        let on_disk: Vec<_> = self.roots().map(|root| snapshot.listing(&root.join(folder.name()))).collect();
+        let names = on_disk.iter().flat_map(|listing| listing.keys().cloned()).chain(built_in);
+        names.filter_map(|name| Some((name.clone(), snapshot.origins(folder, &name).into_iter().next()?))).collect()
     }
 
     /// Loads a file by its name, in any letter case, or by its path.
@@ -117,14 +154,15 @@ impl Library {
     }
 
     pub fn source(&self, folder: Folder, name: &str) -> Result<Arc<Source>, FileError> {
+        self.note_asked(name);
         if is_path(name) {
             let bare_file_name = name.strip_suffix(".ron").filter(|stem| !is_path(stem) && !Path::new(name).exists());
-            return match bare_file_name.and_then(|stem| self.list(folder).remove(&stem.to_lowercase())) {
+            return match bare_file_name.and_then(|stem| self.origins(folder, stem).into_iter().next()) {
                 Some(origin) => open(&origin),
                 None => Source::read(Path::new(name)),
             };
         }
-        match self.list(folder).get(&name.to_lowercase()) {
+        match self.origins(folder, name).first() {
             Some(origin) => open(origin),
             None if Path::new(name).is_file() => Source::read(Path::new(name)),
             None => Err(self.missing(folder, name)),
@@ -133,25 +171,69 @@ impl Library {
 
     /// A name or a path in a form that a file anywhere can use.
     pub fn portable_name(&self, folder: Folder, name: &str) -> String {
-        let is_listed = self.list(folder).contains_key(&name.to_lowercase());
+        let is_listed = !self.origins(folder, name).is_empty();
         let path = Path::new(name).canonicalize().ok().filter(|_| !is_listed);
         path.map_or_else(|| short_name(name), |path| path.display().to_string())
     }
 
-    fn layers(&self, folder: Folder) -> Vec<(String, Origin)> {
-        let on_disk = |root: &Option<PathBuf>| {
-            root.iter().flat_map(|root| ron_files(&root.join(folder.name()))).collect::<Vec<_>>()
+    /// The file that this one extends, taking it for one of `folder`.
+    pub fn parent(&self, folder: Folder, node: &Node) -> Option<Node> {
+        Node::parse(&self.follow(folder, node.child("extends")?, true).ok()?).ok()
+    }
+
+    /// The folder of the library that a file lies in.
+    pub fn folder_of(&self, file: &Path) -> Option<Folder> {
+        let dir = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
+        let is_dir = |folder: &Folder| {
+            self.roots().any(|root| root.join(folder.name()).canonicalize().is_ok_and(|own| own == dir))
         };
-        let built_in = EMBEDDED.get_dir(folder.name()).into_iter().flat_map(Dir::files);
-        let user = on_disk(&self.user).into_iter().map(|(name, path)| (name, Origin::User(path)));
-        let checkout = on_disk(&self.checkout).into_iter().map(|(name, path)| (name, Origin::Checkout(path)));
-        let built_in = built_in.filter_map(|file| Some((ron_name(file.path())?, Origin::Embedded(file.path()))));
-        user.chain(checkout).chain(built_in).collect()
+        // A ruleset's curves are never looked for beside it in a folder of this name.
+        Folder::ALL.into_iter().find(is_dir).or(dir.ends_with(Folder::Rules.name()).then_some(Folder::Rules))
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        self.user.iter().chain(&self.checkout)
+    }
+
+    fn memory(&self) -> Option<MutexGuard<'_, Memory>> {
+        self.memory.as_ref()?.lock().ok()
+    }
+
+    fn note_asked(&self, name_or_path: &str) {
+        if let Some(mut memory) = self.memory() {
+            memory.asked.insert(short_name(name_or_path));
+        }
+    }
+
+    fn listing(&self, dir: &Path) -> Arc<Listing> {
+        match self.memory() {
+            Some(mut memory) => memory.listings.entry(dir.into()).or_insert_with(|| ron_files(dir).into()).clone(),
+            None => ron_files(dir).into(),
+        }
+    }
+
+    fn files_named(&self, dir: &Path, name: &str) -> Vec<PathBuf> {
+        self.listing(dir).get(&name.to_lowercase()).cloned().unwrap_or_default()
+    }
+
+    /// Every file of this name, the winner first.
+    fn origins(&self, folder: Folder, name: &str) -> Vec<Origin> {
+        let under = |root: &Option<PathBuf>| {
+            root.as_ref().map_or(Vec::new(), |root| self.files_named(&root.join(folder.name()), name))
+        };
+        let built_in = EMBEDDED.get_file(format!("{}/{}.ron", folder.name(), name.to_lowercase()));
+        let on_disk = under(&self.user)
+            .into_iter()
+            .map(Origin::User)
+            .chain(under(&self.checkout).into_iter().map(Origin::Checkout));
+        on_disk.chain(built_in.map(|file| Origin::Embedded(file.path()))).collect()
     }
 
     fn missing(&self, folder: Folder, name: &str) -> FileError {
-        let list = self.list(folder);
-        let known: Vec<&str> = list.keys().map(String::as_str).collect();
+        let built_in = Self::default().list(folder);
+        let on_disk: Vec<_> = self.roots().map(|root| self.listing(&root.join(folder.name()))).collect();
+        let names = on_disk.iter().flat_map(|listing| listing.keys().take(MAX_SUGGESTED)).chain(built_in.keys());
+        let known = Vec::from_iter(names.map(String::as_str).collect::<BTreeSet<_>>());
         FileError::new(name, format!("there is no {} of this name", folder.noun()))
             .with_help(Some(choices(name, &known)))
     }
@@ -199,6 +281,7 @@ impl Library {
         let Value::Text(name) = &link.value else {
             return Err(FileError::at(&link.span, "expected a name in double quotes"));
         };
+        self.note_asked(name);
         let from = &link.span.source;
         let beside = from.path.as_deref().and_then(Path::parent);
         if is_path(name) {
@@ -214,10 +297,9 @@ impl Library {
             let same = (same_kind || !in_own_folder).then(|| dir.to_path_buf());
             [Some(parent.join(folder.name())).filter(|_| !same_kind), Some(dir.join(folder.name())), same]
         });
-        let near = near.flatten().flat_map(|dir| ron_files(&dir)).map(|(name, path)| (name, Origin::User(path)));
-        let wanted = name.to_lowercase();
+        let near = near.flatten().flat_map(|dir| self.files_named(&dir, name)).map(Origin::User);
         let mut itself = None;
-        for (_, origin) in near.chain(self.layers(folder)).filter(|(name, _)| *name == wanted) {
+        for origin in near.chain(self.origins(folder, name)) {
             let source = open(&origin)?;
             // A file may extend the default that it hides.
             if identity(&source) != identity(from) {
@@ -254,12 +336,14 @@ fn ron_name(path: &Path) -> Option<String> {
     name.strip_suffix(".ron").filter(|stem| !stem.starts_with('.')).map(String::from)
 }
 
-fn ron_files(dir: &Path) -> Vec<(String, PathBuf)> {
-    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
-
-    let mut files: Vec<_> = entries.filter_map(|entry| Some((ron_name(&entry.path())?, entry.path()))).collect();
-    files.sort();
-    files
+fn ron_files(dir: &Path) -> Listing {
+    let mut paths: Vec<PathBuf> = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    let mut listing = Listing::new();
+    for (name, path) in paths.into_iter().filter_map(|path| Some((ron_name(&path)?, path))) {
+        listing.entry(name).or_default().push(path);
+    }
+    listing
 }
 
 /// The checkout's `assets`, if this binary still lies where Cargo built it.

@@ -16,7 +16,7 @@ fn home(files: &[(&str, &[u8])]) -> (TempDir, Library) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    let library = Library { user: Some(folder.path().into()), checkout: None };
+    let library = Library::of(Some(folder.path()), None);
     (folder, library)
 }
 
@@ -141,7 +141,7 @@ fn the_users_folder_wins_over_a_checkout_which_wins_over_the_binary() {
     let (checkout, _) = home(&[("curves/hex.ron", CURVE.as_bytes()), ("curves/zen.ron", CURVE.as_bytes())]);
     let (user, library) =
         home(&[("curves/Zen.RON", CURVE.as_bytes()), ("curves/.#zen.ron", b""), ("curves/a.txt", b"")]);
-    let library = Library { checkout: Some(checkout.path().into()), ..library };
+    let library = Library::of(library.user.as_deref(), Some(checkout.path()));
     let list = library.list(Folder::Curves);
     assert_eq!(list["zen"].path(), Some(user.path().join("curves/Zen.RON").as_path()));
     assert_eq!(list["hex"].path(), Some(checkout.path().join("curves/hex.ron").as_path()));

@@ -180,7 +180,7 @@ fn cycles_and_missing_parents_are_errors() {
     for (name, parent) in [("a", "b"), ("b", "a"), ("selfish", "selfish"), ("orphan", "modren")] {
         fs::write(folder.path().join(format!("rules/{name}.ron")), format!("(extends: {parent:?})")).unwrap();
     }
-    let library = Library { user: Some(folder.path().into()), checkout: None };
+    let library = Library::of(Some(folder.path()), None);
     for (name, cause) in [("a", "cycle"), ("selfish", "cycle"), ("orphan", "did you mean `modern`?")] {
         let shown = Rules::from_library(&library, name).unwrap_err().to_string();
         assert!(shown.contains(cause) && shown.contains(".ron:1:11"), "{shown}");

@@ -1,5 +1,7 @@
 //! The rule library as the menus see it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use bevy::prelude::*;
 
 use crate::{
@@ -8,14 +10,17 @@ use crate::{
     rules::{Group, Rules},
 };
 
+#[derive(Clone)]
 pub(in crate::client) struct Entry {
     pub name: String,
     pub rules: Result<Rules, FileError>,
     pub fingerprint: u64,
     pub group: Group,
+    /// The names of the files that it was read from, or would have been.
+    depends_on: BTreeSet<String>,
 }
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub(in crate::client) struct Catalog {
     pub library: Library,
     /// By group, then by name.
@@ -30,21 +35,42 @@ pub(in crate::client) struct FilesChanged;
 #[derive(Message)]
 pub(in crate::client) struct CatalogRead(pub Catalog);
 
+impl Entry {
+    fn read(library: &Library, name: String, origin: &Origin) -> Self {
+        let rules = Rules::from_library(library, &name);
+        let is_shipped =
+            !matches!(origin, Origin::User(_)) || crate::data::embedded(&format!("rules/{name}.ron")).is_some();
+        let group = rules.as_ref().ok().filter(|_| is_shipped).map_or(Group::Custom, |rules| rules.ruleset().group);
+        Self {
+            fingerprint: rules.as_ref().map_or(0, Rules::fingerprint),
+            name,
+            rules,
+            group,
+            depends_on: library.take_asked(),
+        }
+    }
+}
+
 impl Catalog {
     pub fn load(library: Library) -> Self {
-        let entry = |(name, origin): (String, Origin)| {
-            let rules = Rules::from_library(&library, &name);
-            let is_shipped =
-                !matches!(origin, Origin::User(_)) || crate::data::embedded(&format!("rules/{name}.ron")).is_some();
-            let group = rules.as_ref().ok().filter(|_| is_shipped).map_or(Group::Custom, |rules| rules.ruleset().group);
-            Entry { fingerprint: rules.as_ref().map_or(0, Rules::fingerprint), name, rules, group }
+        Self { library, entries: Vec::new() }.reloaded(&BTreeSet::new())
+    }
+
+    /// Reads again only the rulesets that are new, or depend on a file with one of these names.
+    pub fn reloaded(&self, changed: &BTreeSet<String>) -> Self {
+        let library = self.library.snapshot();
+        let unchanged = self.entries.iter().filter(|entry| entry.depends_on.is_disjoint(changed));
+        let unchanged: BTreeMap<&str, &Entry> = unchanged.map(|entry| (entry.name.as_str(), entry)).collect();
+        let entry = |(name, origin): (String, Origin)| match unchanged.get(name.as_str()) {
+            Some(&entry) => entry.clone(),
+            None => Entry::read(&library, name, &origin),
         };
         let mut entries: Vec<Entry> = library.list(Folder::Rules).into_iter().map(entry).collect();
         // Within a group, games with a goal come before endless ones.
         entries.sort_by_key(|entry| {
             (entry.group, entry.rules.as_ref().is_ok_and(|rules| rules.ruleset().goal == crate::rules::Goal::Endless))
         });
-        Self { library, entries }
+        Self { library: self.library.clone(), entries }
     }
 
     pub fn playable(&self) -> impl Iterator<Item = (&Entry, &Rules)> {

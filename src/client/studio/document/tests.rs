@@ -14,7 +14,7 @@ fn faster(document: &mut Document, start: f64) {
 #[test]
 fn saving_a_built_in_curve_makes_a_copy_with_one_value_changed() {
     let home = tempfile::tempdir().unwrap();
-    let library = Library { user: Some(home.path().into()), checkout: None };
+    let library = Library::of(Some(home.path()), None);
     let mut document = Document::open(&library, "slowburn").unwrap();
     faster(&mut document, 3900.0);
     let path = document.save(&library).unwrap();
@@ -27,7 +27,7 @@ fn saving_a_built_in_curve_makes_a_copy_with_one_value_changed() {
 #[test]
 fn keeping_my_edits_keeps_outside_edits_to_other_tracks_too() {
     let home = tempfile::tempdir().unwrap();
-    let library = Library { user: Some(home.path().into()), checkout: None };
+    let library = Library::of(Some(home.path()), None);
     let text = |start: u32, lock: u32| {
         format!(
             "(gravity: (unit: MsPerRow, form: Linear(start: {start}, step: -200)), lock: (unit: Ms, form: Constant({lock})))"
@@ -47,7 +47,7 @@ fn keeping_my_edits_keeps_outside_edits_to_other_tracks_too() {
 #[test]
 fn an_outside_edit_comes_in_unless_it_clashes_and_undo_goes_back() {
     let home = tempfile::tempdir().unwrap();
-    let library = Library { user: Some(home.path().into()), checkout: None };
+    let library = Library::of(Some(home.path()), None);
     let write = |ms: u32| {
         write_atomically(
             &home.path().join("curves/slowburn.ron"),
@@ -74,7 +74,7 @@ fn library_with(rules: &str, curve: &str) -> (tempfile::TempDir, Library) {
     let home = tempfile::tempdir().unwrap();
     write_atomically(&home.path().join("rules/mine.ron"), rules.as_bytes()).unwrap();
     write_atomically(&home.path().join("curves/mine.ron"), curve.as_bytes()).unwrap();
-    let library = Library { user: Some(home.path().into()), ..Library::default() };
+    let library = Library::of(Some(home.path()), None);
     (home, library)
 }
 
