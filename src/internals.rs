@@ -92,7 +92,7 @@ pub fn fuzz_rules(text: &str) {
         return;
     }
     let library = Library::default();
-    let _ = crate::cli::check_tree(&library, tree.clone()).map_err(|error| error.to_string());
+    let _ = crate::cli::check_tree(&library, tree.clone(), None).map_err(|error| error.to_string());
     let rules =
         library.resolve(Folder::Rules, tree).ok().and_then(|tree| Rules::compile("fuzz", tree.read().ok()?).ok());
     if let Some(rules) = rules {

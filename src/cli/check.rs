@@ -21,11 +21,12 @@ pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
     let (mut outcome, mut reports) = (Ok(()), Vec::new());
     context.library = context.library.snapshot();
     for file in files {
-        let source = match file.to_str().filter(|_| !file.exists() && file.extension().is_none()) {
-            Some(name) => context.library.source(Folder::Rules, name),
-            None => Source::read(&file),
+        let checked = match file.to_str().filter(|_| !file.exists() && file.extension().is_none()) {
+            Some(name) => {
+                check_source(&context.library, context.library.source(Folder::Rules, name), Some(Folder::Rules))
+            }
+            None => check_source(&context.library, Source::read(&file), context.library.folder_of(&file)),
         };
-        let checked = source.and_then(|source| check_tree(&context.library, Node::parse(&source)?));
         let problems = checked.as_ref().map_or_else(std::slice::from_ref, |(_, warnings)| warnings);
         problems.iter().for_each(complain);
         match &checked {
@@ -43,11 +44,37 @@ pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
     outcome
 }
 
+type Checked = Result<(&'static str, Vec<FileError>), FileError>;
+
+fn check_source(library: &Library, source: Result<Arc<Source>, FileError>, folder: Option<Folder>) -> Checked {
+    check_tree(library, Node::parse(&source?)?, folder)
+}
+
 struct Kind {
     noun: &'static str,
     folder: Option<Folder>,
     fields: &'static [&'static str],
     check: Box<dyn Fn(&Node) -> Result<Vec<Fault>, FileError>>,
+}
+
+impl Kind {
+    /// A parent of this kind tells most, then the file's own fields, even misspelt, then its parent's, then its folder's name.
+    fn likeness(&self, library: &Library, tree: &Node) -> (bool, u32, bool, bool) {
+        let is_known = |key: &str| key == "extends" || self.fields.contains(&key);
+        let is_near = |key: &str| self.fields.iter().any(|field| strsim::osa_distance(key, field) <= 2);
+        let keys = tree.fields().iter().take(64).map(|field| field.key.as_str()).filter(|key| key.len() < 64);
+        let own = keys.map(|key| if is_known(key) { 10 } else { 4 * u32::from(is_near(key)) }).sum();
+        let parent = self.folder.and_then(|folder| library.parent(folder, tree));
+        let parent_fits =
+            parent.as_ref().is_some_and(|parent| parent.fields().iter().all(|field| is_known(&field.key)));
+        let dir = tree.span.source.path.as_ref().and_then(|path| path.parent());
+        (
+            parent.is_some(),
+            own,
+            parent_fits,
+            dir.zip(self.folder).is_some_and(|(dir, folder)| dir.ends_with(folder.name())),
+        )
+    }
 }
 
 fn kind<T: Schema + 'static>(noun: &'static str, folder: Option<Folder>, lint: fn(&T) -> Vec<Fault>) -> Kind {
@@ -58,8 +85,8 @@ fn in_folder<T: Schema + 'static>(folder: Folder) -> Kind {
     kind::<T>(folder.noun(), Some(folder), |_| Vec::new())
 }
 
-/// Returns what kind of file it is, and its likely slips.
-pub(crate) fn check_tree(library: &Library, tree: Node) -> Result<(&'static str, Vec<FileError>), FileError> {
+/// Returns what kind of file it is, and its likely slips. `folder` is what the game would take it for.
+pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) -> Checked {
     let kinds = [
         kind::<Ruleset>("ruleset", Some(Folder::Rules), lint_rules),
         kind::<Curve>("curve", Some(Folder::Curves), |curve| lint_curve(curve, TickRate::per_second(60.0), MAX_LEVEL)),
@@ -73,21 +100,9 @@ pub(crate) fn check_tree(library: &Library, tree: Node) -> Result<(&'static str,
         kind::<Table>("record table", None, |_| Vec::new()),
         kind::<Resume>("note of the game to continue", None, |_| Vec::new()),
     ];
-    // Its fields tell best what a file is, even misspelt; its folder settles a tie.
-    let likeness = |kind: &&Kind| {
-        let weight = |key: &str| {
-            if kind.fields.contains(&key) {
-                10
-            } else {
-                i32::from(kind.fields.iter().any(|field| strsim::osa_distance(key, field) <= 2)) * 4
-            }
-        };
-        let folder = tree.span.source.path.as_ref().and_then(|path| path.parent()).zip(kind.folder);
-        let fields: i32 =
-            tree.fields().iter().take(64).filter(|field| field.key.len() < 64).map(|field| weight(&field.key)).sum();
-        fields + 2 * i32::from(folder.is_some_and(|(parent, folder)| parent.ends_with(folder.name())))
-    };
-    let kind = kinds.iter().rev().max_by_key(likeness).unwrap_or(&kinds[0]);
+    let likeliest = || kinds.iter().rev().max_by_key(|kind| kind.likeness(library, &tree));
+    let kind =
+        kinds.iter().find(|kind| folder.is_some() && kind.folder == folder).or_else(likeliest).unwrap_or(&kinds[0]);
     let tree = match kind.folder {
         Some(folder) => library.resolve(folder, tree)?,
         None => tree,

@@ -13,6 +13,12 @@ use super::{
 pub(super) fn decode<T: Schema>(node: &Node) -> Result<T, FileError> {
     T::deserialize(node).map_err(|error| {
         let span = error.span.as_ref().unwrap_or(&node.span);
+        let stray = node.fields().iter().find(|field| field.key_span == *span);
+        if let Some((key, group)) = stray.and_then(|field| Some((&field.key, T::group_of(&field.key)?))) {
+            let help = format!("write `{group}: ({key}: …)`");
+            return FileError::at(span, format!("unknown field `{key}`: it belongs under `{group}`"))
+                .with_help(Some(help));
+        }
         let narrower = error.overflow.as_deref().and_then(|overflow| outside_narrower_range::<T>(node, span, overflow));
         narrower.unwrap_or_else(|| FileError::at(span, error.message).with_help(error.help))
     })

@@ -20,6 +20,11 @@ pub(crate) use tree::{Node, Value};
 /// A kind of file, with the checks that its types cannot express.
 pub(crate) trait Schema: serde::de::DeserializeOwned {
     fn validate(&self) -> Result<(), Fault>;
+
+    /// The group that a field belongs in, if it was written outside it.
+    fn group_of(_field: &str) -> Option<&'static str> {
+        None
+    }
 }
 
 /// Reads one self-contained document.

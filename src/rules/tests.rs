@@ -225,7 +225,7 @@ fn likely_slips_get_a_warning() {
         ("(extends: \"ultra\", ranking: Time)", "ranked by time"),
         ("(extends: \"modern\", grades: [(name: \"B\", score: 9), (name: \"A\", score: 1)])", "fewer points"),
     ] {
-        let (_, warnings) = check_tree(&Library::default(), tree(text)).unwrap();
+        let (_, warnings) = check_tree(&Library::default(), tree(text), None).unwrap();
         assert_eq!(warnings.iter().filter(|found| found.summary().contains(warning)).count(), 1, "{warnings:?}");
     }
 }
@@ -247,7 +247,7 @@ fn every_example_in_the_docs_is_a_valid_file() {
         }
         for block in fs::read_to_string(&path).unwrap().split("```ron").skip(1) {
             let source = Source::from_text(&path.display().to_string(), block.split("```").next().unwrap());
-            if let Err(error) = Node::parse(&source).and_then(|tree| check_tree(&Library::default(), tree)) {
+            if let Err(error) = Node::parse(&source).and_then(|tree| check_tree(&Library::default(), tree, None)) {
                 panic!("{error}");
             }
             examples += 1;

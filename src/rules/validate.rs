@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    data::{Fault, Schema, within},
+    data::{Fault, Schema, field_names, within},
     grid::{Grid, MAX_COLUMNS, MAX_ROWS},
 };
 
@@ -24,6 +24,22 @@ impl Schema for Ruleset {
         self.validate_top_out()?;
         self.validate_scoring().map_err(|fault| fault.under("scoring"))?;
         self.validate_progress()
+    }
+
+    fn group_of(field: &str) -> Option<&'static str> {
+        let groups = [
+            ("curve", field_names::<Curve>()),
+            ("well", field_names::<Well>()),
+            ("controls", field_names::<Controls>()),
+            ("scoring", field_names::<Scoring>()),
+            ("levels", field_names::<Levels>()),
+            ("spawn", field_names::<Spawn>()),
+            ("top_out", field_names::<TopOut>()),
+            ("garbage", field_names::<Garbage>()),
+            ("delays", field_names::<Delays>()),
+            ("rotation", field_names::<Rotation>()),
+        ];
+        groups.into_iter().find(|(_, fields)| fields.contains(&field)).map(|(group, _)| group)
     }
 }
 

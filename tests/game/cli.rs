@@ -17,7 +17,9 @@ impl Home {
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), bytes).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
     }
 
     fn read(&self, name: &str) -> String {
@@ -258,4 +260,21 @@ fn check_points_at_an_inherited_until_and_at_the_points_that_it_cuts_off() {
     home.write("timed.ron", format!("(extends: \"modern\", curve: {curve})"));
     let problems = home.json("check timed.ron")[0]["problems"].to_string();
     assert!(problems.contains("modern.ron:3:12: curve.until") && problems.contains("timed.ron:1:96"), "{problems}");
+}
+
+#[test]
+fn check_takes_a_file_for_what_the_game_would() {
+    let home = Home::new();
+    let stray = r#"(extends: "modern", gravity: (unit: MsPerRow, form: Constant(300)))"#;
+    home.write("rules/oops.ron", stray);
+    for command in ["check rules/oops.ron", "check oops", "play oops"] {
+        home.refuses(command, "`gravity`: it belongs under `curve`");
+    }
+    home.write("loose.ron", stray);
+    home.write("tint.ron", r##"(extends: "night", pieces: {"I": "#112233"})"##);
+    home.write("tint-2.ron", r##"(extends: "./tint.ron", pieces: {"O": "#112233"}, accent: "#112233")"##);
+    assert_eq!(
+        home.text("check loose.ron tint.ron tint-2.ron"),
+        "loose.ron: a valid curve\ntint.ron: a valid theme\ntint-2.ron: a valid theme\n"
+    );
 }
