@@ -1,8 +1,8 @@
 //! `chagok check`.
 
-use std::{io::Write, path::PathBuf};
+use std::{io::Write, path::PathBuf, sync::Arc};
 
-use super::{Context, Failure, Outcome, common::complain};
+use super::{Context, Failure, Outcome, terminal::complain};
 use crate::{
     bot::Player,
     content::{Language, Theme, music::Tune, sound::SoundSet},

@@ -9,7 +9,7 @@ use std::{
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{Context, Outcome};
+use super::{Context, Outcome, terminal::escaped};
 use crate::{
     bot::Player,
     data::{FileError, Folder},
@@ -35,7 +35,8 @@ impl Context {
     /// Prints columns. The first `left` are flush left, and the rest flush right.
     pub fn print_table<const N: usize>(&mut self, headings: [&str; N], rows: &[[String; N]], left: usize) -> Outcome {
         let headings = headings.map(String::from);
-        let all = || std::iter::once(&headings).chain(rows);
+        let rows: Vec<[String; N]> = rows.iter().map(|row| row.each_ref().map(|cell| escaped(cell))).collect();
+        let all = || std::iter::once(&headings).chain(&rows);
         let widths: [usize; N] =
             std::array::from_fn(|column| all().map(|row| row[column].chars().count()).max().unwrap_or(0));
         for row in all() {
@@ -47,11 +48,6 @@ impl Context {
         }
         Ok(())
     }
-}
-
-/// Writes to standard error, which may be closed too.
-pub(super) fn complain(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
 }
 
 pub(super) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {

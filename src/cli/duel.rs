@@ -4,7 +4,8 @@ use std::{io::Write, path::PathBuf};
 
 use super::{
     Context, Outcome,
-    common::{Threads, complain, progress_bar, write_replay},
+    common::{Threads, progress_bar, write_replay},
+    terminal::complain,
 };
 use crate::{
     bot::Opponent,

@@ -13,6 +13,7 @@ mod play;
 mod replay;
 mod rules;
 mod script;
+mod terminal;
 
 use std::{
     io::{self, Write},
@@ -107,21 +108,21 @@ struct Context {
     home: Home,
     library: Library,
     json: bool,
-    out: io::BufWriter<io::Stdout>,
+    out: terminal::Output,
 }
 
 /// Runs the `chagok` command with this process's arguments.
 pub fn run_command_line() -> ExitCode {
     let Cli { command, json } = Cli::parse();
     let home = Home::find();
-    let mut context = Context { library: home.library(), home, json, out: io::BufWriter::new(io::stdout()) };
+    let mut context = Context { library: home.library(), home, json, out: terminal::Output::new() };
     let outcome = dispatch(command, &mut context);
     let flushed = context.out.flush();
     match outcome.and(flushed.map_err(Failure::Output)) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Output(why)) if why.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::Reported) => {}
-        Err(failure) => common::complain(failure),
+        Err(failure) => terminal::complain(failure),
     }
     ExitCode::FAILURE
 }
@@ -149,7 +150,7 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
             // Generating into the pipe itself would panic if it closed.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "chagok", &mut script);
-            Ok(context.out.write_all(&script)?)
+            Ok(context.out.write_script(&script)?)
         }
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn run(Args { file }: Args, context: &mut Context) -> Outcome {
             _ => answer(&mut world, &context.library, &mut loaded, &line),
         };
         if let Some(error) = answer["error"].as_str() {
-            super::common::complain(format!("error: {name}:{number}: {error}"));
+            super::terminal::complain(format!("error: {name}:{number}: {error}"));
             outcome = Err(Failure::Reported);
         }
         context.print_json(&answer)?;

@@ -278,3 +278,27 @@ fn check_takes_a_file_for_what_the_game_would() {
         "loose.ron: a valid curve\ntint.ron: a valid theme\ntint-2.ron: a valid theme\n"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn no_escape_in_a_text_or_a_name_reaches_the_terminal() {
+    let home = Home::new();
+    home.write("rules/a\u{1b}[31m\u{9b}.ron", r#"(extends: "zen", about: "a\u{1b}[31mred\nrow\u{202e}")"#);
+    home.write("rules/b\u{1b}c.ron", "(\u{1b}[2J\u{9b})");
+    let name = "a\u{1b}[31m\u{9b}";
+    let lines = [
+        ("rules".into(), 0),
+        ("rules --json".into(), 0),
+        (format!("lab {name} --games 1 --max-pieces 2"), 0),
+        (format!("autoplay {name} --pieces 2 --save game"), 0),
+        ("replay verify game".into(), 0),
+        (format!("check rules/{name}.ron rules/b\u{1b}c.ron"), 1),
+        (format!("play {name} --level 99999"), 1),
+    ];
+    for (line, status) in lines {
+        let (out, errors) = home.run(&line, status);
+        let text = out + &errors;
+        assert!(text.contains("\\u001b") && !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{line:?}: {text:?}");
+    }
+    assert_eq!(home.text("rules").lines().count(), 1 + home.json("rules").as_array().unwrap().len());
+}
