@@ -2,14 +2,18 @@
 
 use std::{
     fmt::Display,
+    fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{Context, Outcome, terminal::escaped};
+use super::{
+    Context, Outcome,
+    terminal::{complain, escaped},
+};
 use crate::{
     bot::Player,
     data::{FileError, Folder},
@@ -17,6 +21,9 @@ use crate::{
     rules::{RuleSource, Rules},
     store::write_atomically,
 };
+
+/// A larger file is never taken for an earlier output.
+const MAX_COMPARED_BYTES: u64 = 64 << 20;
 
 impl Context {
     pub fn rules(&self, name: &str, curve: Option<&str>) -> Result<Rules, FileError> {
@@ -55,9 +62,30 @@ pub(super) fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Fil
         .map_err(|why| FileError::new(path.display(), format!("cannot write it: {why}")))
 }
 
+/// Writes a file that the user has named. Whatever was there is kept beside it, unless `is_ours`
+/// says that it is this command's earlier output. Returns where it is kept.
+pub(super) fn write_output(
+    path: &Path,
+    bytes: &[u8],
+    is_ours: impl Fn(&[u8]) -> bool,
+) -> Result<Option<PathBuf>, FileError> {
+    let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    let is_spare = || read_at_most(path, MAX_COMPARED_BYTES).is_ok_and(|old| old == bytes || is_ours(&old));
+    let kept =
+        (1..).map(|number: u32| path.with_added_extension(format!("old-{number}"))).find(|beside| !beside.exists());
+    let kept = kept.filter(|_| has_content && !is_spare());
+    if let Some(kept) = &kept {
+        fs::copy(path, kept)
+            .map_err(|why| FileError::new(path.display(), format!("cannot keep what it holds: {why}")))?;
+        complain(format!("note: what {} held is kept as {}", path.display(), kept.display()));
+    }
+    write_file(path, bytes).map(|()| kept)
+}
+
 pub(super) fn write_replay(path: &Path, replay: &Replay) -> Result<(), FileError> {
     let file = replay.encode().map_err(|why| FileError::new(path.display(), format!("cannot write it: {why}")))?;
-    write_file(path, file)
+    let is_simulated = |old: &[u8]| Replay::decode(old).is_ok_and(|old| old.date == 0);
+    write_output(path, &file, is_simulated).map(drop)
 }
 
 /// Draws only on a terminal, and clears itself when dropped.

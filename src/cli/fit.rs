@@ -4,7 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use super::{
     Context, Outcome,
-    common::{Threads, progress_bar, write_file},
+    common::{Threads, progress_bar, write_output},
 };
 use crate::{
     data::{FileError, Folder, short_name},
@@ -71,9 +71,12 @@ pub(super) fn run(
     let parent = context.library.portable_name(Folder::Rules, &name);
     let curve = curve.to_string().replace('\n', "\n    ");
     let note = format!("The simulated player {player_name:?} lasts a median of {reached:.1} minutes on this curve.");
-    write_file(&out, format!("// {note}\n(\n    extends: {parent:?},\n    curve: {curve},\n)\n"))?;
+    let text = format!("// {note}\n(\n    extends: {parent:?},\n    curve: {curve},\n)\n");
+    // A designer may have edited an earlier one, so none counts as spare.
+    let kept = write_output(&out, text.as_bytes(), |_| false)?.map(|kept| kept.to_string_lossy().into_owned());
     if context.json {
-        return context.print_json(&serde_json::json!({"file": out.to_string_lossy(), "median_seconds": seconds}));
+        return context
+            .print_json(&serde_json::json!({"file": out.to_string_lossy(), "median_seconds": seconds, "kept": kept}));
     }
     Ok(writeln!(
         context.out,

@@ -4,7 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use super::{
     Context, Outcome,
-    common::{Threads, progress_bar, write_file},
+    common::{Threads, progress_bar, write_output},
 };
 use crate::{
     bot::Player,
@@ -12,6 +12,8 @@ use crate::{
     rules::{Level, Rules},
     sim::Setup,
 };
+
+const REPORT_OPENING_BYTES: usize = 100;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -66,8 +68,15 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     drop(bar);
     // The results come first, so that a file that cannot be written does not lose them.
     let printed = if context.json { context.print_json(&rows) } else { print_table(&rows, args.max_pieces, context) };
-    args.csv.map_or(Ok(()), |path| write_file(&path, lab::csv(&rows)))?;
-    args.html.map_or(Ok(()), |path| write_file(&path, lab::html(&rows, &rulesets)))?;
+    for (path, text) in
+        [args.csv.map(|path| (path, lab::csv(&rows))), args.html.map(|path| (path, lab::html(&rows, &rulesets)))]
+            .into_iter()
+            .flatten()
+    {
+        // Every report begins with the same headings, or the same style sheet.
+        let opening = &text.as_bytes()[..text.len().min(REPORT_OPENING_BYTES)];
+        write_output(&path, text.as_bytes(), |old| old.starts_with(opening))?;
+    }
     printed
 }
 

@@ -302,3 +302,25 @@ fn no_escape_in_a_text_or_a_name_reaches_the_terminal() {
     }
     assert_eq!(home.text("rules").lines().count(), 1 + home.json("rules").as_array().unwrap().len());
 }
+
+#[test]
+fn an_output_keeps_what_it_replaces_beside_it_and_says_where() {
+    let home = Home::new();
+    let lines = [
+        "fit hex --player beginner --minutes 0.1 --out mine",
+        "autoplay hex --pieces 2 --save mine",
+        "duel 1 5 --games 1 --save mine",
+        "lab hex --games 1 --max-pieces 2 --csv mine",
+        "lab hex --games 1 --max-pieces 2 --html mine",
+    ];
+    for (number, line) in (1..).zip(lines) {
+        home.write("mine", line);
+        let kept = format!("mine.old-{number}");
+        assert!(home.run(line, 0).1.contains(&kept), "{line}");
+        assert_eq!(home.read(&kept), line);
+        assert!(
+            number == 1 || home.run(&format!("{line} --seed 2"), 0).1.is_empty(),
+            "its own output is not kept: {line}"
+        );
+    }
+}
