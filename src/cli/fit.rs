@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     data::{FileError, Folder, short_name},
-    lab::{CAVEAT, Fitted, fit},
+    lab::{CAVEAT, Fitted, fit, why_out_of_reach},
 };
 
 #[derive(clap::Args)]
@@ -44,6 +44,9 @@ pub(super) fn run(
     let (rules, player) = (context.rules(&name, None)?, context.player(&player_name)?);
     if minutes > MAX_MINUTES {
         return Err(format!("{minutes} minutes cannot be reached: the longest target is {MAX_MINUTES}").into());
+    }
+    if let Some(why) = why_out_of_reach(&rules, minutes * 60.0) {
+        return Err(format!("{minutes} minutes cannot be reached: {} {why}", rules.name()).into());
     }
     let tree = context.library.tree(Folder::Rules, &name)?;
     if out

@@ -3,7 +3,7 @@
 use super::{Trial, in_parallel, median};
 use crate::{
     bot::Player,
-    rules::{Advance, Axis, Curve, Form, Locking, Rules, Track, TrackKind, Unit, tidy},
+    rules::{Advance, Axis, Curve, Form, Goal, Locking, Rules, Track, TrackKind, Unit, tidy},
     sim::Setup,
 };
 
@@ -65,6 +65,20 @@ fn curve_of(rules: &Rules, harshness: f64) -> Curve {
         curve.lock = Some(geometric(Unit::Ms, lock_ms * libm::pow(0.1, stage(2.0)), lock_ratio, 20.0));
     }
     curve
+}
+
+/// Why no curve could give this length, where the rules alone show it.
+pub(crate) fn why_out_of_reach(rules: &Rules, target_seconds: f64) -> Option<String> {
+    let is_forgiving = rules.ruleset().top_out.forgiven;
+    match rules.ruleset().goal {
+        Goal::Endless if is_forgiving => Some("cannot be lost, so no curve ends it".into()),
+        Goal::Seconds(limit) => {
+            let miss = f64::from(limit) / target_seconds - 1.0;
+            let how = if is_forgiving { "cannot be lost, and always ends" } else { "ends" };
+            (miss < -TOLERANCE || is_forgiving && miss > TOLERANCE).then(|| format!("{how} after {limit} seconds"))
+        }
+        _ => None,
+    }
 }
 
 pub(crate) fn fit(

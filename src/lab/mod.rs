@@ -7,7 +7,7 @@ mod report;
 mod survival;
 mod trial;
 
-pub(crate) use fit::{Fitted, fit};
+pub(crate) use fit::{Fitted, fit, why_out_of_reach};
 pub(crate) use html::html;
 pub(crate) use parallel::{all_cores, in_parallel};
 pub(crate) use report::{CAVEAT, Row, csv};
