@@ -77,10 +77,11 @@ pub(crate) fn answer(world: &mut World, library: &Library, loaded: &mut BTreeMap
         Err(why) => return json!({"id": null, "error": format!("this is not JSON: {why}")}),
     };
     let mut play = || -> Result<Value, String> {
-        let case = ScriptCase::deserialize(&question).map_err(|why| format!("{:.200}", why.to_string()))?;
+        let case: ScriptCase = serde_path_to_error::deserialize(with_whole_numbers(question.clone()))
+            .map_err(|why| format!("{:.200}", why.to_string()))?;
         let rules = match loaded.get(&case.rules) {
             Some(rules) => rules.clone(),
-            None => Rules::from_library(library, &case.rules).map_err(|error| error.summary())?,
+            None => Rules::from_library(library, &case.rules).map_err(|error| format!("rules: {}", error.summary()))?,
         };
         loaded.insert(case.rules.clone(), rules.clone());
         Ok(json!(run_script(world, &rules, &case)?))
@@ -88,4 +89,17 @@ pub(crate) fn answer(world: &mut World, library: &Library, loaded: &mut BTreeMap
     let mut answer = play().unwrap_or_else(|error| json!({"error": error}));
     answer["id"] = question["id"].clone();
     answer
+}
+
+/// Many languages write 12 as `12.0`.
+fn with_whole_numbers(value: Value) -> Value {
+    match value {
+        Value::Number(number) if number.is_f64() => match number.as_f64() {
+            Some(real) if real.fract() == 0.0 && real.abs() < 1e15 => (real as i64).into(),
+            _ => number.into(),
+        },
+        Value::Array(items) => items.into_iter().map(with_whole_numbers).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(key, value)| (key, with_whole_numbers(value))).collect(),
+        other => other,
+    }
 }

@@ -99,7 +99,7 @@ impl ScriptCase {
             _ => Err(format!("expected one piece's letter, found {name:?}")),
         };
         let piece = self.piece.as_ref().map(|piece| {
-            let kind = kind(&piece.kind)?;
+            let kind = kind(&piece.kind).map_err(|why| format!("piece.kind: {why}"))?;
             let least = |axis: fn(&Cell) -> i8| piece.cells.iter().map(axis).min().unwrap_or(0);
             let (x, y) = (least(|cell| cell.0), least(|cell| cell.1));
             let shape = &rules.piece(kind).shape(piece.facing).cells;
@@ -112,8 +112,8 @@ impl ScriptCase {
         let position = Position {
             board: self.board.clone(),
             piece: piece.transpose()?,
-            held: self.hold.as_deref().map(kind).transpose()?,
-            queue: rules.pieces_named(self.queue.as_deref().unwrap_or(""))?,
+            held: self.hold.as_deref().map(kind).transpose().map_err(|why| format!("hold: {why}"))?,
+            queue: rules.pieces_named(self.queue.as_deref().unwrap_or("")).map_err(|why| format!("queue: {why}"))?,
             lines: self.lines.unwrap_or(0),
         };
         let plain = Setup::new(rules, self.seed.unwrap_or(0));

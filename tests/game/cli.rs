@@ -326,3 +326,22 @@ fn an_output_keeps_what_it_replaces_beside_it_and_says_where() {
         );
     }
 }
+
+#[test]
+fn script_takes_whole_numbers_with_a_point_and_names_the_key_of_a_wrong_value() {
+    let home = Home::new();
+    home.write("a", r#"{"rules": "modern", "level": 12.0, "seed": 1e2, "handling": {"das_ms": 90.0}}"#);
+    assert_eq!(home.json("script a")["level"], 12);
+    let wrong = [
+        (r#""level": 1.5"#, "level: "),
+        (r#""lines": "3""#, "lines: "),
+        (r#""handling": {"das_ms": -1}"#, "handling.das_ms: "),
+        (r#""board": ["..........", 7]"#, "board[1]: "),
+        (r#""hold": "Q""#, "hold: "),
+        (r#""queue": "TQ""#, "queue: "),
+    ];
+    for (field, key) in wrong {
+        home.write("a", format!(r#"{{"rules": "modern", {field}}}"#));
+        assert!(home.run("script a", 1).0.contains(&format!(r#""error":"{key}"#)), "{field}");
+    }
+}
