@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use super::{Context, Failure, Outcome};
 use crate::{
     data::{FileError, Library, decode_text, utf16_order},
+    replay::run_script_after,
     rules::Rules,
     sim::{ScriptCase, bare_world, run_script},
 };
@@ -79,6 +80,9 @@ pub(crate) fn answer(world: &mut World, library: &Library, loaded: &mut BTreeMap
     let mut play = || -> Result<Value, String> {
         let case: ScriptCase = serde_path_to_error::deserialize(with_whole_numbers(question.clone()))
             .map_err(|why| format!("{:.200}", why.to_string()))?;
+        if let Some(recording) = &case.recording {
+            return Ok(json!(run_script_after(world, recording, &case.inputs)?));
+        }
         let rules = match loaded.get(&case.rules) {
             Some(rules) => rules.clone(),
             None => Rules::from_library(library, &case.rules).map_err(|error| format!("rules: {}", error.summary()))?,

@@ -9,6 +9,7 @@ mod info;
 mod limits;
 mod peer;
 mod playfield;
+mod script;
 mod tape;
 mod undo;
 
@@ -28,6 +29,7 @@ pub(crate) use game::Game;
 pub use info::ReplayInfo;
 pub(crate) use limits::{MAX_ROUNDS, MAX_SEATS, Usage, holds_curves};
 pub(crate) use playfield::Playfield;
+pub(crate) use script::{run_script_after, script_case_of};
 pub(crate) use tape::{Mark, Tape};
 pub(crate) use undo::Undo;
 

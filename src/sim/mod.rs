@@ -46,7 +46,7 @@ pub(crate) use queue::{Dealt, Queue};
 pub(crate) use random::{Random, Stream};
 pub(crate) use repeat::{ButtonSet, Buttons};
 pub(crate) use scoring::Score;
-pub(crate) use script::{ScriptCase, run_script};
+pub(crate) use script::{ScriptCase, ScriptResult, run_script, run_tokens};
 pub(crate) use setup::{Position, Setup};
 pub(crate) use state::{ActivePiece, ActiveRules, Contact, Ending, Falling, Intent, Phase, Timers};
 

@@ -41,6 +41,9 @@ pub(crate) struct ScriptCase {
     pub handling: Option<Handling>,
     #[serde(default)]
     pub inputs: String,
+    /// A replay in Base64. The script then begins where that ends, whatever the keys above say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recording: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

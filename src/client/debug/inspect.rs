@@ -1,9 +1,10 @@
 //! The overlay's readings of a playfield.
 
+use bevy::ecs::world::World;
 use bevy_egui::egui;
 
 use crate::{
-    replay::Tape,
+    replay::{Tape, script_case_of},
     rules::Fall,
     sim::{FieldView, Input, ScriptCase},
 };
@@ -61,8 +62,15 @@ pub(super) fn components(ui: &mut egui::Ui, field: &FieldView) {
     }
 }
 
-pub(super) fn copy_button(ui: &mut egui::Ui, field: &FieldView) {
+pub(super) fn copy_button(ui: &mut egui::Ui, world: &World, game: Game) {
     if ui.button("Copy as a script line").clicked() {
-        ui.ctx().copy_text(serde_json::to_string(&ScriptCase::of(field)).unwrap_or_default());
+        ui.ctx().copy_text(script_line(world, game));
     }
+}
+
+pub(in crate::client) fn script_line(world: &World, game: Game) -> String {
+    let (field, library) = (game.view(world), &world.resource::<Catalog>().library);
+    let name = world.resource::<Session>().plan.source.as_ref().map_or(field.rules().name(), |source| &source.rules);
+    let case = script_case_of(&field, game.tape(world), library.portable_name(Folder::Rules, name));
+    serde_json::to_string(&case).unwrap_or_default()
 }

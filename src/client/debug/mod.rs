@@ -22,7 +22,10 @@ use crate::{
 };
 
 #[cfg(test)]
-pub(super) use travel::{go_to, run_from_here};
+pub(super) use {
+    inspect::script_line,
+    travel::{go_to, run_from_here},
+};
 
 const FRAMES_KEPT: usize = 240;
 
@@ -106,7 +109,7 @@ fn show(world: &mut World) {
                 section("Time in each system", false)
                     .show(ui, |ui| profile::table(ui, world, game, &mut overlay.timings));
                 section("Components", false).show(ui, |ui| inspect::components(ui, &game.view(world)));
-                inspect::copy_button(ui, &game.view(world));
+                inspect::copy_button(ui, world, game);
             },
         );
         if state == AppState::Playing && world.contains_resource::<Session>() {

@@ -147,3 +147,31 @@ fn the_coach_and_the_review_use_only_bound_keys() {
         assert_eq!(rig.verdict().review.as_ref().unwrap().finesse_faults, faults);
     }
 }
+
+#[test]
+fn a_script_line_from_the_overlay_reproduces_what_follows() {
+    let mut rig = Rig::new();
+    let path = rig.home.path().join("elsewhere/odd.ron");
+    rig.save_file(
+        &path,
+        r#"(extends: "modern", previews: 1, curve: (extends: "modern", gravity: (form: Constant(1))))"#,
+    );
+    rig.start(path.to_str().unwrap(), |plan| Plan { seed: Some(77), ..plan })
+        .until("Playing/Running")
+        .keys(&[Space, KeyC]);
+    while rig.field().timers.lock.0 < 498 {
+        rig.frame(1);
+    }
+    let line = crate::client::debug::script_line(rig.app.world(), rig.contest().game());
+    let answer = |line: &serde_json::Value| {
+        let (library, mut world) = (Library::default(), crate::sim::bare_world());
+        crate::cli::answer_script_line(&mut world, &library, &mut default(), line.to_string().as_bytes())
+    };
+    let mut line: serde_json::Value = serde_json::from_str(&line).unwrap();
+    line["inputs"] = "tick*1602".into();
+    rig.wait(1600).frame(2);
+    assert_eq!(rig.pieces(), 5);
+    assert_eq!(answer(&line)["board"], serde_json::json!(rig.field().board.drawn()));
+    line.as_object_mut().unwrap().remove("recording");
+    assert!(answer(&line)["error"].is_null() && line["seed"] == 77, "without it, the position still plays");
+}
