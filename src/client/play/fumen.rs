@@ -3,6 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::EguiClipboard;
 use fumen::{CellColor, Fumen};
+use percent_encoding::percent_decode_str;
 
 use crate::{
     client::base::Notices,
@@ -19,7 +20,13 @@ const COLOURS: [(&str, CellColor); 7] = [
     ("J", CellColor::J),
     ("S", CellColor::S),
 ];
-const MAX_CHARS: usize = 4000;
+/// Of the clipboard. Only the first page is read, which comes within 500 characters of the mark.
+const MAX_BYTES: usize = 1 << 20;
+/// Each version's mark, and its rows. One more lies under the floor.
+const VERSIONS: [(&str, usize); 2] = [("115@", 23), ("110@", 21)];
+/// What fumen's cell numbers stand for.
+const CELLS: &[u8] = b".ILOZTJSX";
+const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// `None` unless the board fits fumen's 10 × 23.
 pub(super) fn encode(field: &FieldView) -> Option<String> {
@@ -36,25 +43,28 @@ pub(super) fn encode(field: &FieldView) -> Option<String> {
 
 /// The first page of a fumen, or of a link to one.
 pub(super) fn decode(text: &str, rules: &Rules) -> Option<Position> {
-    let data: String = text.split_once("115@")?.1.replace("%2B", "+").replace("%2F", "/").replace("%3F", "?");
-    let data: String = data
-        .chars()
-        .take_while(|&letter| letter.is_ascii_alphanumeric() || "+/?".contains(letter))
-        .take(MAX_CHARS)
-        .collect();
-    // The library trusts its input more than it should.
-    let fumen = std::panic::catch_unwind(|| Fumen::decode(&format!("v115@{data}"))).ok()?.ok()?;
-    let letter = |cell: &CellColor| {
-        if *cell == CellColor::Empty {
-            "."
-        } else {
-            COLOURS.iter().find(|colour| colour.1 == *cell).map_or("X", |colour| colour.0)
-        }
-    };
-    let rows = fumen.pages.first()?.field.iter().rev().map(|row| row.iter().map(letter).collect::<String>());
-    let position = Position { board: Some(rows.skip_while(|row| row == "..........").collect()), ..default() };
+    let text = percent_decode_str(&text[..text.floor_char_boundary(MAX_BYTES)]).decode_utf8_lossy();
+    // Fumen breaks its data with question marks, and mail and chat break it over lines.
+    let text: String = text.chars().filter(|&letter| !letter.is_whitespace() && letter != '?').collect();
+    let rows = VERSIONS.into_iter().find_map(|(mark, rows)| first_board(text.split_once(mark)?.1, rows))?;
+    let position =
+        Position { board: Some(rows.into_iter().skip_while(|row| row == "..........").collect()), ..default() };
     let setup = Setup { position, ..Setup::new(rules, 0) };
     setup.validate().ok().filter(|()| rules.ruleset().well.width == 10).map(|()| setup.position)
+}
+
+/// The `fumen` crate reads only version 115, and only if every later page is whole.
+fn first_board(data: &str, rows: usize) -> Option<Vec<String>> {
+    let (mut digits, count) = (data.chars().map_while(|letter| DIGITS.find(letter)), 10 * (rows + 1));
+    let mut cells = Vec::new();
+    while cells.len() < count {
+        // A run of equal cells, as their change from the empty board, plus 8.
+        let run = digits.next()? + 64 * digits.next()?;
+        let cell = *CELLS.get((run / count).checked_sub(8)?)?;
+        cells.extend(std::iter::repeat_n(char::from(cell), run % count + 1));
+    }
+    let has_its_piece = digits.nth(2).is_some();
+    (cells.len() == count && has_its_piece).then(|| cells.chunks(10).take(rows).map(String::from_iter).collect())
 }
 
 /// Copies and pastes boards.
@@ -98,6 +108,22 @@ mod tests {
         let field = Field::new(&Setup { position: position.clone(), ..Setup::new(&modern, 0) });
         let link = format!("https://example.org/?{} ", encode(&field.view()).unwrap());
         assert_eq!(decode(&link, &modern), Some(position));
+    }
+
+    #[test]
+    fn reads_a_fumen_however_it_was_passed_on() {
+        let long = format!("v115@bhA8SeAgH{}", "vhAAgH".repeat(750));
+        let texts = [
+            "v115%40bhA8SeAgH",
+            "v110@neA3ybA4G",
+            "v115@bhA\r\n  8Se\nAgH",
+            "v115@bhA8%3fSeAgH",
+            "see m115@bhA8SeAgH, ok?",
+            &long,
+        ];
+        for text in texts {
+            assert_eq!(decode(text, &rules("modern")).expect(text).board.unwrap(), ["X........."]);
+        }
     }
 
     #[test]
