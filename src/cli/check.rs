@@ -1,6 +1,6 @@
 //! `chagok check`.
 
-use std::{io::Write, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use super::{Context, Failure, Outcome, terminal::complain};
 use crate::{

@@ -1,9 +1,7 @@
 //! What several subcommands share.
 
 use std::{
-    fmt::Display,
-    fs,
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -16,7 +14,7 @@ use super::{
 };
 use crate::{
     bot::Player,
-    data::{FileError, Folder},
+    data::{FileError, Folder, read_at_most},
     replay::Replay,
     rules::{RuleSource, Rules},
     store::write_atomically,

@@ -1,6 +1,6 @@
 //! `chagok curve`.
 
-use std::{io::Write, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 

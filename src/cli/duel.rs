@@ -1,6 +1,6 @@
 //! `chagok duel`.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use super::{
     Context, Outcome,

@@ -15,21 +15,18 @@ mod rules;
 mod script;
 mod terminal;
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-pub(crate) use check::check_tree;
-pub(crate) use script::answer as answer_script_line;
 
 use crate::{
     data::{FileError, Library},
     launch::Launch,
     store::Home,
 };
+
+pub(crate) use check::check_tree;
+pub(crate) use script::answer as answer_script_line;
 
 /// A falling-block puzzle game whose rules and speed curves are data. With no command it opens the menu.
 #[derive(Parser)]

@@ -1,7 +1,5 @@
 //! `chagok new`.
 
-use std::io::Write;
-
 use super::{Context, Outcome, common::write_file};
 use crate::data::{FileError, Folder};
 

@@ -1,6 +1,6 @@
 //! `chagok perft`.
 
-use std::{io::Write, time::Instant};
+use std::time::Instant;
 
 use super::{Context, Outcome};
 use crate::{

@@ -1,6 +1,6 @@
 //! `chagok replay`.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
 use super::{Context, Outcome};
 use crate::{

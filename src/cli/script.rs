@@ -3,12 +3,11 @@
 use std::{
     collections::BTreeMap,
     fs::File,
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, Read},
     path::PathBuf,
 };
 
 use bevy::ecs::world::World;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Context, Failure, Outcome};

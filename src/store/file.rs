@@ -1,7 +1,7 @@
 //! Reading and writing one stored file without ever losing what it held.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -99,6 +99,19 @@ pub(super) trait Stored: Schema + Serialize + Default {
         let style = ron::ser::PrettyConfig::new().depth_limit(3).compact_arrays(false);
         let text = ron::ser::to_string_pretty(self, style).map_err(io::Error::other)?;
         write_atomically(path, (text + "\n").as_bytes())
+    }
+
+    /// Changes the file as it now is, under a lock, since another copy of the game may be running.
+    fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<(), Notice> {
+        let folder = path.with_file_name("");
+        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
+        let lock = lock.map_err(|why| Notice::cannot_write(path, &why))?;
+        // Some network file systems have no locks, and the change is worth the small risk.
+        let _ = lock.lock();
+        let (mut value, notice) = Self::load(path);
+        change(&mut value);
+        value.save(path)?;
+        notice.map_or(Ok(()), Err)
     }
 
     /// Writes only over a file that this version can read.

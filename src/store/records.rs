@@ -1,10 +1,6 @@
 //! The best and the latest games of each ruleset, in one file for each ruleset's content.
 
-use std::{
-    cmp::Reverse,
-    fs::{self, File},
-    path::PathBuf,
-};
+use std::{cmp::Reverse, fs, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -138,18 +134,8 @@ impl Home {
         Table::load(&self.table_path(fingerprint))
     }
 
-    /// Adds to the table as it now is on disk, under a lock, since another copy of the game may be running.
     pub fn add_record(&self, rules: &Rules, run: &Run, marks: &[Mark]) -> Result<(), Notice> {
-        let path = self.table_path(rules.fingerprint());
-        let lock = fs::create_dir_all(self.0.join("records"))
-            .and_then(|()| File::create(self.0.join("records").join(".lock")));
-        let lock = lock.map_err(|why| Notice::cannot_write(&path, &why))?;
-        // Some network file systems have no locks, and a record is worth the small risk.
-        let _ = lock.lock();
-        let (mut table, notice) = Table::load(&path);
-        table.add(rules, run, marks);
-        table.save(&path)?;
-        notice.map_or(Ok(()), Err)
+        Table::update(&self.table_path(rules.fingerprint()), |table| _ = table.add(rules, run, marks))
     }
 
     /// The replays of every record, or `None` if a table could not be read and there may be more.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{Home, Notice, Preset, Profile, file::Stored};
 use crate::{
@@ -126,6 +127,13 @@ impl Settings {
         if are_the_usual_more_seats(&self.more_seats) { 1 } else { 2 }
     }
 
+    /// With every field, even those that a file leaves out.
+    fn as_tree(&self) -> Value {
+        let mut tree = json!(self);
+        tree["more_seats"] = json!(self.more_seats);
+        tree
+    }
+
     pub fn profile(&self, id: ProfileId) -> &Profile {
         match id {
             ProfileId::Solo => &self.solo,
@@ -157,7 +165,35 @@ impl Home {
         Settings::peek(&self.0.join("settings.ron")).unwrap_or_default()
     }
 
-    pub fn save_settings(&self, settings: &Settings) -> Result<(), Notice> {
-        Settings { version: settings.lowest_version(), ..settings.clone() }.save(&self.0.join("settings.ron"))
+    /// Writes what differs from `before` into the settings as they now are on disk, since another copy
+    /// of the game may have changed others.
+    pub fn save_settings(&self, before: &Settings, after: &Settings) -> Result<(), Notice> {
+        Settings::update(&self.0.join("settings.ron"), |stored| {
+            let mut merged = stored.as_tree();
+            adopt_changes(&mut merged, &before.as_tree(), &after.as_tree());
+            *stored = serde_json::from_value(merged).unwrap_or_else(|_| after.clone());
+            stored.version = stored.lowest_version();
+        })
+    }
+}
+
+/// A list of keys is one setting, and so is the window's size, but each seat's profile has many.
+fn adopt_changes(stored: &mut Value, before: &Value, after: &Value) {
+    match (stored, before, after) {
+        _ if before == after => {}
+        (Value::Object(stored), Value::Object(before), Value::Object(after)) => {
+            stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
+            for (key, value) in after.iter().filter(|&(key, value)| before.get(key) != Some(value)) {
+                adopt_changes(stored.entry(key).or_insert(Value::Null), before.get(key).unwrap_or(&Value::Null), value);
+            }
+        }
+        (Value::Array(stored), Value::Array(before), Value::Array(after))
+            if after.first().is_some_and(Value::is_object) =>
+        {
+            for ((stored, before), after) in stored.iter_mut().zip(before).zip(after) {
+                adopt_changes(stored, before, after);
+            }
+        }
+        (stored, ..) => *stored = after.clone(),
     }
 }

@@ -94,7 +94,7 @@ fn a_write_goes_through_a_link() {
 fn settings_come_back_and_missing_ones_are_the_defaults() {
     let (_folder, home) = new_home();
     assert_eq!(home.settings(), (Settings::default(), None));
-    home.save_settings(&quiet()).unwrap();
+    home.save_settings(&Settings::default(), &quiet()).unwrap();
     assert_eq!(home.settings(), (quiet(), None));
     fs::write(home.0.join("settings.ron"), "(version: 1, ui_scale: 80)").unwrap();
     assert_eq!(home.settings(), (Settings { ui_scale: 80, ..Settings::default() }, None));
@@ -105,7 +105,7 @@ fn settings_are_written_in_the_lowest_version_that_holds_them() {
     let ((_folder, home), mut settings) = (new_home(), quiet());
     for (das_ms, version) in [(167, 1), (90, 2), (167, 1)] {
         settings.more_seats[1].handling.das_ms = das_ms;
-        home.save_settings(&settings).unwrap();
+        home.save_settings(&home.settings().0, &settings).unwrap();
         assert_eq!(home.settings(), (Settings { version, ..settings.clone() }, None));
         assert_eq!(fs::read_to_string(home.0.join("settings.ron")).unwrap().contains("more_seats"), version == 2);
     }
@@ -197,7 +197,7 @@ fn files_of_a_newer_version_are_never_overwritten_or_moved() {
     }
     let notice = |file: &Path| Notice::FromNewerVersion { file: file.into() };
     assert_eq!(home.settings(), (Settings::default(), Some(notice(&files[0]))));
-    assert_eq!(home.save_settings(&quiet()), Err(notice(&files[0])));
+    assert_eq!(home.save_settings(&Settings::default(), &quiet()), Err(notice(&files[0])));
     assert_eq!(home.add_record(&modern, &run(1, 100), &[]), Err(notice(&files[1])));
     assert_eq!(home.save_replay(&id(1), &dropped(2)), Err(notice(&files[2])));
     for file in &files {
@@ -216,7 +216,7 @@ fn an_unwritable_folder_gives_notices_and_reads_as_empty() {
     let (file, modern) = (tempfile::NamedTempFile::new().unwrap(), rules("modern"));
     let home = Home(file.path().into());
     let writes = [
-        home.save_settings(&quiet()),
+        home.save_settings(&Settings::default(), &quiet()),
         home.add_record(&modern, &run(1, 100), &[]),
         home.save_replay(&id(1), &dropped(2)),
         home.keep_replay(&id(1), true),

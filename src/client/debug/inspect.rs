@@ -4,9 +4,11 @@ use bevy::ecs::world::World;
 use bevy_egui::egui;
 
 use crate::{
-    replay::{Tape, script_case_of},
+    client::{files::Catalog, play::Session},
+    data::Folder,
+    replay::{Game, Tape, script_case_of},
     rules::Fall,
-    sim::{FieldView, Input, ScriptCase},
+    sim::{FieldView, Input},
 };
 
 const INPUTS_SHOWN: usize = 5;

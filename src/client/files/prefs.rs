@@ -1,6 +1,9 @@
 //! The settings in force. A change applies at once, and is saved shortly after.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use bevy::prelude::*;
 
@@ -19,12 +22,15 @@ pub(in crate::client) struct Prefs(pub Settings);
 pub(in crate::client) struct Saved {
     settings: Settings,
     due: Option<Duration>,
+    /// As of the last write that worked, so that a failed one is made up for by the next.
+    written: Arc<Mutex<Settings>>,
 }
 
 pub(super) fn plugin(app: &mut App) {
     let (settings, notice) = app.world().resource::<UserFolder>().settings();
     app.world_mut().resource_mut::<Notices>().report_all(notice);
-    app.insert_resource(Saved { settings: settings.clone(), due: None }).insert_resource(Prefs(settings));
+    app.insert_resource(Saved { settings: settings.clone(), due: None, written: Mutex::new(settings.clone()).into() })
+        .insert_resource(Prefs(settings));
     app.add_systems(PostUpdate, save_when_settled);
 }
 
@@ -50,8 +56,11 @@ impl Saved {
         self.due = None;
         if self.settings != *settings {
             self.settings = settings.clone();
-            let settings = settings.clone();
-            jobs.write(move |home| home.save_settings(&settings));
+            let (settings, written) = (settings.clone(), self.written.clone());
+            jobs.write(move |home| {
+                let mut written = written.lock().unwrap_or_else(PoisonError::into_inner);
+                home.save_settings(&written, &settings).map(|()| *written = settings)
+            });
         }
     }
 }

@@ -197,3 +197,18 @@ fn a_chosen_seed_sets_no_record_even_after_a_restart_or_continuing() {
     rig.choose("menu.continue").until("Paused").keys(&[Enter]).until("Playing/Running");
     assert!(rig.top_out().best("modern").is_empty());
 }
+
+#[test]
+fn two_copies_each_write_only_the_settings_that_they_changed() {
+    let mut first = Rig::new().relaunch();
+    let mut second = Rig::in_home(first.home.clone());
+    first.prefs().language = Some("ko".into());
+    first.prefs().seats[0].handling.das_ms = 90;
+    first.prefs().more_seats[0].keys.remove(&crate::store::Action::Hold);
+    first.wait(400).settle();
+    second.prefs().music_volume = 10;
+    second.prefs().seats[0].handling.arr_ms = 0;
+    let mut both = crate::store::Settings { version: 2, music_volume: 10, ..first.prefs().0.clone() };
+    both.seats[0].handling.arr_ms = 0;
+    assert_eq!(second.relaunch().prefs().0, both);
+}
