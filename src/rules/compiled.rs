@@ -80,8 +80,8 @@ impl Rules {
         letters.chars().filter(|letter| !letter.is_whitespace()).map(id).collect()
     }
 
-    pub(crate) fn title(&self, language: &str) -> &str {
-        self.ruleset().title.get(language).unwrap_or(self.name())
+    pub(crate) fn title(&self, language: &str) -> String {
+        self.ruleset().title.line(language).unwrap_or_else(|| self.name().into())
     }
 
     /// Milliseconds for a row, or 0 if a piece crosses the well within a tick.

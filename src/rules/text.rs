@@ -15,9 +15,21 @@ impl Localised {
         text.map(String::as_str)
     }
 
+    /// As `get`, on one line. A blank text is as good as none.
+    pub fn line(&self, language: &str) -> Option<String> {
+        let texts = self.0.get(language).into_iter().chain(self.0.get("en")).chain(self.0.values());
+        texts.map(|text| one_line(text)).find(|line| !line.is_empty())
+    }
+
     pub fn longest(&self) -> usize {
         self.0.values().map(|text| text.chars().count()).max().unwrap_or(0)
     }
+}
+
+/// `text` with one space for each run of line breaks, spaces and control characters.
+fn one_line(text: &str) -> String {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 impl<'de> Deserialize<'de> for Localised {

@@ -36,7 +36,7 @@ struct Simulated {
 
 impl Simulated {
     fn title(&self, ui: &Ui) -> String {
-        self.profile.about.get(&ui.words.code).unwrap_or(&self.name).into()
+        self.profile.about.line(&ui.words.code).unwrap_or_else(|| self.name.clone())
     }
 }
 

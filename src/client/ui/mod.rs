@@ -68,7 +68,7 @@ impl Ui {
     }
 
     pub fn title_of(&self, rules: &crate::rules::Rules) -> String {
-        rules.title(&self.words.code).into()
+        rules.title(&self.words.code)
     }
 
     /// Whether side-by-side parts should go one above the other.

@@ -83,7 +83,10 @@ fn update(world: &mut World, fonts: &[Handle<Font>; 2], shown: &mut Shown, wante
             entity.insert((Text::default(), style(label, fonts)));
         }
         set(&mut entity, TextColor(label.colour));
-        set(&mut entity, Text(if label.wraps { keep_words_whole(&label.text) } else { label.text.clone() }));
+        set(
+            &mut entity,
+            Text(if label.wraps { keep_words_whole(&label.text) } else { label.text.replace(char::is_control, " ") }),
+        );
         shown.label = wanted.label;
     }
     update_children(world, fonts, Some(shown.entity), &mut shown.children, wanted.children);

@@ -45,7 +45,7 @@ pub(super) fn show(
     let shown = ui.list(&ids, (list.y / row.y) as usize);
     let rows = ids[shown.clone()].iter().map(|id| {
         let detail = match id.as_str() {
-            "menu.continue" => resume.title.get(&ui.words.code).unwrap_or(&resume.name).to_owned(),
+            "menu.continue" => resume.title.line(&ui.words.code).unwrap_or_else(|| resume.name.clone()),
             "menu.modes" => shelf.catalog.entries.len().to_string(),
             _ => String::new(),
         };

@@ -151,7 +151,7 @@ fn row(ui: &Ui, id: &str, kind: &Kind, settings: &mut Settings, width: f32) -> E
         Kind::Switch(field) => ui.switch(id, *field(settings)),
         Kind::Percent(field, _) => stepper(&format!("{}%", field(settings))),
         Kind::Language => stepper(ui.words.name()),
-        Kind::Theme => stepper(ui.look.theme.title.get(&ui.words.code).unwrap_or(&settings.theme)),
+        Kind::Theme => stepper(ui.look.theme.title.line(&ui.words.code).as_ref().unwrap_or(&settings.theme)),
         Kind::Palette => ui.switch(id, settings.palette == Palette::ColourBlind),
         Kind::FrameCap if settings.frame_cap == 0 => stepper(&ui.say("common.off")),
         Kind::FrameCap => stepper(&settings.frame_cap.to_string()),
