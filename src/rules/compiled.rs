@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::*;
+use super::{Advance, Goal, *};
 use crate::{
     data::{Fault, FileError, Folder, Library, Schema, short_name},
     grid::{Piece, PieceId},
@@ -98,6 +98,24 @@ impl Rules {
         let changes_until = self.speeds().last_change().min(last);
         let end = (first..changes_until).rfind(still_playable).map_or(first, |level| level + 1);
         first..=end.max(first + 19).min(last.max(first + 1))
+    }
+
+    /// As `plotted_levels`, but only those that a game begun at `start` can come to.
+    pub(crate) fn played_levels(&self, start: Level) -> std::ops::RangeInclusive<Level> {
+        let Ruleset { curve, levels, goal, .. } = self.ruleset();
+        let last = match (curve.by, *goal, levels.advance.line_steps(start)) {
+            (Axis::Seconds, Goal::Seconds(limit), _) => limit,
+            (Axis::Seconds, ..) => MAX_LEVEL,
+            _ if levels.advance == Advance::Never => levels.highest_start.unwrap_or(start),
+            (_, Goal::Level(level), _) => level.saturating_sub(1),
+            (_, Goal::Lines(lines), Some((first_step, every))) => {
+                let after_first_step = lines.saturating_sub(1).checked_sub(first_step);
+                start + after_first_step.map_or(0, |lines| 1 + lines / every.max(1))
+            }
+            _ => MAX_LEVEL,
+        };
+        let (first, plotted_last) = self.plotted_levels().into_inner();
+        first..=last.clamp(first, plotted_last)
     }
 
     /// Whether a running game can go from one to the other by a change of curve.

@@ -33,8 +33,13 @@ pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, s
     El::column(6.0).child(ui.caption("records.progress")).child(ui.plot(plot, size))
 }
 
+/// The speed at each level, or the one speed of a game that has no other.
 pub(super) fn curve_plot(ui: &Ui, rules: &Rules, start: Option<Level>, size: Vec2) -> El {
-    let (levels, curve) = (rules.plotted_levels(), &rules.ruleset().curve);
+    let levels = rules.played_levels(start.unwrap_or(rules.ruleset().levels.first));
+    let curve = &rules.ruleset().curve;
+    if levels.start() == levels.end() {
+        return ui.stat("modes.curve", ui.text(short_time(rules.ms_per_row(rules.speeds(), *levels.start())), 21.0));
+    }
     let values: Vec<f64> =
         levels.clone().map(|level| curve.ms(TrackKind::Gravity, level, rules.rate()).max(0.1).log10()).collect();
     let end = |level: &Level| {
