@@ -208,9 +208,11 @@ impl El {
     }
 
     /// Shrinks the text to fit `width`, down to six tenths of its size, and then cuts it short.
+    /// A number is never cut.
     pub fn within(self, width: f32) -> Self {
         self.with_label(|label| {
-            label.size = (width / width_of(&label.text).max(0.1)).floor().clamp((label.size * 0.6).ceil(), label.size);
+            let least = if label.is_counter() { 1.0 } else { (label.size * 0.6).ceil() };
+            label.size = (width / width_of(&label.text).max(0.1)).floor().clamp(least, label.size);
             if width_of(&label.text) * label.size > width {
                 while !label.text.is_empty() && (width_of(&label.text) + 1.0) * label.size > width {
                     label.text.pop();

@@ -20,6 +20,7 @@ pub(in crate::client) struct Layout {
     pub unit: f32,
     /// One of three or more: it has the right column alone.
     pub is_compact: bool,
+    room: Rect,
 }
 
 impl Layout {
@@ -32,7 +33,7 @@ impl Layout {
         // The meter of incoming garbage stands on the left.
         let left = if is_compact { 26.0 * unit } else { right };
         let inner = Rect::new(room.min.x + left, room.min.y + above - 3.0, room.max.x - right, room.max.y + 3.0);
-        Self { well: Well::fitted(ui, rules, inner), unit, is_compact }
+        Self { well: Well::fitted(ui, rules, inner), unit, is_compact, room }
     }
 
     /// Where a seat's name goes: clear of a new piece, and no wider than the playfield.
@@ -44,10 +45,11 @@ impl Layout {
     }
 
     /// The top and height of the side columns, which a squat well does not shorten.
-    fn span(&self) -> (f32, f32) {
+    pub fn span(&self) -> (f32, f32) {
         let (outer, least) = (self.well.outer(), 590.0 * self.unit);
         let height = outer.height().max(least);
-        (outer.center().y - height / 2.0, height)
+        let foot = (outer.center().y + height / 2.0).min(self.room.max.y.max(outer.max.y));
+        (foot - height, height)
     }
 
     pub(super) fn side(&self, right: bool) -> El {

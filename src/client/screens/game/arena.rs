@@ -76,6 +76,10 @@ impl Arena<'_, '_> {
         }
     }
 
+    pub fn has_banner(&self) -> bool {
+        self.reload.problem.is_some() || self.reload.needs_restart
+    }
+
     /// What a designer's last save needs them to know.
     fn file_banner(&self, ui: &Ui) -> Option<El> {
         let (colour, lines) = match &self.reload.problem {

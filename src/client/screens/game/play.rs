@@ -19,6 +19,8 @@ use crate::{
 };
 
 const FAULT_SHOWN: Duration = Duration::from_secs(4);
+/// With every control that a ruleset can have.
+const KEY_CARD_HEIGHT: f32 = 240.0;
 
 pub(super) fn show(
     mut ui: ResMut<Ui>,
@@ -46,7 +48,7 @@ pub(super) fn show(
         }
         let is_new = if *who != Who::ALONE { counting } else { !settings.has_played && coaching.is_none() };
         if let Some(listener) = listener.filter(|_| is_new) {
-            // Beside the well if there is room, and otherwise in it, until the piece is on its way.
+            // Beside the well if there is room, below any banner. Otherwise in it, until the first piece falls.
             let beside = outer.min.x - 400.0 * layout.unit;
             let card = ui
                 .panel()
@@ -55,12 +57,10 @@ pub(super) fn show(
                 .outline(ui.look.line)
                 .child(ui.caption("play.keys"))
                 .child(key_card(&ui, listener.profile, rules.ruleset()));
-            screen = match arena.contest.is_solo() && beside > 10.0 && arena.reload.problem.is_none() {
-                true => screen.child(card.at(beside, outer.center().y - 110.0)),
-                false => screen.children(
-                    (counting || arena.fields.get(arena.contest.game()).is_some_and(|field| field.score.keys == 0))
-                        .then(|| over_well(0.36).child(card)),
-                ),
+            let beside_top = if arena.has_banner() { outer.max.y - KEY_CARD_HEIGHT } else { outer.center().y - 110.0 };
+            screen = match arena.contest.is_solo() && beside > 10.0 {
+                true => screen.child(card.at(beside, beside_top)),
+                false => screen.children(counting.then(|| over_well(0.36).child(card))),
             };
         }
     }
