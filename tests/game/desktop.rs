@@ -151,6 +151,13 @@ impl Desktop {
         }
     }
 
+    pub fn until_still(&self) -> Value {
+        self.until("the frames to stop", |before| {
+            std::thread::sleep(Duration::from_millis(700));
+            self.state()["frame"] == before["frame"]
+        })
+    }
+
     pub fn until_screen(&self, screen: &str) -> Value {
         self.until(screen, |state| state["screen"] == screen && state["guarded"] == false)
     }

@@ -72,10 +72,7 @@ fn the_screen_is_drawn_in_its_colours_with_and_without_the_overlay() {
 fn ctrl_c_ends_a_still_screen() {
     let Some(mut desktop) = Desktop::open() else { return };
     desktop.launch(&[]);
-    desktop.until("the frames to stop", |before| {
-        std::thread::sleep(std::time::Duration::from_millis(400));
-        desktop.state()["frame"] == before["frame"]
-    });
+    desktop.until_still();
     assert!(desktop.interrupt().success());
 }
 
@@ -201,4 +198,18 @@ fn garbage_crosses_between_two_people_on_one_keyboard() {
     assert_eq!((&state["seats"][0]["garbage_rows"], &state["seats"][1]["garbage_rows"]), (&json!(0), &json!(8)));
     desktop.place(1, "l Up");
     desktop.until_screen("GameOver/Summary");
+}
+
+#[test]
+fn a_size_that_fills_the_screen_is_not_taken_for_the_players_choice() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    let stored = |desktop: &Desktop| std::fs::read_to_string(desktop.path("settings.ron")).unwrap_or_default();
+    desktop.write("settings.ron", "(window: (640, 480))");
+    desktop.launch(&[]);
+    desktop.xdotool("search --onlyvisible --name ^Chagok$ windowsize --sync 800 600");
+    desktop.until("the size on disk", |_| stored(&desktop).contains("(800, 600)"));
+    desktop.xdotool("search --onlyvisible --name ^Chagok$ windowmove 0 0 windowsize --sync 1280 720");
+    desktop.until_still();
+    assert!(desktop.interrupt().success());
+    assert!(stored(&desktop).contains("(800, 600)"), "{}", stored(&desktop));
 }
