@@ -74,6 +74,16 @@ impl Desktop {
 
     /// Starts the game, after killing the one that is running.
     pub fn launch(&mut self, arguments: &[&str]) {
+        self.launch_behind(arguments);
+        self.focus_game();
+    }
+
+    pub fn focus_game(&self) {
+        self.xdotool("search --sync --onlyvisible --name ^Chagok$ windowfocus --sync");
+    }
+
+    /// As `launch`, and leaves the focus where it is.
+    pub fn launch_behind(&mut self, arguments: &[&str]) {
         self.game = None;
         let _ = std::fs::remove_file(self.path("probe"));
         self.game = Some(Running(
@@ -85,7 +95,6 @@ impl Desktop {
                 .unwrap(),
         ));
         self.until("the first frames", |state| state["frame"].as_u64() > Some(0));
-        self.xdotool("search --sync --onlyvisible --name ^Chagok$ windowfocus --sync");
     }
 
     pub fn process_id(&self) -> u32 {

@@ -213,3 +213,19 @@ fn a_size_that_fills_the_screen_is_not_taken_for_the_players_choice() {
     assert!(desktop.interrupt().success());
     assert!(stored(&desktop).contains("(800, 600)"), "{}", stored(&desktop));
 }
+
+#[test]
+fn a_key_held_since_before_the_focus_came_does_nothing_until_it_is_pressed_again() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    // With no window manager, keys go to whatever is under the pointer.
+    desktop.write("settings.ron", "(window: (640, 480))");
+    desktop.xdotool("mousemove 1279 719");
+    desktop.launch_behind(&[]);
+    desktop.until_still();
+    desktop.xdotool("keydown Return sleep 1");
+    desktop.focus_game();
+    desktop.xdotool("sleep 0.5 keyup Return");
+    assert_eq!(desktop.until_still()["screen"], "Menu/Main");
+    desktop.keys("Return");
+    desktop.until_screen("Playing/Running");
+}

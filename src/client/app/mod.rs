@@ -23,7 +23,14 @@ pub struct ChagokPlugin;
 
 impl Plugin for ChagokPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((logic, window::plugin, waking::plugin, camera::plugin, ui::presentation));
+        app.add_plugins((
+            logic,
+            window::plugin,
+            waking::plugin,
+            camera::plugin,
+            controls::window_system,
+            ui::presentation,
+        ));
         app.add_plugins((audio::plugin, debug::plugin, studio::presentation, files::watcher, probe::plugin));
     }
 }

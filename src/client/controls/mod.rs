@@ -11,6 +11,7 @@ use bevy::{
     input::{ButtonState, keyboard::Key},
     prelude::*,
     window::WindowEvent,
+    winit::RawWinitWindowEvent,
 };
 
 use crate::{
@@ -78,6 +79,8 @@ pub(super) struct Devices {
     now: Duration,
     /// When each of `held` went down.
     held_since: Vec<Duration>,
+    /// Keys that were already down when the focus came. Their presses were meant for another window.
+    foreign_keys: Vec<String>,
 }
 
 /// Whose input a seat takes.
@@ -184,6 +187,26 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (read_keyboard, pad::read_pads).chain().in_set(ReadDevices).in_set(FrameSystems::Listen));
 }
 
+pub(super) fn window_system(app: &mut App) {
+    app.add_systems(Update, note_foreign_keys.before(ReadDevices).in_set(FrameSystems::Listen));
+}
+
+/// Bevy drops winit's word of these keys, and their first repeat then looks like a press.
+fn note_foreign_keys(mut events: MessageReader<RawWinitWindowEvent>, mut devices: ResMut<Devices>) {
+    use winit::{event::WindowEvent, keyboard::PhysicalKey};
+    for raw in events.read() {
+        match &raw.event {
+            WindowEvent::Focused(false) => devices.foreign_keys.clear(),
+            WindowEvent::KeyboardInput { event, is_synthetic: true, .. } if event.state.is_pressed() => {
+                if let PhysicalKey::Code(code) = event.physical_key {
+                    devices.foreign_keys.push(format!("{code:?}"));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
 fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>, frame: Res<Frame>) {
     devices.now = frame.now;
     devices.edges.clear();
@@ -195,6 +218,11 @@ fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Dev
             WindowEvent::KeyboardInput(key) if !key.repeat => {
                 let typed = if let Key::Character(text) = &key.logical_key { text.chars().next() } else { None };
                 let control = Control { device: Device::Keyboard, name: format!("{:?}", key.key_code) };
+                if key.state == ButtonState::Released {
+                    devices.foreign_keys.retain(|name| *name != control.name);
+                } else if devices.foreign_keys.contains(&control.name) {
+                    continue;
+                }
                 devices.change(
                     control,
                     key.state == ButtonState::Pressed,
