@@ -135,6 +135,10 @@ impl Desktop {
         );
     }
 
+    pub fn set_layout(&self, layout: &str) {
+        assert!(Command::new("setxkbmap").args(["-display", &self.display, layout]).status().unwrap().success());
+    }
+
     pub fn keys(&self, keys: &str) {
         self.xdotool(&format!("key {keys}"));
     }

@@ -229,3 +229,13 @@ fn a_key_held_since_before_the_focus_came_does_nothing_until_it_is_pressed_again
     desktop.keys("Return");
     desktop.until_screen("Playing/Running");
 }
+
+#[test]
+fn a_key_is_shown_by_what_the_keyboards_layout_prints_on_it() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    for (layout, shown) in [("fr", "↑ W"), ("de", "↑ Y"), ("ru", "↑ Z")] {
+        desktop.set_layout(layout);
+        desktop.launch(&[]);
+        desktop.until(layout, |state| state["turn_keys"] == shown);
+    }
+}

@@ -15,6 +15,7 @@ use crate::{
         ui::Ui,
     },
     sim::{FieldView, ScriptCase},
+    store::Action,
     versus::Match,
 };
 
@@ -51,6 +52,7 @@ fn write_probe(
         contest.iter().flat_map(|contest| contest.games()).filter_map(|game| fields.get(game)).map(describe).collect();
     let state = json!({
         "screen": current_screen.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
+        "turn_keys": ui.keys_of(&ui.settings.solo, &[Action::Clockwise, Action::Anticlockwise]),
         "seats": seats, "problem": reload.problem.as_ref().map(|error| error.summary()),
         "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
         "entities": entities.count(), "frame": frames.0, "update_ms": overlay.update_ms().collect::<Vec<_>>(),

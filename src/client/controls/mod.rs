@@ -2,6 +2,7 @@
 //!
 //! `ButtonInput` loses order and double taps, so this reads the raw messages.
 
+mod layout;
 mod names;
 mod pad;
 
@@ -20,6 +21,7 @@ use crate::{
     store::{Action, Profile},
 };
 
+pub(super) use layout::PrintedKeys;
 pub(super) use names::label;
 
 pub(super) const OVERLAY_KEY: &str = "F3";
@@ -184,11 +186,13 @@ pub(super) struct ReadDevices;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Devices>().add_message::<WindowEvent>();
+    app.init_resource::<PrintedKeys>().add_message::<PrintedKeys>();
+    app.add_systems(Update, layout::learn.in_set(FrameSystems::Receive));
     app.add_systems(Update, (read_keyboard, pad::read_pads).chain().in_set(ReadDevices).in_set(FrameSystems::Listen));
 }
 
 pub(super) fn window_system(app: &mut App) {
-    app.add_systems(Update, note_foreign_keys.before(ReadDevices).in_set(FrameSystems::Listen));
+    app.add_systems(Update, (note_foreign_keys, layout::ask_on_focus).before(ReadDevices).in_set(FrameSystems::Listen));
 }
 
 /// Bevy drops winit's word of these keys, and their first repeat then looks like a press.
@@ -223,11 +227,7 @@ fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Dev
                 } else if devices.foreign_keys.contains(&control.name) {
                     continue;
                 }
-                devices.change(
-                    control,
-                    key.state == ButtonState::Pressed,
-                    typed.filter(|&letter| ('!'..='ÿ').contains(&letter)),
-                );
+                devices.change(control, key.state == ButtonState::Pressed, typed.filter(layout::is_printable));
             }
             WindowEvent::WindowFocused(focus) => {
                 devices.lost_focus |= devices.has_focus && !focus.focused;

@@ -1,5 +1,6 @@
 //! What a key or button is called on screen.
 
+use super::PrintedKeys;
 use crate::store::Settings;
 
 const NAMES: [(&str, &str); 42] = [
@@ -47,9 +48,13 @@ const NAMES: [(&str, &str); 42] = [
     ("Mode", "Home"),
 ];
 
-pub(in crate::client) fn label(name: &str, settings: &Settings) -> String {
+/// What a key typed when it was bound comes first, and then what the layout says.
+pub(in crate::client) fn label(name: &str, settings: &Settings, layout: &PrintedKeys) -> String {
     if let Some(printed) = settings.key_labels.get(name) {
         return printed.chars().take(8).collect();
+    }
+    if let Some(printed) = layout.get(name) {
+        return printed;
     }
     if let Some((_, label)) = NAMES.iter().find(|(known, _)| *known == name) {
         return (*label).into();
@@ -58,7 +63,7 @@ pub(in crate::client) fn label(name: &str, settings: &Settings) -> String {
         return format!(
             "{}S {}",
             if side.is_empty() { "L" } else { "R" },
-            label(&format!("Arrow{direction}"), settings)
+            label(&format!("Arrow{direction}"), settings, layout)
         );
     }
     let bare = name.strip_prefix("Key").or(name.strip_prefix("Digit")).unwrap_or(name);

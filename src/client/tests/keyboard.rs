@@ -211,3 +211,12 @@ fn a_turn_or_a_hold_kept_down_through_the_countdown_acts_on_the_first_piece_and_
         assert_eq!(state(&rig), (facing, holds), "{rules}, after a pause");
     }
 }
+
+#[test]
+fn a_press_teaches_the_label_of_its_key_where_the_system_cannot_be_asked() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.ui().key_label("KeyZ"), "Z");
+    rig.typed(KeyZ, Key::Character("w".into()), ButtonState::Pressed).up(KeyZ).wait(32);
+    rig.down(ShiftLeft).typed(Comma, Key::Character("<".into()), ButtonState::Pressed).wait(32);
+    assert_eq!(["KeyZ", "Comma"].map(|name| rig.ui().key_label(name)), ["W", ","]);
+}

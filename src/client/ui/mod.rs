@@ -20,7 +20,7 @@ use bevy::prelude::*;
 use crate::{
     client::{
         base::{AppState, CurrentScreen, Frame, FrameSystems, Notices},
-        controls::{Device, Devices, ReadDevices},
+        controls::{Device, Devices, PrintedKeys, ReadDevices},
         files::{Catalog, FilesChanged, Prefs},
     },
     content::Theme,
@@ -49,6 +49,7 @@ pub(super) struct Ui {
     pub scale: f32,
     pub now: Duration,
     pub uses_pad: bool,
+    pub printed_keys: PrintedKeys,
     pub focus: Focus,
     /// When the current screen came up.
     pub entered: Duration,
@@ -127,6 +128,7 @@ pub(super) fn plugin(app: &mut App) {
         scale: 1.0,
         now: Duration::ZERO,
         uses_pad: false,
+        printed_keys: PrintedKeys::default(),
         focus: Focus::default(),
         entered: Duration::ZERO,
         screen: None,
@@ -136,7 +138,7 @@ pub(super) fn plugin(app: &mut App) {
     });
     app.add_message::<Feedback>().add_plugins(notices::plugin);
     app.add_systems(Update, (begin_frame, focus::navigate).chain().after(ReadDevices).in_set(FrameSystems::Listen));
-    app.add_systems(Update, restyle.in_set(FrameSystems::React))
+    app.add_systems(Update, (restyle, relabel_keys).in_set(FrameSystems::React))
         .add_systems(Update, fade_in.in_set(FrameSystems::Chrome));
     app.add_systems(PostUpdate, ask_for_frames);
 }
@@ -156,6 +158,10 @@ fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, cur
     if ui.focus.enter(screen) {
         ui.entered = frame.now;
     }
+}
+
+fn relabel_keys(mut ui: ResMut<Ui>, printed_keys: Res<PrintedKeys>) {
+    ui.printed_keys = printed_keys.clone();
 }
 
 /// A broken theme or language leaves the last good one in force.

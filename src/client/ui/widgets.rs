@@ -194,7 +194,7 @@ impl Ui {
     /// Shows a shortcut for the device last used, and returns whether it was used.
     pub fn shortcut(&mut self, keyboard: &str, pad: &str, key: &str) -> bool {
         let name = if self.uses_pad && !pad.is_empty() { pad } else { keyboard };
-        self.hint_for(keyboard, label(name, &self.settings), key);
+        self.hint_for(keyboard, self.key_label(name), key);
         self.focus.key(keyboard) || self.focus.key(pad) || self.focus.clicked(keyboard).is_some()
     }
 
@@ -204,10 +204,14 @@ impl Ui {
         self.focus.went_back()
     }
 
+    pub fn key_label(&self, name: &str) -> String {
+        label(name, &self.settings, &self.printed_keys)
+    }
+
     /// The first key of each action, on the device last used.
     pub fn keys_of(&self, profile: &Profile, actions: &[Action]) -> String {
         let bindings = if self.uses_pad { &profile.pad } else { &profile.keys };
         let names = actions.iter().filter_map(|action| bindings.get(action)?.first());
-        names.map(|name| label(name, &self.settings)).collect::<Vec<_>>().join(" ")
+        names.map(|name| self.key_label(name)).collect::<Vec<_>>().join(" ")
     }
 }

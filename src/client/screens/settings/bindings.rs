@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     client::{
         base::{FrameSystems, MenuPage, Navigator, Notices},
-        controls::{Device, Devices, Edge, OVERLAY_KEY, label},
+        controls::{Device, Devices, Edge, OVERLAY_KEY, PrintedKeys, label},
         files::Prefs,
         screens::{cycle, key_card::shared_between_seats},
         ui::{El, Ui},
@@ -140,9 +140,7 @@ fn show(
             }
             Some(action) => match editing.bindings(&mut settings).get(&action).cloned().unwrap_or_default() {
                 names if names.is_empty() => ui.detail(id, ui.say("controls.unbound")),
-                names => {
-                    El::row(5.0).children(names.iter().take(MOST_KEYS).map(|name| ui.keycap(label(name, &settings))))
-                }
+                names => El::row(5.0).children(names.iter().take(MOST_KEYS).map(|name| ui.keycap(ui.key_label(name)))),
             },
         };
         ui.item(id, &ui.say(id), detail, Vec2::new(list.x * 0.8, ROW))
@@ -155,7 +153,7 @@ fn show(
         ProfileId::Seat(seat) => (seat + 1).max(2),
     };
     let clash = shared_between_seats(&settings, 0..seats_in_view)
-        .map(|name| ui.say_with("controls.clash", &[&label(name, &settings)]));
+        .map(|name| ui.say_with("controls.clash", &[&ui.key_label(name)]));
     let notes = [ui.paragraph(ui.say("settings.controls-about"), 15.0), ui.paragraph(ui.say("controls.menus"), 15.0)];
     let panel = ui
         .panel()
@@ -190,10 +188,10 @@ fn bind(ui: &Ui, editing: &Editing, settings: &mut Settings, action: Action, edg
         .typed
         .map(|letter| letter.to_uppercase().to_string())
         .filter(|_| !name.starts_with("Numpad") && !name.starts_with("Digit"));
-    if let Some(printed) = printed.filter(|printed| *printed != label(name, settings)) {
+    if let Some(printed) = printed.filter(|printed| *printed != label(name, settings, &PrintedKeys::default())) {
         settings.key_labels.insert(name.clone(), printed);
     }
-    let shown = label(name, settings);
+    let shown = label(name, settings, &ui.printed_keys);
     let bindings = editing.bindings(settings);
     for (&other, names) in bindings.iter_mut().filter(|(_, names)| names.contains(name)) {
         names.retain(|own| own != name);

@@ -9,7 +9,6 @@ use super::{
 use crate::{
     Rules,
     client::{
-        controls::label,
         files::Catalog,
         screens::{
             captions::team_name,
@@ -91,9 +90,7 @@ fn teams_text(ui: &Ui, seating: &Seating) -> String {
 
 fn note(ui: &Ui, seating: &Seating) -> El {
     match shared_between_seats(&ui.settings, seating.people()) {
-        Some(key) => {
-            ui.paragraph(ui.say_with("controls.clash", &[&label(key, &ui.settings)]), 15.0).colour(ui.look.danger)
-        }
+        Some(key) => ui.paragraph(ui.say_with("controls.clash", &[&ui.key_label(key)]), 15.0).colour(ui.look.danger),
         None => ui.paragraph(ui.say("lobby.about"), 15.0),
     }
 }
@@ -123,7 +120,7 @@ fn card(ui: &Ui, seating: &Seating, seat: usize, rules: Option<&Rules>, size: Ve
             card.children(rules.map(|rules| key_strip(ui, ui.settings.profile(profile), rules.ruleset())))
         }
         Occupant::Bot(_) | Occupant::Nobody => {
-            let key = join_keys(&ui.settings, seat).first().map(|key| label(key, &ui.settings)).unwrap_or_default();
+            let key = join_keys(&ui.settings, seat).first().map(|key| ui.key_label(key)).unwrap_or_default();
             card.child(El::column(0.0).grow())
                 .child(ui.paragraph(ui.say_with("lobby.join", &[&key]), 14.0).colour(ui.look.accent))
         }
