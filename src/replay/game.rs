@@ -104,6 +104,7 @@ impl Game {
                     tick: lock.tick,
                     lines: lock.outcome.total_lines,
                     points: lock.outcome.total_points,
+                    level: lock.outcome.level,
                 });
             }
         }

@@ -6,7 +6,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Summary, Track, is_edited, limits::Usage};
 use crate::{
-    rules::Ticks,
+    rules::{Level, Ticks},
     sim::{Edit, Field, FieldView, Input, Logged, Setup},
 };
 
@@ -40,6 +40,7 @@ pub(crate) struct Mark {
     pub tick: Ticks,
     pub lines: u32,
     pub points: u64,
+    pub level: Level,
 }
 
 impl Tape {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Dealt, Ending};
 use crate::{
     grid::{Grid, Place},
-    rules::Ticks,
+    rules::{Level, Ticks},
 };
 
 #[derive(Component, Clone, Debug, Default, PartialEq)]
@@ -75,6 +75,7 @@ pub(crate) struct Outcome {
     pub pieces: u32,
     pub total_lines: u32,
     pub total_points: u64,
+    pub level: Level,
 }
 
 /// Rows that went together.

@@ -62,6 +62,7 @@ pub(super) fn award_points(
         lock.outcome.pieces = score.pieces;
         lock.outcome.total_lines = score.lines;
         lock.outcome.total_points = score.points;
+        lock.outcome.level = score.level;
         if is_worth_a_cue(level_before, score.level, active_rules.ruleset().levels.advance) {
             outbox.cues.push(Cue::LevelChanged);
         }

@@ -279,7 +279,7 @@ fn each_ruleset_ranks_by_its_own_goal() {
 #[test]
 fn the_pace_is_that_of_the_best_game() {
     let (modern, mut table) = (rules("modern"), Table::default());
-    let mark = |ms: u32, lines: u32, points: u64| Mark { tick: Ticks(ms), lines, points };
+    let mark = |ms: u32, lines: u32, points: u64| Mark { tick: Ticks(ms), lines, points, level: 1 };
     table.add(&modern, &run(1, 500), &[mark(1000, 0, 30), mark(2000, 2, 330), mark(3000, 3, 500)]);
     table.add(&modern, &run(2, 400), &[mark(10, 4, 400)]);
     assert_eq!([1, 3, 4].map(|lines| table.best_ms_at(lines)), [Some(2000), Some(3000), None]);

@@ -102,7 +102,13 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     let Some((track, edited)) = shown.track(kind).zip(curve.track_mut(kind)) else { return };
     let value = |level: Level| shown.value(track, level);
     let compared = studio.compared.as_ref().filter(|other| other.ruleset().curve.track(kind).is_some());
-    let other = |level: Level| compared.map(|other| in_unit(other, kind, level, track.unit, &rules));
+    let pace = studio.forecast.as_ref().and_then(|forecast| forecast.pace_between_axes());
+    let other = |level: Level| {
+        let other = compared?;
+        let position =
+            if other.ruleset().curve.by == shown.by { level } else { pace.as_ref()?.1.across(shown.by, level)? };
+        Some(in_unit(other, kind, position, track.unit, &rules))
+    };
     // The scale stands still under a drag, or the handle would run from the pointer.
     let scale = studio.dragged.map_or_else(
         || {
@@ -118,6 +124,12 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     chart.painter.vline(chart.at(studio.level, 0.0).x, chart.area.y_range(), Stroke::new(1.0, colour(look.line)));
     chart.line(chart.levels().filter_map(|level| Some((level, scale.height(other(level)?)))), 1.2, colour(look.dim));
     chart.line(chart.levels().map(|level| (level, scale.height(value(level)))), 2.5, colour(look.accent));
+
+    if let Some((player, _)) = pace.as_ref().filter(|_| compared.is_some()) {
+        let note = game.say_with("studio.paced", &[&studio.players[*player].title(game)]);
+        let (corner, font) = (chart.area.left_bottom() + egui::vec2(8.0, -6.0), egui::FontId::proportional(13.0));
+        chart.painter.text(corner, egui::Align2::LEFT_BOTTOM, note, font, colour(look.dim));
+    }
 
     let stretch = (shown.from, last.min(shown.last()));
     let levels = handles::levels(&track.form, stretch.0, stretch.1);

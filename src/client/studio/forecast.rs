@@ -8,11 +8,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::pace::Pace;
 use crate::{
     bot::Player,
     client::base::Waker,
     lab::{Outcome, Survival, Trial, all_cores},
-    rules::Rules,
+    rules::{Axis, Level, Rules},
     sim::{Setup, bare_world},
 };
 
@@ -28,6 +29,7 @@ pub(super) struct Series {
     pub trial: Trial,
     /// Each with its number in the series.
     games: Mutex<Vec<(u32, Outcome)>>,
+    pace: Mutex<Pace>,
 }
 
 struct Shared {
@@ -43,9 +45,12 @@ impl Series {
         self.games.lock().map(|games| games.clone()).unwrap_or_default()
     }
 
-    pub fn survival(&self) -> (Survival, Vec<Outcome>) {
-        let outcomes: Vec<Outcome> = self.games().into_iter().map(|game| game.1).collect();
-        (Survival::of(self.trial.first_position(), &outcomes), outcomes)
+    fn axis(&self) -> Axis {
+        self.trial.setup.rules.ruleset().curve.by
+    }
+
+    fn pace(&self) -> Pace {
+        self.pace.lock().map(|pace| pace.clone()).unwrap_or_default()
     }
 }
 
@@ -58,6 +63,7 @@ impl Forecast {
                 is_compared,
                 trial: Trial::new(Setup::new(rules, 1), profile, MAX_PIECES),
                 games: Mutex::default(),
+                pace: Mutex::default(),
             })
         });
         let shared =
@@ -72,6 +78,31 @@ impl Forecast {
 
     pub fn series(&self) -> &[Series] {
         &self.0.series
+    }
+
+    /// Who is alive along the axis of the edited curve, whichever axis the series' own curve has.
+    pub fn survival(&self, series: &Series) -> (Survival, Vec<Outcome>) {
+        let mut outcomes: Vec<Outcome> = series.games().into_iter().map(|game| game.1).collect();
+        let edited = self.series().iter().find(|own| !own.is_compared && own.player == series.player).unwrap_or(series);
+        if edited.axis() != series.axis() {
+            let pace = edited.pace();
+            for outcome in &mut outcomes {
+                let second = outcome.seconds as Level;
+                let position = if edited.axis() == Axis::Seconds { Some(second) } else { pace.level_at(second) };
+                outcome.position = position.unwrap_or(pace.last_level());
+                // One that outlasts the axis is alive for the whole of it.
+                outcome.ending = outcome.ending.filter(|_| position.is_some());
+            }
+        }
+        let first = if edited.axis() == series.axis() { series } else { edited }.trial.first_position();
+        (Survival::of(first, &outcomes), outcomes)
+    }
+
+    /// If one curve goes by level and the other by seconds: the player who gets furthest, and their pace.
+    pub fn pace_between_axes(&self) -> Option<(usize, Pace)> {
+        self.series().iter().find(|series| series.axis() == Axis::Seconds)?;
+        let by_level = self.series().iter().filter(|series| series.axis() == Axis::Level);
+        by_level.map(|series| (series.player, series.pace())).max_by_key(|(_, pace)| pace.last_level())
     }
 
     /// The games that every series has played.
@@ -94,7 +125,12 @@ fn work(shared: &Shared, waker: &Waker) {
             return waker.wake();
         }
         let (series, game) = (&shared.series[(job % count) as usize], job / count);
-        let outcome = series.trial.outcome(&mut world, game);
+        let (setup, played) = (&series.trial.setup, series.trial.play(&mut world, series.trial.seed_of(game)));
+        let outcome = Outcome::of(&played.view(&world));
+        if let Ok(mut pace) = series.pace.lock() {
+            pace.add(&setup.rules, setup.level, &played.tape(&world).marks, outcome.seconds);
+        }
+        played.despawn(&mut world);
         if let Ok(mut games) = series.games.lock() {
             games.push((game, outcome));
         }
@@ -102,5 +138,34 @@ fn work(shared: &Shared, waker: &Waker) {
             drawn = Instant::now();
             waker.wake();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        data::{Folder, Library},
+        rules::RuleSource,
+    };
+
+    #[test]
+    fn a_curve_by_level_is_compared_with_one_by_seconds_in_seconds() {
+        let (library, home) = (Library::default(), tempfile::tempdir().unwrap());
+        let path = home.path().join("timed.ron");
+        let timed = r#"(extends: "modern", curve: (by: Seconds, gravity: (unit: MsPerRow, form: Constant(20))))"#;
+        std::fs::write(&path, timed).unwrap();
+        let [timed, endless] =
+            [path.to_str().unwrap(), "modern"].map(|name| RuleSource::named(name).load(&library).unwrap());
+        let player: Player = library.load(Folder::Players, "beginner").unwrap();
+        let forecast = Forecast::start(&timed, Some(&endless), &[(0, &player)], &Waker::default());
+        while forecast.played() < 3 {
+            std::thread::yield_now();
+        }
+        let (survival, outcomes) = forecast.survival(&forecast.series()[1]);
+        assert!(outcomes.iter().all(|outcome| outcome.position == outcome.seconds as Level && outcome.level < 30));
+        assert!(survival.0[0].level == 0 && survival.0.len() > 60);
+        let (_, pace) = forecast.pace_between_axes().unwrap();
+        assert_eq!(pace.across(Axis::Seconds, 10), Some(1), "nobody clears ten lines in ten seconds");
     }
 }

@@ -7,6 +7,7 @@ mod document;
 mod forecast;
 mod handles;
 mod messages;
+mod pace;
 mod panels;
 mod survival_plot;
 mod toolbar;

@@ -25,9 +25,9 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &Ui) {
     let curves: Vec<(&Series, Survival, f64)> = studio
         .forecast
         .iter()
-        .flat_map(|forecast| forecast.series())
-        .map(|series| {
-            let (survival, outcomes) = series.survival();
+        .flat_map(|forecast| forecast.series().iter().map(move |series| (forecast, series)))
+        .map(|(forecast, series)| {
+            let (survival, outcomes) = forecast.survival(series);
             (series, survival, median(outcomes.iter().map(|outcome| outcome.seconds)))
         })
         .collect();
