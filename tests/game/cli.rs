@@ -345,3 +345,21 @@ fn script_takes_whole_numbers_with_a_point_and_names_the_key_of_a_wrong_value() 
         assert!(home.run("script a", 1).0.contains(&format!(r#""error":"{key}"#)), "{field}");
     }
 }
+
+#[test]
+fn cargo_install_from_git_sees_one_package() {
+    // It looks in every folder that is not hidden.
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let (mut waiting, mut packages) = (vec![root.to_path_buf()], Vec::new());
+    while let Some(folder) = waiting.pop() {
+        for entry in std::fs::read_dir(&folder).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name == "Cargo.toml" {
+                packages.push(folder.clone());
+            } else if entry.file_type().unwrap().is_dir() && !name.starts_with('.') && name != "target" {
+                waiting.push(entry.path());
+            }
+        }
+    }
+    assert_eq!(packages, [root]);
+}
