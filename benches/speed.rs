@@ -70,6 +70,13 @@ fn lab_games(bencher: Bencher, games: u32) {
     bencher.counter(ItemsCount::new(play())).bench_local(play);
 }
 
+/// The items are seconds of play, so their rate is the multiple of real time. The bots' thinking is included.
+#[divan::bench(args = [2, 4, 16], sample_count = 5, sample_size = 1)]
+fn round_of_bots(bencher: Bencher, seats: usize) {
+    let play = || internals::round_of_bots(seats, "3");
+    bencher.counter(ItemsCount::new(play())).bench_local(play);
+}
+
 /// The items are placements, on one thread.
 #[divan::bench(sample_count = 3, sample_size = 1)]
 fn perft_six_pieces(bencher: Bencher) {

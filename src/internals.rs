@@ -5,13 +5,14 @@ use std::{collections::BTreeMap, path::Path};
 use bevy::ecs::world::World;
 
 use crate::{
-    bot::{Player, Situation},
+    bot::{Opponent, Player, Situation},
     data::{Folder, Library, Node, Source},
     lab::Trial,
     replay::{Game, Replay},
     rules::{Rules, Ticks},
     sim::{Setup, bare_world},
     store::{Home, ReplayId, Settings},
+    versus::duel,
 };
 
 fn shipped(name: &str) -> Rules {
@@ -38,6 +39,15 @@ pub fn lab(rules: &str, player: &str, games: u32) -> u64 {
     })
     .iter()
     .sum()
+}
+
+/// Plays a round between bots of one level, and returns the seconds that it lasted.
+pub fn round_of_bots(seats: usize, level: &str) -> u64 {
+    let bot = Opponent::find(&Library::default(), level).expect("a shipped bot");
+    let round = duel(&mut bare_world(), &shipped("versus"), &vec![bot; seats], 1).expect("our own bots");
+    let replay = round.replay();
+    let ticks = replay.rounds[0].iter().map(|track| track.summary.ticks).max().unwrap_or_default();
+    replay.rules().rate().whole_seconds(ticks).into()
 }
 
 /// A replay as the viewer holds it.
