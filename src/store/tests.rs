@@ -349,9 +349,22 @@ fn copy_folder(from: &Path, to: &Path) {
 
 #[test]
 fn a_folder_written_by_version_one_opens_with_no_notice() {
+    assert_opens_whole("home-v1");
+}
+
+#[test]
+fn a_folder_written_by_version_two_opens_with_its_third_seats_keys_and_its_teams() {
+    let (_folder, home) = assert_opens_whole("home-v2");
+    assert_eq!(home.settings().0.more_seats[0].keys[&super::Action::Hold], ["KeyZ", "KeyX"]);
+    let replays: Vec<Replay> = home.replays().iter().map(|shelved| home.open_replay(&shelved.id).unwrap()).collect();
+    let tracks = &replays.iter().find(|replay| replay.rules().name() == "versus").unwrap().rounds[0];
+    assert_eq!(tracks.iter().map(|track| track.team == tracks[0].team).collect::<Vec<_>>(), [true, true, false, false]);
+}
+
+fn assert_opens_whole(fixture: &str) -> (TempDir, Home) {
     // A copy, since reading sets aside what it cannot read.
-    let (_folder, home) = new_home();
-    copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/home-v1"), &home.0);
+    let (folder, home) = new_home();
+    copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture), &home.0);
     assert!(home.0.join("settings.ron").exists());
     assert_eq!(home.settings().1, None);
     let (resume, notice) = home.resume();
@@ -373,4 +386,5 @@ fn a_folder_written_by_version_one_opens_with_no_notice() {
             assert_eq!(home.open_replay(&run.replay).unwrap().rules().fingerprint(), fingerprint);
         }
     }
+    (folder, home)
 }
