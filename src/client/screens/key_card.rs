@@ -34,9 +34,9 @@ pub(super) fn key_strip(ui: &Ui, profile: &Profile, rules: &Ruleset) -> El {
     El::row(14.0).wrapping(6.0).children(controls(rules).map(pair))
 }
 
-pub(super) fn key_card(ui: &Ui, profile: &Profile, rules: &Ruleset) -> El {
+pub(super) fn key_card(ui: &Ui, profile: &Profile, rules: &Ruleset, text_size: f32) -> El {
     let line = |(actions, key): (Vec<Action>, &str)| {
-        El::row(14.0).spread().child(ui.text(ui.say(key), 16.0)).child(ui.keycap(ui.keys_of(profile, &actions)))
+        El::row(6.0).spread().child(ui.text(ui.say(key), text_size)).child(ui.keycap(ui.keys_of(profile, &actions)))
     };
     El::column(8.0).children(controls(rules).map(line))
 }

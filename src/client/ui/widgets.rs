@@ -212,6 +212,8 @@ impl Ui {
     pub fn keys_of(&self, profile: &Profile, actions: &[Action]) -> String {
         let bindings = if self.uses_pad { &profile.pad } else { &profile.keys };
         let names = actions.iter().filter_map(|action| bindings.get(action)?.first());
-        names.map(|name| self.key_label(name)).collect::<Vec<_>>().join(" ")
+        let labels = names.map(|name| self.key_label(name)).collect::<Vec<_>>().join(" ");
+        // "Num 4 6" says as much as "Num 4 Num 6".
+        if labels.starts_with("Num ") { labels.replace(" Num ", " ") } else { labels }
     }
 }

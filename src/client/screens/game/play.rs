@@ -14,8 +14,9 @@ use crate::{
         ui::{El, Quad, Ui},
         view::Layout,
     },
+    rules::Ruleset,
     sim::Button,
-    store::Action,
+    store::{Action, Profile},
 };
 
 const FAULT_SHOWN: Duration = Duration::from_secs(4);
@@ -50,13 +51,7 @@ pub(super) fn show(
         if let Some(listener) = listener.filter(|_| is_new) {
             // Beside the well if there is room, below any banner. Otherwise in it, until the first piece falls.
             let beside = outer.min.x - 400.0 * layout.unit;
-            let card = ui
-                .panel()
-                .padding(18.0, 14.0)
-                .width(230.0)
-                .outline(ui.look.line)
-                .child(ui.caption("play.keys"))
-                .child(key_card(&ui, listener.profile, rules.ruleset()));
+            let card = card_of_keys(&ui, listener.profile, rules.ruleset(), layout);
             let beside_top = if arena.has_banner() { outer.max.y - KEY_CARD_HEIGHT } else { outer.center().y - 110.0 };
             screen = match arena.contest.is_solo() && beside > 10.0 {
                 true => screen.child(card.at(beside, beside_top)),
@@ -80,6 +75,15 @@ pub(super) fn show(
         navigator.pause();
     }
     ui.show(screen);
+}
+
+fn card_of_keys(ui: &Ui, profile: &Profile, rules: &Ruleset, layout: Layout) -> El {
+    let card = ui.panel().outline(ui.look.line);
+    if layout.is_compact {
+        let width = (layout.well.outer().width() - 16.0).clamp(150.0, 230.0);
+        return card.padding(10.0, 10.0).width(width).child(key_card(ui, profile, rules, 13.0));
+    }
+    card.padding(18.0, 14.0).width(230.0).child(ui.caption("play.keys")).child(key_card(ui, profile, rules, 16.0))
 }
 
 /// The shorter keys for the last faulty piece, or the word that a hint needs a hold first.

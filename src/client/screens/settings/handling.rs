@@ -116,7 +116,7 @@ fn show(
         effects.of(board.game()),
         None,
     );
-    let keys = key_card(&ui, editing.profile(&mut settings), field.active_rules.ruleset()).grow();
+    let keys = key_card(&ui, editing.profile(&mut settings), field.active_rules.ruleset(), 16.0).grow();
     let panel = ui
         .panel()
         .padding(20.0, 20.0)
