@@ -239,3 +239,20 @@ fn a_key_is_shown_by_what_the_keyboards_layout_prints_on_it() {
         desktop.until(layout, |state| state["turn_keys"] == shown);
     }
 }
+
+#[test]
+fn four_people_on_one_keyboard_play_on_until_one_is_left() {
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.launch(&[]);
+    desktop.choose("menu.versus");
+    desktop.until_screen("Menu/Lobby");
+    desktop.keys("l m KP_9");
+    desktop.choose("lobby.start");
+    desktop.until_screen("Playing/Running");
+    assert_eq!(desktop.place(3, "KP_8")["seats"][3]["pieces"], 1);
+    for (seat, drop) in ["w", "Up", "space"].into_iter().enumerate() {
+        assert_eq!(desktop.state()["screen"], "Playing/Running");
+        assert!((0..40).any(|_| desktop.place(seat, drop)["seats"][seat]["position"]["piece"].is_null()));
+    }
+    desktop.until_screen("GameOver/Summary");
+}
