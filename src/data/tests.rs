@@ -209,6 +209,13 @@ fn a_structs_name_changes_nothing() {
     let (_folder, library) =
         home(&[("rules/a.ron", named.as_bytes()), ("rules/b.ron", br#"(extends: "a", scoring: (combo: 50))"#)]);
     assert_eq!(library.load::<Ruleset>(Folder::Rules, "b").unwrap(), plain);
+    for child in ["scoring: Scoring()", "scoring: Points(combo: 50)"] {
+        let child = format!("(extends: \"a\", {child})");
+        let (_folder, library) = home(&[("rules/a.ron", named.as_bytes()), ("rules/b.ron", child.as_bytes())]);
+        assert_eq!(library.load::<Ruleset>(Folder::Rules, "b").unwrap(), plain, "{child}");
+    }
+    assert!(read_rules(r#"(extends: "modern", well: Wide)"#).is_err());
+    assert!(read_rules(r#"(extends: "versus", garbage: (attack: Off))"#).is_err());
 }
 
 #[test]

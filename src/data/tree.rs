@@ -138,11 +138,11 @@ impl Node {
                     }
                     fields.push(field);
                 }
-                Value::Fields(name.or(parent_name), fields)
+                Value::Fields(parent_name, fields)
             }
-            // A struct with its name and no fields.
-            (Value::Items(Some(name), items), parent @ Value::Fields(None, _))
-                if items.is_empty() && name != "None" =>
+            // `Name()` has no fields to lay over, but a bare `Name` is a choice.
+            (Value::Items(Some(_), items), parent @ Value::Fields(None, _))
+                if items.is_empty() && self.span.source.text[self.span.bytes.clone()].ends_with(')') =>
             {
                 parent
             }
