@@ -138,6 +138,16 @@ impl Home {
         Table::update(&self.table_path(rules.fingerprint()), |table| _ = table.add(rules, run, marks))
     }
 
+    /// Every table that can be read, with its fingerprint.
+    pub fn tables(&self) -> Vec<(u64, Table)> {
+        let files = fs::read_dir(self.0.join("records")).into_iter().flatten().flatten();
+        let read = |file: fs::DirEntry| {
+            let fingerprint = u64::from_str_radix(file.file_name().to_str()?.strip_suffix(".ron")?, 16).ok()?;
+            Some((fingerprint, Table::peek(&file.path())?))
+        };
+        files.filter_map(read).collect()
+    }
+
     /// The replays of every record, or `None` if a table could not be read and there may be more.
     pub(super) fn record_replays(&self) -> Option<Vec<ReplayId>> {
         let mut replays = Vec::new();

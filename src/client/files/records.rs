@@ -1,10 +1,10 @@
 //! Each ruleset's records, and the game that can be continued.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use bevy::prelude::*;
 
-use super::{Catalog, catalog::install_catalog};
+use super::{Catalog, Entry, catalog::install_catalog};
 use crate::{
     client::base::{FrameSystems, Jobs, Notices, UserFolder},
     replay::{Game, Replay},
@@ -30,7 +30,18 @@ struct ResumeRead(Resume, Option<Replay>);
 #[derive(Message)]
 struct ResumePlayed(Option<ReplayId>, Field);
 
+#[derive(Message)]
+struct TablesRead(Vec<(u64, Table)>);
+
 impl Records {
+    /// The tables that a ruleset of this name had before its rules changed, the last played first.
+    pub fn earlier_tables(&self, entry: &Entry) -> Vec<&Table> {
+        let is_earlier =
+            |(fingerprint, table): &(&u64, &Table)| **fingerprint != entry.fingerprint && table.rules == entry.name;
+        let mut tables: Vec<&Table> = self.tables.iter().filter(is_earlier).map(|(_, table)| table).collect();
+        tables.sort_by_key(|table| Reverse(table.history.last().map(|run| run.date)));
+        tables
+    }
     pub fn load_table(&mut self, fingerprint: u64, home: &Home, notices: &mut Notices) {
         self.tables.entry(fingerprint).or_insert_with(|| {
             let (table, notice) = home.table(fingerprint);
@@ -44,10 +55,12 @@ pub(super) fn plugin(app: &mut App) {
     let (resume, notice) = app.world().resource::<UserFolder>().resume();
     app.world_mut().resource_mut::<Notices>().report_all(notice);
     app.insert_resource(Records { resume, ..default() }).add_message::<ResumeRead>().add_message::<ResumePlayed>();
+    app.add_message::<TablesRead>();
     let tables = load_tables.run_if(resource_changed::<Catalog>).after(install_catalog);
-    app.add_systems(Update, (tables, take_in_resume).in_set(FrameSystems::Receive));
+    app.add_systems(Update, (tables, take_in_tables, take_in_resume).in_set(FrameSystems::Receive));
     let jobs = app.world().resource::<Jobs>();
     refresh_resume(jobs);
+    jobs.read(|home| Ok(TablesRead(home.tables())));
     jobs.write(|home| {
         home.prune_replays(REPLAY_CAP);
         Ok(())
@@ -62,6 +75,12 @@ fn load_tables(
 ) {
     for entry in &catalog.entries {
         records.load_table(entry.fingerprint, &home, &mut notices);
+    }
+}
+
+fn take_in_tables(mut read: ResMut<Messages<TablesRead>>, mut records: ResMut<Records>) {
+    for (fingerprint, table) in read.drain().flat_map(|read| read.0) {
+        records.tables.entry(fingerprint).or_insert(table);
     }
 }
 

@@ -212,3 +212,14 @@ fn two_copies_each_write_only_the_settings_that_they_changed() {
     both.seats[0].handling.arr_ms = 0;
     assert_eq!(second.relaunch().prefs().0, both);
 }
+
+#[test]
+fn records_still_show_under_their_mode_after_its_rules_have_changed() {
+    let mut rig = Rig::playing("marathon");
+    let score = rig.top_out().field().score.points;
+    rig.save_file("rules/marathon.ron", r#"(extends: "marathon", title: "Marathon", group: Featured, previews: 2)"#);
+    let mut rig = rig.relaunch();
+    rig.settle().choose("menu.replays").settle().keys(&[Tab]).until("Menu/Records");
+    assert!(!rig.shows(&format!("1.   {score}")));
+    assert!(rig.keys(&[ArrowRight]).shows("Marathon, earlier rules 1") && rig.shows(&format!("1.   {score}")));
+}

@@ -10,11 +10,29 @@ use crate::{
         screens::{captions::result_of, cycle, plots::history_plot},
         ui::{El, Ui, date},
     },
-    rules::Ranking,
+    rules::{Ranking, Rules},
+    store::Table,
 };
 
 const RULES: &str = "records.rules";
 const ROW: f32 = 42.0;
+
+struct Page<'a> {
+    rules: &'a Rules,
+    table: Option<&'a Table>,
+    /// 0 for today's rules, and from 1 for those that the mode had before.
+    age: usize,
+}
+
+fn pages<'a>(catalog: &'a Catalog, records: &'a Records) -> Vec<Page<'a>> {
+    let mut pages = Vec::new();
+    for (entry, rules) in catalog.playable().filter(|(_, rules)| rules.ruleset().ranking != Ranking::Unranked) {
+        pages.push(Page { rules, table: records.tables.get(&entry.fingerprint), age: 0 });
+        let earlier = (1..).zip(records.earlier_tables(entry));
+        pages.extend(earlier.map(|(age, table)| Page { rules, table: Some(table), age }));
+    }
+    pages
+}
 
 pub(super) fn show(
     mut ui: ResMut<Ui>,
@@ -24,19 +42,21 @@ pub(super) fn show(
     mut chosen: Local<usize>,
     mut navigator: Navigator,
 ) {
-    let ranked: Vec<_> = catalog.playable().filter(|(_, rules)| rules.ruleset().ranking != Ranking::Unranked).collect();
+    let ranked = pages(&catalog, &records);
     *chosen = cycle(*chosen, ui.focus.adjusted(RULES), ranked.len());
     let (halves, list, panel) = ui.halves(520.0);
     let mut body = halves;
-    if let Some(&(entry, rules)) = ranked.get(*chosen) {
-        let table = records.tables.get(&entry.fingerprint).cloned().unwrap_or_default();
+    if let Some(&Page { rules, table, age }) = ranked.get(*chosen) {
+        let table = table.cloned().unwrap_or_default();
+        let title = match age {
+            0 => ui.title_of(rules),
+            _ => ui.say_with("records.earlier", &[&ui.title_of(rules), &age.to_string()]),
+        };
         let ids: Vec<String> =
             std::iter::once(RULES.into()).chain((0..table.best.len()).map(|place| format!("record:{place}"))).collect();
         let shown = ui.list(&ids, (list.y / ROW) as usize);
         let row = |index: usize| match (&ids[index], index.checked_sub(1).map(|place| &table.best[place])) {
-            (id, None) => {
-                ui.item(id, &ui.say(RULES), ui.stepper(id, ui.title_of(rules), 150.0), Vec2::new(list.x, ROW))
-            }
+            (id, None) => ui.item(id, &ui.say(RULES), ui.stepper(id, &title, 260.0), Vec2::new(list.x, ROW)),
             (id, Some(run)) => {
                 if ui.focus.pressed(id) {
                     watch_stored(&jobs, run.replay.clone());
