@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{AppState, Fields, SessionRequest, is_under_way, people::People};
+use super::{AppState, Fields, Session, SessionRequest, is_under_way, people::People, plan::Opening};
 use crate::{
     client::base::{Frame, FrameSystems, Navigator, Notices},
     replay::{Tape, Track},
@@ -52,6 +52,7 @@ fn restart_when_held(
 }
 
 fn restart_when_too_long(
+    session: Res<Session>,
     contest: Res<Match>,
     fields: Fields,
     mut notices: ResMut<Notices>,
@@ -67,6 +68,11 @@ fn restart_when_too_long(
         notices.warn("notice.too-long", &[]);
         // If the restart fails, play must stop all the same.
         navigator.pause();
-        requests.write(SessionRequest::Restart);
+        let mut plan = session.plan.clone();
+        // A moment that was taken over may itself be too late.
+        if let Opening::Moment(track, _) = &session.plan.opening {
+            plan.opening = Opening::Position(track.setup.position.clone());
+        }
+        requests.write(SessionRequest::Start(plan));
     }
 }

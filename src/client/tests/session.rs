@@ -133,3 +133,17 @@ fn after_a_hold_the_hint_is_for_the_piece_in_hand() {
         rig.keys(&[Space]);
     }
 }
+
+#[test]
+fn taking_over_a_game_that_is_too_long_begins_a_new_one_once() {
+    let mut rig = Rig::new();
+    let still = "(gravity: (unit: MsPerRow, form: Constant(3600000)), lock: (unit: Ms, form: Constant(500)))";
+    rig.save_file("rules/still.ron", &format!("(extends: \"zen\", curve: {still})"));
+    let rules = RuleSource::named("still").load(&rig.get::<Catalog>().library).unwrap();
+    let (mut world, tick) = (crate::sim::bare_world(), Ticks(12 * 3_600_000));
+    let game = crate::replay::Game::start(&mut world, &crate::sim::Setup::new(&rules, 1));
+    game.advance(&mut world, tick);
+    let track = Box::new(game.track(&world, ""));
+    rig.app.world_mut().write_message(SessionRequest::TakeOver { track, tick, curve: None });
+    assert!(rig.until("Playing/Running").field().clock.tick < Ticks(1000));
+}
