@@ -126,7 +126,10 @@ impl Plan {
         let tick = tick.min(last_alive);
         let rules = track.rules_at(tick);
         let fingerprint = rules.fingerprint();
-        let listed = catalog.entries.iter().find(|entry| entry.fingerprint == fingerprint);
+        let same = catalog
+            .playable()
+            .filter(|(entry, own)| entry.fingerprint == fingerprint && own.differ_only_in_curve(&rules));
+        let listed = same.map(|(entry, _)| entry).min_by_key(|entry| entry.name != rules.name());
         Self {
             level: Some(track.setup.level),
             opening: Opening::Moment(Arc::new(track), tick),

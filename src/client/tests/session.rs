@@ -147,3 +147,13 @@ fn taking_over_a_game_that_is_too_long_begins_a_new_one_once() {
     rig.app.world_mut().write_message(SessionRequest::TakeOver { track, tick, curve: None });
     assert!(rig.until("Playing/Running").field().clock.tick < Ticks(1000));
 }
+
+#[test]
+fn a_continued_game_follows_its_own_file_and_not_another_with_the_same_rules() {
+    let mut rig = Rig::new();
+    rig.save_file("rules/twin.ron", r#"(extends: "modern")"#);
+    rig.start("twin", |plan| plan).until("Playing/Running").keys(&[Space]);
+    let mut rig = rig.relaunch();
+    rig.settle().choose("menu.continue").until("Paused");
+    assert_eq!(rig.session().plan.rules.name(), "twin");
+}
