@@ -13,8 +13,6 @@ use crate::{
     sim::Setup,
 };
 
-const REPORT_OPENING_BYTES: usize = 100;
-
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[arg(required = true)]
@@ -73,9 +71,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
             .into_iter()
             .flatten()
     {
-        // Every report begins with the same headings, or the same style sheet.
-        let opening = &text.as_bytes()[..text.len().min(REPORT_OPENING_BYTES)];
-        write_output(&path, text.as_bytes(), |old| old.starts_with(opening))?;
+        write_output(&path, text.as_bytes(), |_| false)?;
     }
     printed
 }

@@ -321,10 +321,14 @@ fn an_output_keeps_what_it_replaces_beside_it_and_says_where() {
         assert!(home.run(line, 0).1.contains(&kept), "{line}");
         assert_eq!(home.read(&kept), line);
         assert!(
-            number == 1 || home.run(&format!("{line} --seed 2"), 0).1.is_empty(),
-            "its own output is not kept: {line}"
+            !line.contains("--save") || home.run(&format!("{line} --seed 2"), 0).1.is_empty(),
+            "a simulated game is not kept: {line}"
         );
     }
+    home.run("lab hex --games 1 --max-pieces 2 --csv report", 0);
+    home.write("report", home.read("report") + "my,notes");
+    home.run("lab hex --games 1 --max-pieces 2 --csv report", 0);
+    assert!(home.read("report.old-1").ends_with("my,notes"));
 }
 
 #[test]
