@@ -47,7 +47,12 @@ pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
 type Checked = Result<(&'static str, Vec<FileError>), FileError>;
 
 fn check_source(library: &Library, source: Result<Arc<Source>, FileError>, folder: Option<Folder>) -> Checked {
-    check_tree(library, Node::parse(&source?)?, folder)
+    let tree = Node::parse(&source?)?;
+    // Rulesets and curves share their parents' names, so only its place can tell what such a file is meant to be.
+    let path = tree.span.source.path.as_ref().and_then(|path| std::path::absolute(path).ok());
+    let is_among_rules = path.is_some_and(|path| path.with_file_name("").ends_with(Folder::Rules.name()));
+    let has_a_parent_there = is_among_rules && library.parent(Folder::Rules, &tree).is_some();
+    check_tree(library, tree, folder.or(has_a_parent_there.then_some(Folder::Rules)))
 }
 
 struct Kind {

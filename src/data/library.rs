@@ -187,8 +187,7 @@ impl Library {
         let is_dir = |folder: &Folder| {
             self.roots().any(|root| root.join(folder.name()).canonicalize().is_ok_and(|own| own == dir))
         };
-        // A ruleset's curves are never looked for beside it in a folder of this name.
-        Folder::ALL.into_iter().find(is_dir).or(dir.ends_with(Folder::Rules.name()).then_some(Folder::Rules))
+        Folder::ALL.into_iter().find(is_dir)
     }
 
     fn roots(&self) -> impl Iterator<Item = &PathBuf> {

@@ -272,6 +272,10 @@ fn check_takes_a_file_for_what_the_game_would() {
     for command in ["check rules/oops.ron", "check oops", "play oops"] {
         home.refuses(command, "`gravity`: it belongs under `curve`");
     }
+    home.write("pack/rules/oops.ron", stray);
+    home.refuses("check pack/rules/oops.ron", "it belongs under `curve`");
+    home.write("pack/rules/fast.ron", "(gravity: (unit: MsPerRow, form: Constant(300)))");
+    assert!(home.text("check pack/rules/fast.ron").contains("a valid curve"));
     home.write("loose.ron", stray);
     home.write("tint.ron", r##"(extends: "night", pieces: {"I": "#112233"})"##);
     home.write("tint-2.ron", r##"(extends: "./tint.ron", pieces: {"O": "#112233"}, accent: "#112233")"##);
