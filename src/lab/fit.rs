@@ -70,7 +70,9 @@ fn curve_of(rules: &Rules, harshness: f64) -> Curve {
 /// Why no curve could give this length, where the rules alone show it.
 pub(crate) fn why_out_of_reach(rules: &Rules, target_seconds: f64) -> Option<String> {
     let is_forgiving = rules.ruleset().top_out.forgiven;
+    let stays_on_one_level = rules.ruleset().levels.advance == Advance::Never;
     match rules.ruleset().goal {
+        Goal::Level(_) if is_forgiving && stays_on_one_level => Some("can be neither lost nor won".into()),
         Goal::Endless if is_forgiving => Some("cannot be lost, so no curve ends it".into()),
         Goal::Seconds(limit) => {
             let miss = f64::from(limit) / target_seconds - 1.0;
