@@ -2,7 +2,10 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{Context, Failure, Outcome, terminal::complain};
+use super::{
+    Context, Failure, Outcome,
+    terminal::{complain, escaped},
+};
 use crate::{
     bot::Player,
     content::{Language, Theme, music::Tune, sound::SoundSet},
@@ -30,7 +33,9 @@ pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
         let problems = checked.as_ref().map_or_else(std::slice::from_ref, |(_, warnings)| warnings);
         problems.iter().for_each(complain);
         match &checked {
-            Ok((kind, _)) if !context.json => writeln!(context.out, "{}: a valid {kind}", file.display())?,
+            Ok((kind, _)) if !context.json => {
+                writeln!(context.out, "{}: a valid {kind}", escaped(&file.to_string_lossy()))?
+            }
             Ok(_) => {}
             Err(_) => outcome = Err(Failure::Reported),
         }

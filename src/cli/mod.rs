@@ -110,7 +110,15 @@ struct Context {
 
 /// Runs the `chagok` command with this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    let Cli { command, json } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // Clap would repeat an argument as it is, and a shell's `*` can bring in a stranger's file name.
+        Err(error) if error.use_stderr() => {
+            terminal::complain(error.render().to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let home = Home::find();
     let mut context = Context { library: home.library(), home, json, out: terminal::Output::new() };
     let outcome = dispatch(command, &mut context);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Context, Outcome};
+use super::{Context, Outcome, terminal::escaped};
 use crate::{
     launch::Launch,
     replay::{Replay, ReplayInfo},
@@ -32,6 +32,7 @@ pub(super) fn print_result(replay: &Replay, verb: &str, context: &mut Context) -
     let state = if finished { "finished" } else { "unfinished" };
     Ok(writeln!(
         context.out,
-        "{verb}: {rules}, {score} points, {lines} lines, {pieces} pieces, level {level}, {seconds:.2} s, {state}"
+        "{verb}: {}, {score} points, {lines} lines, {pieces} pieces, level {level}, {seconds:.2} s, {state}",
+        escaped(&rules)
     )?)
 }

@@ -308,6 +308,13 @@ fn no_escape_in_a_text_or_a_name_reaches_the_terminal() {
         let text = out + &errors;
         assert!(text.contains("\\u001b") && !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{line:?}: {text:?}");
     }
+    let usage = home.command("replay verify a").arg("b\u{1b}]0;hi\u{7}").env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert!(usage.status.code() == Some(2) && !usage.stderr.contains(&0x1b));
+    home.write("two\nlines.ron", r#"(extends: "zen")"#);
+    for command in ["autoplay --pieces 2", "check"] {
+        let printed = home.command(command).arg("two\nlines.ron").output().unwrap().stdout;
+        assert_eq!(String::from_utf8(printed).unwrap().lines().count(), 1, "{command}");
+    }
     assert_eq!(home.text("rules").lines().count(), 1 + home.json("rules").as_array().unwrap().len());
 }
 
