@@ -96,9 +96,10 @@ pub(crate) fn answer(world: &mut World, library: &Library, loaded: &mut BTreeMap
 
 /// Many languages write 12 as `12.0`.
 fn with_whole_numbers(value: Value) -> Value {
+    const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     match value {
         Value::Number(number) if number.is_f64() => match number.as_f64() {
-            Some(real) if real.fract() == 0.0 && real.abs() < 1e15 => (real as i64).into(),
+            Some(real) if real.fract() == 0.0 && real.abs() <= LARGEST_EXACT => (real as i64).into(),
             _ => number.into(),
         },
         Value::Array(items) => items.into_iter().map(with_whole_numbers).collect(),

@@ -181,7 +181,8 @@ fn token(word: &str) -> Result<(Token, u32), String> {
 
 /// Plays `inputs` on a playfield.
 pub(crate) fn run_tokens(world: &mut World, field: Entity, inputs: &str) -> Result<(), String> {
-    let tokens: Vec<(Token, u32)> = inputs.split_whitespace().map(token).collect::<Result<_, _>>()?;
+    let tokens: Vec<(Token, u32)> =
+        inputs.split_whitespace().map(token).collect::<Result<_, _>>().map_err(|why| format!("inputs: {why}"))?;
     let count = |ticks: bool| {
         tokens
             .iter()
@@ -190,7 +191,7 @@ pub(crate) fn run_tokens(world: &mut World, field: Entity, inputs: &str) -> Resu
             .sum::<u64>()
     };
     if count(true) > MAX_TICKS || count(false) > MAX_ACTIONS {
-        return Err(format!("a script may run for {MAX_TICKS} ticks and {MAX_ACTIONS} other tokens at most"));
+        return Err(format!("inputs: a script may run for {MAX_TICKS} ticks and {MAX_ACTIONS} other tokens at most"));
     }
     let now = |world: &World| view(world, field).clock.tick;
     let run_on = |world: &mut World| {

@@ -145,7 +145,7 @@ fn script_answers_every_line_and_fails_if_one_was_bad() {
     home.write("cases.jsonl", format!("\u{feff}{bad}\r\nnonsense\r\n\r\n{good}"));
     let (out, errors) = home.run("script cases.jsonl", 1);
     let answers: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(answers[0], json!({"id": 7, "error": "unknown token `lefft`; did you mean `left`?"}));
+    assert_eq!(answers[0], json!({"id": 7, "error": "inputs: unknown token `lefft`; did you mean `left`?"}));
     assert!(answers[1]["error"].is_string() && errors.contains("cases.jsonl:2"), "{errors}");
     assert_eq!(answers[2], answer);
 
@@ -347,13 +347,14 @@ fn an_output_keeps_what_it_replaces_beside_it_and_says_where() {
 #[test]
 fn script_takes_whole_numbers_with_a_point_and_names_the_key_of_a_wrong_value() {
     let home = Home::new();
-    home.write("a", r#"{"rules": "modern", "level": 12.0, "seed": 1e2, "handling": {"das_ms": 90.0}}"#);
+    home.write("a", r#"{"rules": "modern", "level": 12.0, "seed": 1.7e15, "handling": {"das_ms": 90.0}}"#);
     assert_eq!(home.json("script a")["level"], 12);
     let wrong = [
         (r#""level": 1.5"#, "level: "),
         (r#""lines": "3""#, "lines: "),
         (r#""handling": {"das_ms": -1}"#, "handling.das_ms: "),
         (r#""board": ["..........", 7]"#, "board[1]: "),
+        (r#""inputs": "bogus""#, "inputs: "),
         (r#""hold": "Q""#, "hold: "),
         (r#""queue": "TQ""#, "queue: "),
     ];
