@@ -169,7 +169,8 @@ impl Home {
     /// of the game may have changed others.
     pub fn save_settings(&self, before: &Settings, after: &Settings) -> Result<(), Notice> {
         Settings::update(&self.0.join("settings.ron"), |stored| {
-            let mut merged = stored.as_tree();
+            // A file that is gone or past reading has no changes to keep.
+            let mut merged = if *stored == Settings::default() { before.as_tree() } else { stored.as_tree() };
             adopt_changes(&mut merged, &before.as_tree(), &after.as_tree());
             *stored = serde_json::from_value(merged).unwrap_or_else(|_| after.clone());
             stored.version = stored.lowest_version();

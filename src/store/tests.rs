@@ -388,3 +388,13 @@ fn assert_opens_whole(fixture: &str) -> (TempDir, Home) {
     }
     (folder, home)
 }
+
+#[test]
+fn settings_that_are_damaged_under_a_running_game_are_written_again_whole() {
+    let (_folder, home) = new_home();
+    fs::create_dir_all(&home.0).unwrap();
+    fs::write(home.0.join("settings.ron"), "(oops").unwrap();
+    let after = Settings { patterns: true, ..quiet() };
+    assert!(home.save_settings(&quiet(), &after).is_err(), "the player hears of the damage");
+    assert_eq!(home.settings(), (after, None));
+}
