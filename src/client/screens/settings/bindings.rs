@@ -43,14 +43,9 @@ impl Editing {
         if self.pad { &mut profile.pad } else { &mut profile.keys }
     }
 
-    /// Goes on to another preset. The player's own bindings stay in the round, as `None`.
-    fn step_preset(
-        &mut self,
-        settings: &mut Settings,
-        presets: &[Preset],
-        from: Option<usize>,
-        step: i32,
-    ) -> Option<usize> {
+    /// Goes on to another preset. The player's own bindings stay in the round.
+    fn step_preset(&mut self, settings: &mut Settings, step: i32) {
+        let (presets, from) = (self.presets(), self.preset(settings));
         let (bindings, whose) = (self.bindings(settings), (self.whose, self.pad));
         if from.is_none() {
             self.own.insert(whose, bindings.clone());
@@ -59,15 +54,25 @@ impl Editing {
             presets.iter().map(|preset| preset.bindings()).chain(self.own.get(&whose).cloned()).collect();
         let next = cycle(from.unwrap_or(presets.len()), step, round.len());
         *bindings = round[next].clone();
-        (next < presets.len()).then_some(next)
     }
 
-    /// The stepper that chooses whose profile is edited.
-    pub fn whose(&mut self, ui: &Ui) -> El {
+    fn presets(&self) -> &'static [Preset] {
+        if self.pad { &[Preset::Gamepad] } else { &Preset::KEYBOARD }
+    }
+
+    /// `None` for the player's own bindings.
+    fn preset(&self, settings: &mut Settings) -> Option<usize> {
+        self.presets().iter().position(|preset| preset.bindings() == *self.bindings(settings))
+    }
+
+    pub fn step_whose(&mut self, ui: &Ui) {
         let seats = (0..Settings::SEATS).map(ProfileId::Seat);
         let all: Vec<ProfileId> = std::iter::once(ProfileId::Solo).chain(seats).collect();
         let index = all.iter().position(|&profile| profile == self.whose).unwrap_or(0);
         self.whose = all[cycle(index, ui.focus.adjusted(WHOSE), all.len())];
+    }
+
+    pub fn whose_stepper(&self, ui: &Ui) -> El {
         let name = match self.whose {
             ProfileId::Solo => ui.say("controls.alone"),
             ProfileId::Seat(seat) => ui.say_with("controls.seat", &[&(seat + 1).to_string()]),
@@ -94,87 +99,98 @@ fn show(
     mut navigator: Navigator,
 ) {
     let mut settings = prefs.0.clone();
-    let was_listening = editing.listening.is_some();
-    if let Some((action, since)) = editing.listening {
-        let is_pad = |edge: &&Edge| edge.control.device != Device::Keyboard;
-        let pressed = devices.presses().find(|edge| is_pad(edge) == editing.pad || edge.control.name == "Escape");
-        if let Some(edge) = pressed.filter(|edge| edge.control.name != "Escape") {
-            bind(&ui, &editing, &mut settings, action, edge, &mut notices);
-        }
-        editing.listening.take_if(|_| pressed.is_some() || ui.now >= since + PATIENCE);
-        let left = (since + PATIENCE).saturating_sub(ui.now);
-        ui.wake_in(left);
-    }
     let ids: Vec<String> =
         [WHOSE, DEVICE, PRESET].map(String::from).into_iter().chain(Action::ALL.iter().copied().map(key_of)).collect();
     let (halves, list, panel) = ui.halves(600.0);
     let shown = ui.list(&ids, (list.y / ROW) as usize);
-    editing.pad ^= ui.focus.adjusted(DEVICE) != 0 || ui.focus.pressed(DEVICE);
-    let presets: &[Preset] = if editing.pad { &[Preset::Gamepad] } else { &Preset::KEYBOARD };
-    let mut preset = presets.iter().position(|preset| preset.bindings() == *editing.bindings(&mut settings));
-    if let step @ (-1 | 1) = ui.focus.adjusted(PRESET) {
-        preset = editing.step_preset(&mut settings, presets, preset, step);
-    }
-    let focused = Action::ALL.iter().copied().find(|&action| ui.focus.has(&key_of(action)));
-    if let Some(action) = focused.filter(|_| !was_listening) {
-        ui.confirm_hint("controls.add");
-        editing.listening = ui.focus.pressed(&key_of(action)).then_some((action, ui.now));
-        if ui.shortcut("Backspace", "West", "controls.clear") {
-            editing.bindings(&mut settings).insert(action, Vec::new());
-        }
-    }
-    let mut row = |index: usize| {
-        let id = &ids[index];
-        let detail = match index.checked_sub(3).map(|index| Action::ALL[index]) {
-            None if id == WHOSE => editing.whose(&ui),
-            None if id == DEVICE => {
-                ui.stepper(id, ui.say(if editing.pad { "controls.gamepad" } else { "controls.keyboard" }), 170.0)
-            }
-            None => ui.stepper(
-                id,
-                ui.say(&preset.map_or("preset.Own".into(), |index| format!("preset.{:?}", presets[index]))),
-                170.0,
-            ),
-            Some(action) if editing.listening.is_some_and(|(own, _)| own == action) => {
-                ui.detail(id, ui.say("controls.press")).bold()
-            }
-            Some(action) => match editing.bindings(&mut settings).get(&action).cloned().unwrap_or_default() {
-                names if names.is_empty() => ui.detail(id, ui.say("controls.unbound")),
-                names => El::row(5.0).children(names.iter().take(MOST_KEYS).map(|name| ui.keycap(ui.key_label(name)))),
-            },
-        };
-        ui.item(id, &ui.say(id), detail, Vec2::new(list.x * 0.8, ROW))
-    };
-    let rows = shown.clone().map(&mut row).collect();
-    let rows = ui.scrolled(rows, &shown, ids.len(), list);
-    // The keys of later seats are no trouble to those who never use them.
-    let seats_in_view = match editing.whose {
-        ProfileId::Solo => 0,
-        ProfileId::Seat(seat) => (seat + 1).max(2),
-    };
-    let clash = shared_between_seats(&settings, 0..seats_in_view)
-        .map(|name| ui.say_with("controls.clash", &[&ui.key_label(name)]));
-    let notes = [ui.paragraph(ui.say("settings.controls-about"), 15.0), ui.paragraph(ui.say("controls.menus"), 15.0)];
-    let panel = ui
-        .panel()
-        .padding(26.0, 24.0)
-        .width(panel.x)
-        .children(notes)
-        .children(clash.map(|text| ui.paragraph(text, 15.0).colour(ui.look.danger)));
-    if settings != prefs.0 {
-        prefs.0 = settings;
+
+    if editing.listening.is_some() {
+        listen(&mut ui, &mut editing, &mut settings, &devices, &mut notices);
+    } else {
+        edit(&mut ui, &mut editing, &mut settings);
     }
     ui.focus.keys_taken = editing.listening.is_some();
-    if focused.is_none() {
-        ui.hint("← →", "hint.change");
-    }
     if ui.back(if editing.listening.is_some() { "hint.cancel" } else { "hint.back" })
         && editing.listening.take().is_none()
     {
         navigator.open(MenuPage::Settings);
     }
-    let title = ui.heading("settings.controls");
-    ui.show_page(title, halves.child(rows).child(panel));
+
+    let row =
+        |id: &String| ui.item(id, &ui.say(id), detail(&ui, &editing, &mut settings, id), Vec2::new(list.x * 0.8, ROW));
+    let rows = ui.scrolled(ids[shown.clone()].iter().map(row).collect(), &shown, ids.len(), list);
+    let (title, notes) = (ui.heading("settings.controls"), notes(&ui, &editing, &settings).width(panel.x));
+    ui.show_page(title, halves.child(rows).child(notes));
+    if settings != prefs.0 {
+        prefs.0 = settings;
+    }
+}
+
+fn action_of(id: &str) -> Option<Action> {
+    Action::ALL.iter().copied().find(|&action| key_of(action) == id)
+}
+
+/// Binds the next key or button that is pressed.
+fn listen(ui: &mut Ui, editing: &mut Editing, settings: &mut Settings, devices: &Devices, notices: &mut Notices) {
+    let Some((action, since)) = editing.listening else { return };
+    let is_pad = |edge: &&Edge| edge.control.device != Device::Keyboard;
+    let pressed = devices.presses().find(|edge| is_pad(edge) == editing.pad || edge.control.name == "Escape");
+    if let Some(edge) = pressed.filter(|edge| edge.control.name != "Escape") {
+        bind(ui, editing, settings, action, edge, notices);
+    }
+    editing.listening.take_if(|_| pressed.is_some() || ui.now >= since + PATIENCE);
+    ui.wake_in((since + PATIENCE).saturating_sub(ui.now));
+}
+
+fn edit(ui: &mut Ui, editing: &mut Editing, settings: &mut Settings) {
+    editing.step_whose(ui);
+    editing.pad ^= ui.focus.adjusted(DEVICE) != 0 || ui.focus.pressed(DEVICE);
+    if let step @ (-1 | 1) = ui.focus.adjusted(PRESET) {
+        editing.step_preset(settings, step);
+    }
+    let Some(action) = action_of(ui.focus.current()) else { return ui.hint("← →", "hint.change") };
+    ui.confirm_hint("controls.add");
+    editing.listening = ui.focus.pressed(&key_of(action)).then_some((action, ui.now));
+    if ui.shortcut("Backspace", "West", "controls.clear") {
+        editing.bindings(settings).insert(action, Vec::new());
+    }
+}
+
+/// The right side of a row.
+fn detail(ui: &Ui, editing: &Editing, settings: &mut Settings, id: &str) -> El {
+    match action_of(id) {
+        None if id == WHOSE => editing.whose_stepper(ui),
+        None if id == DEVICE => {
+            ui.stepper(id, ui.say(if editing.pad { "controls.gamepad" } else { "controls.keyboard" }), 170.0)
+        }
+        None => {
+            let preset = editing.preset(settings).map(|index| format!("preset.{:?}", editing.presets()[index]));
+            ui.stepper(id, ui.say(preset.as_deref().unwrap_or("preset.Own")), 170.0)
+        }
+        Some(action) if editing.listening.is_some_and(|(own, _)| own == action) => {
+            ui.detail(id, ui.say("controls.press")).bold()
+        }
+        Some(action) => match editing.bindings(settings).get(&action).filter(|names| !names.is_empty()) {
+            Some(names) => {
+                El::row(5.0).children(names.iter().take(MOST_KEYS).map(|name| ui.keycap(ui.key_label(name))))
+            }
+            None => ui.detail(id, ui.say("controls.unbound")),
+        },
+    }
+}
+
+fn notes(ui: &Ui, editing: &Editing, settings: &Settings) -> El {
+    // The keys of later seats are no trouble to those who never use them.
+    let seats_in_view = match editing.whose {
+        ProfileId::Solo => 0,
+        ProfileId::Seat(seat) => (seat + 1).max(2),
+    };
+    let clash = shared_between_seats(settings, 0..seats_in_view)
+        .map(|name| ui.say_with("controls.clash", &[&ui.key_label(name)]));
+    ui.panel()
+        .padding(26.0, 24.0)
+        .children(["settings.controls-about", "controls.menus"].map(|key| ui.paragraph(ui.say(key), 15.0)))
+        .children(clash.map(|text| ui.paragraph(text, 15.0).colour(ui.look.danger)))
 }
 
 /// A key does one thing, so it leaves the action that had it.

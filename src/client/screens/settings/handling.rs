@@ -61,40 +61,14 @@ fn show(
     mut navigator: Navigator,
 ) {
     let mut settings = prefs.0.clone();
-    let whose = editing.whose(&ui);
-    let handling = &mut editing.profile(&mut settings).handling;
-    let mut rows = vec![(WHOSE, whose)];
-    for (id, field, most) in TIMES {
-        let (ms, step) = (field(handling), ui.focus.adjusted(id));
-        if step != 0 {
-            *ms = ((((f64::from(*ms) / FRAME_MS * 2.0).round() + f64::from(step)) / 2.0).clamp(0.0, most) * FRAME_MS)
-                .round() as u16;
-        }
-        rows.push((
-            id,
-            ui.stepper(
-                id,
-                ui.say_with("handling.time", &[&ms.to_string(), &format!("{:.1}", f64::from(*ms) / FRAME_MS)]),
-                170.0,
-            ),
-        ));
+    editing.step_whose(&ui);
+    adjust(&ui, &mut editing.profile(&mut settings).handling);
+    if let Ok(mut controller) = controllers.get_mut(board.game().0) {
+        *controller = Controller::Local(editing.whose);
     }
-    if let step @ (-1 | 1) = ui.focus.adjusted(SOFT_DROP) {
-        let index = FACTORS.iter().position(|&factor| factor == handling.soft_drop_factor).unwrap_or(5);
-        handling.soft_drop_factor = FACTORS[(index as i32 + step).clamp(0, FACTORS.len() as i32 - 1) as usize];
-    }
-    let factor = if handling.soft_drop_factor == 0 {
-        ui.say("handling.instant")
-    } else {
-        format!("{}×", handling.soft_drop_factor)
-    };
-    rows.insert(3, (SOFT_DROP, ui.stepper(SOFT_DROP, factor, 170.0)));
-    for (id, field) in SWITCHES {
-        *field(handling) ^= ui.focus.pressed(id) || ui.focus.adjusted(id) != 0;
-        rows.push((id, ui.switch(id, *field(handling))));
-    }
-    rows.push((TRY, El::default()));
+    start_or_stop(&mut ui, &mut board, &devices, &mut navigator);
 
+    let mut rows = rows(&ui, &editing, editing.profile(&mut settings).handling);
     let (halves, list, panel) = ui.halves(560.0);
     let count = rows.len();
     let shown = ui.list(&rows.iter().map(|row| row.0.into()).collect::<Vec<_>>(), ((list.y - 64.0) / ROW) as usize);
@@ -125,9 +99,32 @@ fn show(
         .control("board")
         .child(El::row(16.0).child(El::canvas(size, quads)).child(keys));
 
-    if let Ok(mut controller) = controllers.get_mut(board.game().0) {
-        *controller = Controller::Local(editing.whose);
+    if settings != prefs.0 {
+        prefs.0 = settings;
     }
+    let (title, outline) = (ui.heading("settings.handling"), if board.runs { ui.look.accent } else { ui.look.panel });
+    ui.show_page(title, halves.child(left).child(panel.outline(outline)));
+}
+
+fn adjust(ui: &Ui, handling: &mut Handling) {
+    for (id, field, most) in TIMES {
+        let (ms, step) = (field(handling), ui.focus.adjusted(id));
+        if step != 0 {
+            let half_frames = (f64::from(*ms) / FRAME_MS * 2.0).round() + f64::from(step);
+            *ms = ((half_frames / 2.0).clamp(0.0, most) * FRAME_MS).round() as u16;
+        }
+    }
+    if let step @ (-1 | 1) = ui.focus.adjusted(SOFT_DROP) {
+        let index = FACTORS.iter().position(|&factor| factor == handling.soft_drop_factor).unwrap_or(5);
+        handling.soft_drop_factor = FACTORS[(index as i32 + step).clamp(0, FACTORS.len() as i32 - 1) as usize];
+    }
+    for (id, field) in SWITCHES {
+        *field(handling) ^= ui.focus.pressed(id) || ui.focus.adjusted(id) != 0;
+    }
+}
+
+/// Gives the keys to the board, or back to the menu.
+fn start_or_stop(ui: &mut Ui, board: &mut Exhibit, devices: &Devices, navigator: &mut Navigator) {
     if board.runs {
         let key = if ui.uses_pad { "Start" } else { "Esc" };
         ui.hint_for("board", key.into(), "handling.stop");
@@ -142,9 +139,22 @@ fn show(
         }
     }
     ui.focus.keys_taken = board.runs;
-    if settings != prefs.0 {
-        prefs.0 = settings;
+}
+
+/// Each row's id and its right side.
+fn rows(ui: &Ui, editing: &Editing, mut handling: Handling) -> Vec<(&'static str, El)> {
+    let mut rows = vec![(WHOSE, editing.whose_stepper(ui))];
+    for (id, field, _) in TIMES {
+        let ms = *field(&mut handling);
+        let time = ui.say_with("handling.time", &[&ms.to_string(), &format!("{:.1}", f64::from(ms) / FRAME_MS)]);
+        rows.push((id, ui.stepper(id, time, 170.0)));
     }
-    let (title, outline) = (ui.heading("settings.handling"), if board.runs { ui.look.accent } else { ui.look.panel });
-    ui.show_page(title, halves.child(left).child(panel.outline(outline)));
+    let factor = match handling.soft_drop_factor {
+        0 => ui.say("handling.instant"),
+        factor => format!("{factor}×"),
+    };
+    rows.insert(3, (SOFT_DROP, ui.stepper(SOFT_DROP, factor, 170.0)));
+    rows.extend(SWITCHES.map(|(id, field)| (id, ui.switch(id, *field(&mut handling)))));
+    rows.push((TRY, El::default()));
+    rows
 }
