@@ -116,6 +116,8 @@ pub(super) struct Router {
     /// Rows by facing and column, for pieces in the air and for resting ones. Of two pieces over
     /// the same landing, the one that got there first has the other's options too.
     seen: [[[u64; MAX_COLUMNS]; 4]; 2],
+    /// Laid out as `seen`: the row and the cost of the last stop put in `open`. No dearer one need follow it.
+    offered: [[[(u64, u64); MAX_COLUMNS]; 4]; 2],
     /// Landings found so far, each with the best stop above it.
     landings: Vec<(Place, u32)>,
 }
@@ -139,6 +141,7 @@ impl Router {
         self.open.clear();
         self.landings.clear();
         self.seen = Default::default();
+        self.offered = Default::default();
         let mut search = Search { router: self, grid, piece, limits };
         search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None, kick: 0 });
         search
@@ -210,10 +213,14 @@ impl Search<'_> {
         (&mut self.router.seen[usize::from(y == stop.floor)][facing as usize][x as usize], 1 << row)
     }
 
+    #[inline]
     fn offer(&mut self, stop: Stop) {
-        let (seen, row) = self.seen(&stop);
-        if *seen & row == 0 {
-            self.router.open.push(Reverse((self.cost_of(&stop), self.router.stops.len() as u32)));
+        let (Place { facing, x, y }, cost) = (stop.now.place, self.cost_of(&stop));
+        let (&mut seen, row) = self.seen(&stop);
+        let offered = &mut self.router.offered[usize::from(y == stop.floor)][facing as usize][x as usize];
+        if seen & row == 0 && (offered.0 != row || cost < offered.1) {
+            *offered = (row, cost);
+            self.router.open.push(Reverse((cost, self.router.stops.len() as u32)));
         } else if !self.limits.minds_spins {
             return;
         }

@@ -58,6 +58,7 @@ impl Grid {
         *column = *column & !(1 << y) | u64::from(filled) << y;
     }
 
+    #[inline]
     pub fn fits(&self, shape: &Shape, at: Place) -> bool {
         let inside = at.x >= 0 && at.y >= 0 && at.x <= self.width() - shape.width && at.y <= self.rows() - shape.height;
         inside
@@ -71,6 +72,7 @@ impl Grid {
     }
 
     /// Where `shape` comes to rest if it falls straight down.
+    #[inline]
     pub fn landing(&self, shape: &Shape, at: Place) -> Place {
         let blocked_below = !self.free_rows(shape, at.x) & lowest(at.y as u32);
         Place { y: (u64::BITS - blocked_below.leading_zeros()) as i8, ..at }

@@ -122,14 +122,17 @@ impl Piece {
         &self.shapes[facing as usize]
     }
 
+    #[inline]
     pub fn fits(&self, grid: &Grid, at: Place) -> bool {
         grid.fits(self.shape(at.facing), at)
     }
 
+    #[inline]
     pub fn rests(&self, grid: &Grid, at: Place) -> bool {
         !self.fits(grid, at.moved(0, -1))
     }
 
+    #[inline]
     pub fn landing(&self, grid: &Grid, at: Place) -> Place {
         grid.landing(self.shape(at.facing), at)
     }
@@ -153,6 +156,7 @@ impl Piece {
     }
 
     /// Where a turn ends, and the index of the kick that fitted.
+    #[inline]
     pub fn turn(&self, grid: &Grid, from: Place, turn: Turn) -> Option<(Place, u8)> {
         let kicks = self.kicks(from.facing, turn);
         let unkicked = Place { facing: from.facing.turned(turn), ..from.moved(kicks.pivot.0, kicks.pivot.1) };

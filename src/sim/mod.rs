@@ -62,6 +62,8 @@ macro_rules! step_systems {
         fn step_schedule() -> Schedule {
             let mut schedule = Schedule::new(Step);
             schedule.set_executor(SingleThreadedExecutor::new());
+            // No system here has `Commands`.
+            schedule.set_apply_final_deferred(false);
             schedule.add_systems(($($module::$system),*).chain());
             schedule
         }
