@@ -2,9 +2,10 @@
 //! them, and as nodes they would all go through layout.
 
 use bevy::{
+    image::ImageSampler,
     math::Affine2,
     prelude::*,
-    render::{Extract, ExtractSchedule, RenderApp, sync_world::TemporaryRenderEntity},
+    render::{Extract, ExtractSchedule, RenderApp, render_resource::TextureFormat, sync_world::TemporaryRenderEntity},
     ui::{ComputedStackIndex, ResolvedBorderRadius},
     ui_render::{
         ExtractedUiItem, ExtractedUiNode, ExtractedUiNodes, NodeType, RenderUiSystems, UiCameraMap, shader_flags,
@@ -78,8 +79,18 @@ impl Quad {
 pub(super) struct Canvas(pub Vec<Quad>);
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, simplify_blank_image);
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.add_systems(ExtractSchedule, extract_canvases.in_set(RenderUiSystems::ExtractImages));
+    }
+}
+
+/// Bevy samples its white default image for each pixel of a plain quad. Without a GPU, filtering
+/// that and decoding it from sRGB delay every frame.
+fn simplify_blank_image(mut images: ResMut<Assets<Image>>) {
+    if let Some(mut blank) = images.get_mut(AssetId::default()) {
+        blank.sampler = ImageSampler::nearest();
+        blank.texture_descriptor.format = TextureFormat::Rgba8Unorm;
     }
 }
 
