@@ -113,6 +113,9 @@ pub(crate) fn spawn_field(world: &mut World, setup: &Setup) -> Entity {
 pub(crate) fn run_until(world: &mut World, field: Entity, tick: Ticks) -> u32 {
     let Some(mut clock) = world.get_mut::<Clock>(field) else { return 0 };
     clock.due = tick;
+    if !clock.is_behind() {
+        return 0;
+    }
     world.schedule_scope(Step, |world, step| {
         let mut passes = 0;
         while world.get::<Clock>(field).is_some_and(Clock::is_behind) {
