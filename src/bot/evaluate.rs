@@ -1,5 +1,7 @@
 //! How good a board is. A hole costs about `HOLE` in either style.
 
+use multiversion::multiversion;
+
 use super::Style;
 use crate::{grid::Grid, sim::Spin};
 
@@ -51,6 +53,7 @@ fn up_to_top(column: u64) -> u64 {
 }
 
 /// Changes between filled and empty along the rows of the stack, less the two that an empty row has.
+#[inline(always)]
 fn row_transitions(grid: &Grid) -> i32 {
     let stack = up_to_top(grid.used_rows());
     let (changes, last) = grid
@@ -61,6 +64,8 @@ fn row_transitions(grid: &Grid) -> i32 {
 }
 
 /// The features of the BCTS player, with its published weights times ten.
+// The baseline x86-64 has no instruction that counts bits.
+#[multiversion(targets("x86_64+popcnt+lzcnt+bmi1"))]
 fn survival_value(grid: &Grid) -> i32 {
     let columns = grid.columns();
     let (mut cost, mut rows_with_holes) = (92 * row_transitions(grid), 0);
