@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::{
-    grid::{Grid, MAX_COLUMNS, Piece, Place, Turn},
+    grid::{Facing, Grid, MAX_COLUMNS, Piece, Place, Turn, landing_row},
     rules::{Fall, Locking, Ruleset, SoftDrop, Ticks},
     sim::{ActiveRules, Button, ButtonSet, Spin, Timing},
 };
@@ -118,6 +118,8 @@ pub(super) struct Router {
     seen: [[[u64; MAX_COLUMNS]; 4]; 2],
     /// Laid out as `seen`: the row and the cost of the last stop put in `open`. No dearer one need follow it.
     offered: [[[(u64, u64); MAX_COLUMNS]; 4]; 2],
+    /// The rows at which the piece fits, by facing and column.
+    free: [[u64; MAX_COLUMNS]; 4],
     /// Landings found so far, each with the best stop above it.
     landings: Vec<(Place, u32)>,
 }
@@ -142,12 +144,19 @@ impl Router {
         self.landings.clear();
         self.seen = Default::default();
         self.offered = Default::default();
+        for (free, facing) in self.free.iter_mut().zip(Facing::ALL) {
+            let shape = piece.shape(facing);
+            *free = std::array::from_fn(|x| {
+                if x as i8 + shape.width <= grid.width() { grid.free_rows(shape, x as i8) } else { 0 }
+            });
+        }
         let mut search = Search { router: self, grid, piece, limits };
         search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None, kick: 0 });
         search
     }
 }
 
+// Copying a `Stop` in and out of the small methods would cost more than their work, so they are inlined.
 impl Search<'_> {
     /// The moves after which a drop lands the piece on the cells of `target`.
     pub fn route(&mut self, target: Place) -> Option<Vec<Leg>> {
@@ -213,7 +222,7 @@ impl Search<'_> {
         (&mut self.router.seen[usize::from(y == stop.floor)][facing as usize][x as usize], 1 << row)
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, stop: Stop) {
         let (Place { facing, x, y }, cost) = (stop.now.place, self.cost_of(&stop));
         let (&mut seen, row) = self.seen(&stop);
@@ -293,14 +302,17 @@ impl Search<'_> {
         }
     }
 
+    #[inline(always)]
     fn shift(&self, stop: Stop, direction: i8) -> Option<Stop> {
         let place = stop.now.place.moved(direction, 0);
-        self.piece.fits(self.grid, place).then(|| self.steered(stop, place))
+        let free = self.router.free[place.facing as usize].get(place.x as usize)?;
+        (free >> place.y & 1 == 1).then(|| self.steered(stop, place))
     }
 
+    #[inline(always)]
     fn steered(&self, mut stop: Stop, place: Place) -> Stop {
         stop.now.place = place;
-        stop.floor = self.piece.landing(self.grid, place).y;
+        stop.floor = landing_row(self.router.free[place.facing as usize][place.x as usize], place.y);
         if let Locking::MoveReset { .. } = self.limits.locking {
             stop.now.rested = Ticks::ZERO;
         }
@@ -308,6 +320,7 @@ impl Search<'_> {
     }
 
     /// Lets gravity work until a key acts on `tick`. `None` if the piece has locked by then.
+    #[inline(always)]
     fn wait(&self, mut stop: Stop, tick: Ticks) -> Option<Stop> {
         let RouteLimits { gravity, locking, lock, .. } = self.limits;
         let ticks = tick - Ticks::ONE - stop.now.time;

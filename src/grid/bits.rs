@@ -27,6 +27,11 @@ pub(super) fn lowest(rows: u32) -> u64 {
     !u64::MAX.unbounded_shl(rows)
 }
 
+/// The row that a piece falls to from row `from`, given the rows at which it fits.
+pub(crate) fn landing_row(free_rows: u64, from: i8) -> i8 {
+    (u64::BITS - (!free_rows & lowest(from as u32)).leading_zeros()) as i8
+}
+
 impl Grid {
     pub fn new(width: u8, rows: u8) -> Self {
         Self { columns: [0; MAX_COLUMNS], width, rows }
@@ -74,8 +79,7 @@ impl Grid {
     /// Where `shape` comes to rest if it falls straight down.
     #[inline]
     pub fn landing(&self, shape: &Shape, at: Place) -> Place {
-        let blocked_below = !self.free_rows(shape, at.x) & lowest(at.y as u32);
-        Place { y: (u64::BITS - blocked_below.leading_zeros()) as i8, ..at }
+        Place { y: landing_row(self.free_rows(shape, at.x), at.y), ..at }
     }
 
     pub fn stamp(&mut self, shape: &Shape, at: Place) {

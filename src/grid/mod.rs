@@ -5,6 +5,6 @@ mod lanes;
 mod piece;
 mod reach;
 
-pub(crate) use bits::{Grid, MAX_COLUMNS, MAX_ROWS, rows_of};
+pub(crate) use bits::{Grid, MAX_COLUMNS, MAX_ROWS, landing_row, rows_of};
 pub(crate) use piece::{Cell, Facing, Kicks, Piece, PieceId, Place, Shape, Turn};
 pub(crate) use reach::{Reach, perft};
