@@ -3,7 +3,7 @@
 use super::PrintedKeys;
 use crate::store::Settings;
 
-const NAMES: [(&str, &str); 42] = [
+const NAMES: [(&str, &str); 47] = [
     ("ArrowLeft", "←"),
     ("ArrowRight", "→"),
     ("ArrowUp", "↑"),
@@ -29,6 +29,11 @@ const NAMES: [(&str, &str); 42] = [
     ("Backslash", "\\"),
     ("Minus", "-"),
     ("Equal", "="),
+    ("NumpadDivide", "Num /"),
+    ("NumpadMultiply", "Num *"),
+    ("NumpadSubtract", "Num -"),
+    ("NumpadAdd", "Num +"),
+    ("NumpadDecimal", "Num ."),
     ("Lang1", "한/영"),
     ("Lang2", "한자"),
     ("South", "A"),

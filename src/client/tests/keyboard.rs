@@ -220,3 +220,12 @@ fn a_press_teaches_the_label_of_its_key_where_the_system_cannot_be_asked() {
     rig.down(ShiftLeft).typed(Comma, Key::Character("<".into()), ButtonState::Pressed).wait(32);
     assert_eq!(["KeyZ", "Comma"].map(|name| rig.ui().key_label(name)), ["W", ","]);
 }
+
+#[test]
+fn the_number_pads_signs_are_shown_as_they_are_printed() {
+    let rig = Rig::new();
+    assert_eq!(
+        ["NumpadDivide", "NumpadAdd", "Numpad4"].map(|name| rig.ui().key_label(name)),
+        ["Num /", "Num +", "Num 4"]
+    );
+}
