@@ -9,7 +9,7 @@ use super::{
 use crate::{
     data::{self, Fault, Schema, within},
     rules::{MAX_LEVEL, Ticks},
-    sim::{Button, Edit, Input, Logged},
+    sim::{Button, Edit, Input, Logged, Offer},
 };
 
 /// The top two bits of an input's tag; the rest name the button.
@@ -22,6 +22,8 @@ const GARBAGE: u8 = 0xc1;
 
 /// From version 2.
 const HELD_FOR: u8 = 0xc2;
+/// From version 3.
+const OFFER: u8 = 0xc3;
 
 const DAMAGED: &str = "it is damaged: its inputs cannot be read";
 
@@ -31,7 +33,7 @@ impl Schema for Edit {
             Self::Retune(curve) => curve.validate(),
             Self::Handling(handling) => handling.validate(),
             Self::Level(level) => within("level", *level, 0..=MAX_LEVEL),
-            Self::Garbage { .. } | Self::Paint { .. } | Self::NextPiece(_) => Ok(()),
+            Self::Garbage { .. } | Self::Offer(_) | Self::Paint { .. } | Self::NextPiece(_) => Ok(()),
         }
     }
 }
@@ -108,6 +110,12 @@ impl Writer {
                 self.bytes.extend([GARBAGE, rows]);
                 self.number(wait.0);
             }
+            Input::Edit(Edit::Offer(_)) if self.version < Version::Third => return Err("it needs version 3".into()),
+            Input::Edit(Edit::Offer(Offer { rows, wait, seen })) => {
+                self.bytes.extend([OFFER, rows]);
+                self.number(wait.0);
+                self.number(seen);
+            }
             Input::Edit(ref edit) => {
                 self.bytes.push(EDIT);
                 let before = self.bytes.len();
@@ -171,6 +179,11 @@ impl<'a> Reader<'a> {
                 (RELEASE, Some(&button)) => Input::Release(button),
                 (HELD, Some(&button)) => Input::Held(button),
                 _ if tag == GARBAGE => Input::Edit(Edit::Garbage { rows: self.byte()?, wait: Ticks(self.number()?) }),
+                _ if tag == OFFER => Input::Edit(Edit::Offer(Offer {
+                    rows: self.byte()?,
+                    wait: Ticks(self.number()?),
+                    seen: self.number()?,
+                })),
                 _ if tag == HELD_FOR => {
                     let button = Button::ALL.get(usize::from(self.byte()?)).ok_or(DAMAGED)?;
                     Input::HeldFor(*button, Ticks(self.number()?))

@@ -9,9 +9,10 @@ const MAGIC: &[u8; 6] = b"CHAGOK";
 pub(super) enum Version {
     First = 1,
     Second,
+    Third,
 }
 
-const LATEST: u16 = Version::Second as u16;
+const LATEST: u16 = Version::Third as u16;
 
 /// Why a file cannot be opened at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

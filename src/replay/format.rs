@@ -41,7 +41,9 @@ impl Replay {
         let header = Header::of(self);
         header.validate().map_err(|fault| format!("{}: {}", fault.path, fault.message))?;
         self.check_length()?;
-        self.encode_as(header.lowest_version(), &header).or_else(|_| self.encode_as(Version::Second, &header))
+        self.encode_as(header.lowest_version(), &header)
+            .or_else(|_| self.encode_as(Version::Second, &header))
+            .or_else(|_| self.encode_as(Version::Third, &header))
     }
 
     pub(super) fn encode_as(&self, version: Version, header: &Header) -> Result<Vec<u8>, String> {

@@ -94,7 +94,7 @@ impl Summary {
 
 /// Whether an input log holds a live edit or a cheat, either of which bars a record.
 pub(crate) fn is_edited(inputs: &[Logged]) -> bool {
-    let bars = |edit: &Edit| !matches!(edit, Edit::Garbage { .. } | Edit::Handling(_));
+    let bars = |edit: &Edit| !edit.is_attack() && !matches!(edit, Edit::Handling(_));
     inputs.iter().any(|logged| matches!(&logged.input, Input::Edit(edit) if bars(edit)))
 }
 

@@ -62,7 +62,7 @@ impl Tape {
     /// Logs an input. Its tick must not have been played yet.
     pub fn log(&mut self, new: Logged) {
         // Garbage goes before the keys of its tick: which is logged first depends on how time was sliced.
-        let order = |logged: &Logged| (logged.tick, !matches!(logged.input, Input::Edit(Edit::Garbage { .. })));
+        let order = |logged: &Logged| (logged.tick, !matches!(&logged.input, Input::Edit(edit) if edit.is_attack()));
         let before = self.inputs.iter().rposition(|earlier| order(earlier) <= order(&new));
         let index = before.map_or(0, |index| index + 1);
         self.is_edited |= is_edited(std::slice::from_ref(&new));

@@ -12,7 +12,10 @@ use crate::{
     grid::PieceId,
     lab::Trial,
     rules::Ticks,
-    sim::{Button, Edit, Ending, Field, Handling, Input, Logged, Position, Revision, Setup, bare_world, tests::rules},
+    sim::{
+        Button, Edit, Ending, Field, Handling, Input, Logged, Offer, Position, Revision, Setup, bare_world,
+        tests::rules,
+    },
 };
 
 fn played(name: &str, pieces: u32) -> Track {
@@ -92,6 +95,7 @@ fn a_position_and_every_kind_of_input_come_back_the_same() {
         Edit::Paint { cell: (0, 3), filled: true },
         Edit::NextPiece(PieceId(3)),
         Edit::Level(12),
+        Edit::Offer(Offer { rows: 3, wait: Ticks(283), seen: 70_000 }),
     ];
     let keys = Button::ALL
         .into_iter()
@@ -103,7 +107,7 @@ fn a_position_and_every_kind_of_input_come_back_the_same() {
     }
     game.advance(&mut world, Ticks(3000));
     let track = game.track(&world, "사람");
-    assert_eq!(track.inputs.len(), 4 * Button::ALL.len() + 7);
+    assert_eq!(track.inputs.len(), 4 * Button::ALL.len() + 8);
     assert_round_trip(&Replay { practice: true, ..Replay::solo(track) });
 }
 

@@ -39,6 +39,7 @@ pub(super) fn apply_edits(mut fields: Query<Edited>) {
         let Some(edit) = intent.edit.as_ref().filter(|_| clock.runs()) else { continue };
         match *edit {
             Edit::Garbage { rows, wait } => incoming.receive(rows, clock.tick + wait, board.grid()),
+            Edit::Offer(offer) => incoming.take_offer(offer, clock.tick, board.grid()),
             Edit::Retune(ref curve) => {
                 active_rules.speeds = Arc::new(Speeds::compile(curve.clone(), active_rules.rules.rate()))
             }

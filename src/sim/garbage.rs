@@ -20,6 +20,10 @@ pub(crate) struct Incoming {
     /// Rows that were to be dug when a forgiven top-out wiped them. They come back.
     pub wiped_rows: u8,
     holes: Random,
+    offers_taken: u32,
+    /// The rows sent so far, and how many of them no later offer can have crossed.
+    sent: u32,
+    settled: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +35,14 @@ pub(crate) struct Pending {
 
 impl Incoming {
     pub(super) fn new(seed: u64) -> Self {
-        Self { attacks: VecDeque::new(), wiped_rows: 0, holes: Random::new(seed, Stream::Garbage) }
+        Self {
+            attacks: VecDeque::new(),
+            wiped_rows: 0,
+            holes: Random::new(seed, Stream::Garbage),
+            offers_taken: 0,
+            sent: 0,
+            settled: 0,
+        }
     }
 
     pub fn rows(&self) -> u32 {
@@ -43,6 +54,16 @@ impl Incoming {
             let hole = self.holes.below(grid.width() as u32) as i8;
             self.attacks.push_back(Pending { rows, arrives, hole });
         }
+    }
+
+    /// Rows that were sent while the offer was on its way cancel it, as they would have had it come at once.
+    /// `versus/attacks.rs` holds the same rows back, so that nobody receives them.
+    pub(super) fn take_offer(&mut self, Offer { rows, wait, seen }: Offer, now: Ticks, grid: &Grid) {
+        self.settled = self.settled.max(seen);
+        let crossed = self.sent.saturating_sub(self.settled).min(rows.into());
+        self.settled += crossed;
+        self.offers_taken += 1;
+        self.receive(rows - crossed as u8, now + wait, grid);
     }
 
     /// No hole lies over the one below it, so every row has to be dug.
@@ -120,6 +141,8 @@ pub(super) fn exchange_garbage(mut fields: Query<Exchanging>) {
         let cancelled = (0..rows).map_while(|_| incoming.take_row(Ticks::NEVER)).count();
         score.attack += u32::from(rows);
         lock.outcome.sent = rows - cancelled as u8;
+        lock.outcome.offers_taken = incoming.offers_taken;
+        incoming.sent = incoming.sent.saturating_add(lock.outcome.sent.into());
         if lock.lines() > 0 {
             continue;
         }

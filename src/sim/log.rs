@@ -95,7 +95,7 @@ impl Input {
 /// A change to a playfield that is not a button.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Edit {
-    /// An attack, which may enter the board after `wait`.
+    /// Rows that may enter the board after `wait`.
     Garbage {
         rows: u8,
         wait: Ticks,
@@ -108,6 +108,23 @@ pub(crate) enum Edit {
     },
     NextPiece(PieceId),
     Level(Level),
+    Offer(Offer),
+}
+
+/// An opponent's attack. It is netted against the attacks that it crossed on its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Offer {
+    pub rows: u8,
+    /// Until it may enter the board.
+    pub wait: Ticks,
+    /// How many of the rows that this playfield has sent were dealt with before this attack.
+    pub seen: u32,
+}
+
+impl Edit {
+    pub fn is_attack(&self) -> bool {
+        matches!(self, Self::Garbage { .. } | Self::Offer(_))
+    }
 }
 
 /// One action of a script, done while no time passes.

@@ -39,7 +39,7 @@ pub(crate) use field::{Field, FieldRef, FieldView, view};
 pub(crate) use garbage::Incoming;
 pub(crate) use handling::{Handling, Timing};
 pub use log::Button;
-pub(crate) use log::{Edit, Input, Inputs, Logged, Nudge};
+pub(crate) use log::{Edit, Input, Inputs, Logged, Nudge, Offer};
 pub(crate) use mends::{Mends, Revision};
 pub(crate) use outbox::{Clear, Cue, Lock, Outbox, Spin};
 pub(crate) use queue::{Dealt, Queue};

@@ -71,6 +71,8 @@ pub(crate) struct Outcome {
     pub points: u64,
     /// Rows that go to the opponent, after cancelling.
     pub sent: u8,
+    /// Any offer beyond these is still on its way, and is crossed.
+    pub offers_taken: u32,
     /// The game's totals with this piece.
     pub pieces: u32,
     pub total_lines: u32,

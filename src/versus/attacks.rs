@@ -1,14 +1,16 @@
-//! Sends each attack to one opponent.
+//! Sends each attack to one opponent, less what it cancels of the attacks that it crosses.
 //!
 //! Attacks are dealt with in the order of their ticks, and a target is chosen only by what earlier
 //! locks showed. So how time is cut into frames changes nothing.
 
+use std::collections::VecDeque;
+
 use bevy::ecs::world::World;
 
-use super::Seat;
+use super::{Handicap, Seat};
 use crate::{
     rules::{Rules, Ticks},
-    sim::{Edit, Input, Lock, Random, Stream},
+    sim::{Edit, Input, Lock, Offer, Random, Stream},
 };
 
 /// An attack reaches the other log this long after its clear. Playfields may run this far apart
@@ -42,6 +44,46 @@ struct Ledger {
     stack_height: u32,
     last_target: Option<usize>,
     last_attacker: Option<usize>,
+    /// The rows of the locks dealt with so far, before crossing and the handicap.
+    seen: u32,
+    /// What is left to cancel of each offer that the seat has not taken.
+    on_the_way: VecDeque<u8>,
+    offers_taken: u32,
+}
+
+impl Ledger {
+    /// Returns the rows that the lock sends.
+    fn enter(&mut self, lock: &Lock, handicap: Handicap) -> u8 {
+        let hundredths = u32::from(self.after_crossing(lock)) * handicap.attack_percent + self.remainder;
+        self.remainder = hundredths % 100;
+        self.sent += hundredths / 100;
+        self.stack_height = lock.before.stack_height() as u32;
+        (hundredths / 100).min(u8::MAX.into()) as u8
+    }
+
+    /// The playfield nets the same rows when it takes each offer, in `sim/garbage.rs`.
+    fn after_crossing(&mut self, lock: &Lock) -> u8 {
+        while self.offers_taken < lock.outcome.offers_taken {
+            self.on_the_way.pop_front();
+            self.offers_taken += 1;
+        }
+        let mut rows = lock.outcome.sent;
+        self.seen += u32::from(rows);
+        for offered in &mut self.on_the_way {
+            let crossed = rows.min(*offered);
+            *offered -= crossed;
+            rows -= crossed;
+        }
+        rows
+    }
+}
+
+/// An attack on its way from one seat to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dispatch {
+    pub attacker: usize,
+    pub target: usize,
+    pub offer: Offer,
 }
 
 pub(super) struct Attacks {
@@ -72,27 +114,24 @@ impl Attacks {
         }
         locks.sort_by_key(|(index, lock)| (lock.tick, *index));
         for (attacker, lock) in locks {
-            let rows = self.enter(attacker, &lock, seats);
-            if rows == 0 {
-                continue;
+            if let Some(Dispatch { target, offer, .. }) = self.dispatch(attacker, &lock, lock.tick, seats) {
+                seats[target].game.push(world, lock.tick + self.link, Input::Edit(Edit::Offer(offer)));
             }
-            let Some(target) = self.choose_target(attacker, lock.tick, seats) else { continue };
-            self.ledgers[attacker].last_target = Some(target);
-            self.ledgers[target].last_attacker = Some(attacker);
-            let garbage = Edit::Garbage { rows, wait: self.travel - self.link };
-            seats[target].game.push(world, lock.tick + self.link, Input::Edit(garbage));
         }
     }
 
-    /// Returns the rows that the lock sends, after the handicap.
-    fn enter(&mut self, attacker: usize, lock: &Lock, seats: &[Seat]) -> u8 {
-        let ledger = &mut self.ledgers[attacker];
-        let percent = seats[attacker].entrant.handicap.attack_percent;
-        let hundredths = u32::from(lock.outcome.sent) * percent + ledger.remainder;
-        ledger.remainder = hundredths % 100;
-        ledger.sent += hundredths / 100;
-        ledger.stack_height = lock.before.stack_height() as u32;
-        (hundredths / 100).min(u8::MAX.into()) as u8
+    /// Deals with a seat's next lock. Its attack goes to an opponent who is still in at `tick`.
+    pub fn dispatch(&mut self, attacker: usize, lock: &Lock, tick: Ticks, seats: &[Seat]) -> Option<Dispatch> {
+        let rows = self.ledgers[attacker].enter(lock, seats[attacker].entrant.handicap);
+        if rows == 0 {
+            return None;
+        }
+        let target = self.choose_target(attacker, tick, seats)?;
+        self.ledgers[attacker].last_target = Some(target);
+        let ledger = &mut self.ledgers[target];
+        ledger.last_attacker = Some(attacker);
+        ledger.on_the_way.push_back(rows);
+        Some(Dispatch { attacker, target, offer: Offer { rows, wait: self.travel - self.link, seen: ledger.seen } })
     }
 
     fn choose_target(&mut self, attacker: usize, tick: Ticks, seats: &[Seat]) -> Option<usize> {

@@ -7,7 +7,7 @@ use crate::{
     replay::{Game, Replay, Team},
     rules::{Rules, Ticks},
     sim::{
-        Button, Edit, Input, Logged, Position, Setup, bare_world,
+        Button, Edit, Input, Logged, Offer, Position, Setup, bare_world,
         tests::{rules, written_rules},
     },
 };
@@ -103,7 +103,7 @@ fn one_sided(attack_percent: u32) -> Table {
 
 fn attacks_in(inputs: &[Logged]) -> Vec<u8> {
     let rows = |logged: &Logged| match logged.input {
-        Input::Edit(Edit::Garbage { rows, .. }) => Some(rows),
+        Input::Edit(Edit::Offer(offer)) => Some(offer.rows),
         _ => None,
     };
     inputs.iter().filter_map(rows).collect()
@@ -113,7 +113,7 @@ fn attacks_in(inputs: &[Logged]) -> Vec<u8> {
 fn garbage_crosses_as_a_logged_input_and_rises_once_it_has_travelled() {
     let mut table = one_sided(100);
     let rival = table.play(200).game(1);
-    let attack = Input::Edit(Edit::Garbage { rows: 4, wait: Ticks(283) });
+    let attack = Input::Edit(Edit::Offer(Offer { rows: 4, wait: Ticks(283), seen: 0 }));
     assert_eq!(rival.tape(&table.world).inputs, [Logged { tick: Ticks(150), input: attack }]);
     assert_eq!(rival.view(&table.world).incoming.rows(), 4);
 
@@ -123,6 +123,19 @@ fn garbage_crosses_as_a_logged_input_and_rises_once_it_has_travelled() {
         assert_eq!(rival.view(&table.play(tick + 2).world).board.garbage_rows, risen);
     }
     assert_eq!(Replay::solo(rival.track(&table.world, "")).verify(), Ok(()), "the log is enough without the attacker");
+}
+
+#[test]
+fn attacks_that_cross_cancel_as_if_the_first_had_come_at_once() {
+    let rules = rules("versus");
+    // Seat 0 sends 4 and then 5, and seat 1 sends 4: at once, within the link, or after it.
+    for answer in [100, 101, 130, 149, 150, 151, 300] {
+        let mut table = Table::of_people([(); 2].map(|()| with_quads(&rules, Entrant::default())));
+        [(0, 100), (0, 120), (1, answer)].into_iter().for_each(|(seat, tick)| table.quad(seat, tick));
+        table.play(400);
+        let incoming = [0, 1].map(|seat| table.game(seat).view(&table.world).incoming.rows());
+        assert_eq!(incoming, [0, 5], "an answer at {answer}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{
     data::{self, Folder, Library},
     grid::PieceId,
     rules::*,
-    sim::{Button, Edit, Handling, Input, Logged, Random, Setup, Stream},
+    sim::{Button, Edit, Handling, Input, Logged, Offer, Random, Setup, Stream},
 };
 
 pub(super) struct Dice(Random);
@@ -318,13 +318,14 @@ pub(super) fn setup(seed: u64) -> Setup {
 fn edit(d: &mut Dice, rules: &Rules) -> Edit {
     let well = rules.ruleset().well;
     one_of!(d:
-        Edit::Garbage { rows: d.pick(&[0, 1, 3, 255]), wait: Ticks(d.int(0, 40)) },
-        Edit::Retune(Arc::new(curve(d))),
-        Edit::Handling(handling(d)),
-        Edit::Paint { cell: (d.int(-1, well.width.into()), d.int(-1, well.height.into())), filled: d.flip() },
-        Edit::NextPiece(PieceId(d.int(0, 8))),
-        Edit::Level(d.pick(&[0, 3, 19, MAX_LEVEL])),
-    )
+            Edit::Garbage { rows: d.pick(&[0, 1, 3, 255]), wait: Ticks(d.int(0, 40)) },
+    Edit::Offer(Offer { rows: d.pick(&[0, 2, 255]), wait: Ticks(d.int(0, 40)), seen: d.pick(&[0, 3, u32::MAX]) }),
+            Edit::Retune(Arc::new(curve(d))),
+            Edit::Handling(handling(d)),
+            Edit::Paint { cell: (d.int(-1, well.width.into()), d.int(-1, well.height.into())), filled: d.flip() },
+            Edit::NextPiece(PieceId(d.int(0, 8))),
+            Edit::Level(d.pick(&[0, 3, 19, MAX_LEVEL])),
+        )
 }
 
 /// An edit or a key stroke for each seed. Strokes overlap, and some share a tick.
