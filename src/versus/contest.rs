@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 
-use super::{Controller, Entrant, Placing, Seat, attacks::Attacks, placings::placings};
+use super::{
+    Controller, Entrant, Placing, Seat,
+    attacks::Attacks,
+    placings::{is_one_side_left, note_placings, placings},
+};
 use crate::{
     replay::{Game, MAX_ROUNDS, MAX_SEATS, Track, Usage},
     rules::{Rules, Ticks},
@@ -53,18 +57,26 @@ pub(crate) struct Round {
     pub winners: Vec<usize>,
 }
 
+impl Round {
+    pub(super) fn of(world: &World, seats: &[Seat]) -> Self {
+        let placings = placings(world, seats);
+        let mut winners: Vec<usize> = (0..seats.len()).filter(|&seat| placings[seat] == Placing(1)).collect();
+        if winners.iter().any(|&seat| seats[seat].side != seats[winners[0]].side) {
+            winners.clear();
+        }
+        let tracks = seats.iter().map(|seat| seat.entrant.sign(seat.game.track(world, ""))).collect();
+        let attack = seats.iter().map(|seat| seat.game.view(world).score.attack).collect();
+        Self { tracks, placings, attack, winners }
+    }
+}
+
 impl Match {
     /// `setup` is what the playfields began from. Panics unless there are 1 to 16 seats.
     pub fn new(setup: &Setup, seats: Vec<(Entrant, Game)>) -> Self {
         assert!((1..=MAX_SEATS).contains(&seats.len()), "a match has 1 to {MAX_SEATS} seats");
-        let teams: Vec<_> = seats.iter().map(|(entrant, _)| entrant.team).collect();
-        let seat = |(index, (entrant, game)): (usize, (Entrant, Game))| {
-            let first_of_team = teams.iter().position(|&team| team.is_some() && team == entrant.team);
-            Seat::new(entrant, game, first_of_team.unwrap_or(index))
-        };
         Self {
             attacks: Attacks::new(&setup.rules, setup.seed, seats.len()),
-            seats: seats.into_iter().enumerate().map(seat).collect(),
+            seats: Seat::all_of(seats),
             rounds: Vec::new(),
             usage: Usage::default(),
             wins_needed: 1,
@@ -170,14 +182,7 @@ impl Match {
         if self.state != RoundState::Over {
             return false;
         }
-        let placings = placings(world, &self.seats);
-        let mut winners: Vec<usize> = (0..self.seats.len()).filter(|&seat| placings[seat] == Placing(1)).collect();
-        if winners.iter().any(|&seat| self.seats[seat].side != self.seats[winners[0]].side) {
-            winners.clear();
-        }
-        let tracks = self.seats.iter().map(|seat| seat.entrant.sign(seat.game.track(world, ""))).collect();
-        let attack = self.games().map(|game| game.view(world).score.attack).collect();
-        self.rounds.push(Arc::new(Round { tracks, placings, attack, winners }));
+        self.rounds.push(Arc::new(Round::of(world, &self.seats)));
         self.usage = self.usage + self.games().map(|game| game.tape(world).usage()).sum();
         self.state = RoundState::Entered;
         true
@@ -197,12 +202,7 @@ impl Match {
         }
         let is_over = !self.seats.iter().any(Seat::is_in) || self.is_cut_short(world);
         self.state = if is_over { RoundState::Over } else { RoundState::Running };
-        if is_over || !self.seats.iter().all(Seat::is_in) {
-            for (index, placing) in placings(world, &self.seats).into_iter().enumerate() {
-                let side_is_in = self.seats.iter().any(|seat| seat.side == self.seats[index].side && seat.is_in());
-                self.seats[index].placing = (is_over || !side_is_in).then_some(placing);
-            }
-        }
+        note_placings(world, &mut self.seats, is_over);
     }
 
     /// Whether the round ends for the seats that are still playing. That is asked only where a
@@ -213,14 +213,9 @@ impl Match {
             return false;
         }
         let fields = || self.games().map(|game| game.view(world));
-        let is_one_side = |is_counted: fn(&Seat) -> bool| {
-            let mut sides = self.seats.iter().filter(|seat| is_counted(seat)).map(|seat| seat.side);
-            sides.next().is_none_or(|first| sides.all(|side| side == first))
-        };
-        let one_side_is_left = is_one_side(Seat::is_in) && !is_one_side(|_| true);
         let is_capped = self.cap.is_some_and(|cap| {
             now >= self.rules.rate().tick_at(cap.seconds) || fields().any(|field| field.score.pieces >= cap.pieces)
         });
-        one_side_is_left || is_capped || fields().any(|field| field.ending() == Some(Ending::Goal))
+        is_one_side_left(&self.seats) || is_capped || fields().any(|field| field.ending() == Some(Ending::Goal))
     }
 }

@@ -67,3 +67,23 @@ pub(super) fn placings(world: &World, seats: &[Seat]) -> Vec<Placing> {
     let sides = || (0..seats.len()).filter(|&index| seats[index].side == index);
     standings.iter().map(|own| Placing(1 + sides().filter(|&side| standings[side] > *own).count() as u8)).collect()
 }
+
+/// Gives each seat its placing, once all of its side is out or the round is over.
+pub(super) fn note_placings(world: &World, seats: &mut [Seat], is_over: bool) {
+    if !is_over && seats.iter().all(Seat::is_in) {
+        return;
+    }
+    for (index, placing) in placings(world, seats).into_iter().enumerate() {
+        let side_is_in = seats.iter().any(|seat| seat.side == seats[index].side && seat.is_in());
+        seats[index].placing = (is_over || !side_is_in).then_some(placing);
+    }
+}
+
+/// Never true of a round that had only one side to begin with.
+pub(super) fn is_one_side_left(seats: &[Seat]) -> bool {
+    let is_one_side = |is_counted: fn(&Seat) -> bool| {
+        let mut sides = seats.iter().filter(|seat| is_counted(seat)).map(|seat| seat.side);
+        sides.next().is_none_or(|first| sides.all(|side| side == first))
+    };
+    is_one_side(Seat::is_in) && !is_one_side(|_| true)
+}

@@ -79,6 +79,15 @@ impl Seat {
         Self { entrant, game, out_at: None, forfeit: None, placing: None, side }
     }
 
+    pub(super) fn all_of(seats: Vec<(Entrant, Game)>) -> Vec<Self> {
+        let teams: Vec<_> = seats.iter().map(|(entrant, _)| entrant.team).collect();
+        let seat = |(index, (entrant, game)): (usize, (Entrant, Game))| {
+            let first_of_team = teams.iter().position(|&team| team.is_some() && team == entrant.team);
+            Self::new(entrant, game, first_of_team.unwrap_or(index))
+        };
+        seats.into_iter().enumerate().map(seat).collect()
+    }
+
     pub fn is_in(&self) -> bool {
         self.out_at.is_none()
     }
