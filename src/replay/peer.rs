@@ -1,117 +1,123 @@
-//! Inputs from another machine. Its log and ours must stay the same, so whatever `Game::push` would
-//! quietly put right is an error here.
-
-#![cfg_attr(not(test), expect(dead_code, reason = "online play is not built yet"))]
-
-use std::collections::VecDeque;
+//! Inputs between machines. Both logs must stay the same, so whatever `Game::push` would quietly
+//! put right is an error here.
 
 use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Game;
 use crate::{
     rules::Ticks,
-    sim::{Button, Edit, Input},
+    sim::{Button, Edit, Input, Logged, Offer},
 };
 
-/// All that a peer may log. It cannot make up garbage, a curve or a cheat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// All that a peer may log. It cannot send a curve or a cheat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum PeerInput {
     Press(Button),
     Release(Button),
     Held(Button),
     HeldFor(Button, Ticks),
-    Take(OfferNumber),
+    Take(Offer),
 }
 
-/// Offers to one playfield count up from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct OfferNumber(pub u32);
+impl PeerInput {
+    fn of(input: &Input) -> Option<Self> {
+        match *input {
+            Input::Press(button) => Some(Self::Press(button)),
+            Input::Release(button) => Some(Self::Release(button)),
+            Input::Held(button) => Some(Self::Held(button)),
+            Input::HeldFor(button, ticks) => Some(Self::HeldFor(button, ticks)),
+            Input::Edit(Edit::Offer(offer)) => Some(Self::Take(offer)),
+            Input::Edit(_) | Input::Nudge(_) => None,
+        }
+    }
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+impl From<PeerInput> for Input {
+    fn from(input: PeerInput) -> Self {
+        match input {
+            PeerInput::Press(button) => Self::Press(button),
+            PeerInput::Release(button) => Self::Release(button),
+            PeerInput::Held(button) => Self::Held(button),
+            PeerInput::HeldFor(button, ticks) => Self::HeldFor(button, ticks),
+            PeerInput::Take(offer) => Self::Edit(Edit::Offer(offer)),
+        }
+    }
+}
+
+/// All of a log's inputs for the ticks past `after`, up to `sealed`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Batch {
+    pub after: Ticks,
+    /// No input will be added up to this tick.
+    pub sealed: Ticks,
+    /// Each with the ticks since the one before it, or since `after`.
+    pub inputs: Vec<(Ticks, PeerInput)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
-    #[error("an input came for a tick that has been played, or before an earlier input")]
-    Late,
-    #[error("garbage was taken that was not the next on offer")]
+    /// An earlier batch is missing.
+    Gap,
+    OutOfBounds,
+    /// Garbage was taken that was not the next on offer.
     NotOnOffer,
 }
 
-/// Garbage that the peer has been offered and has not logged yet.
-#[derive(Component, Default)]
-struct Offers {
-    waiting: VecDeque<Edit>,
-    taken: u32,
+impl Batch {
+    /// The inputs that a log lacks, if it is sealed up to `known`. So a batch may come any number of times.
+    pub fn news(&self, known: Ticks) -> Result<Vec<Logged>, Refusal> {
+        if self.after > known {
+            return Err(Refusal::Gap);
+        }
+        let (mut tick, mut news) = (self.after, Vec::new());
+        for &(wait, input) in &self.inputs {
+            tick += wait;
+            if tick <= self.after || tick > self.sealed {
+                return Err(Refusal::OutOfBounds);
+            }
+            news.extend((tick > known).then(|| Logged { tick, input: input.into() }));
+        }
+        Ok(news)
+    }
 }
 
 impl Game {
-    pub fn offer_garbage(self, world: &mut World, rows: u8, wait: Ticks) -> OfferNumber {
-        let mut entity = world.entity_mut(self.0);
-        let mut offers = entity.entry::<Offers>().or_default().into_mut();
-        let number = OfferNumber(offers.taken + offers.waiting.len() as u32);
-        offers.waiting.push_back(Edit::Garbage { rows, wait });
-        number
-    }
-
-    /// Logs a peer's input for exactly `tick`, or changes nothing.
-    pub fn push_from_peer(self, world: &mut World, tick: Ticks, input: PeerInput) -> Result<(), Refusal> {
-        let overtakes = self.tape(world).inputs.last().is_some_and(|last| tick < last.tick);
-        if tick <= self.now(world) || overtakes {
-            return Err(Refusal::Late);
+    /// What has been played since `after`.
+    pub fn batch_after(self, world: &World, after: Ticks) -> Batch {
+        let (sealed, log) = (self.now(world), &self.tape(world).inputs);
+        let played = log[log.partition_point(|logged| logged.tick <= after)..].iter();
+        let (mut previous, mut inputs) = (after, Vec::new());
+        for logged in played.take_while(|logged| logged.tick <= sealed) {
+            let Some(input) = PeerInput::of(&logged.input) else { continue };
+            inputs.push((logged.tick - previous, input));
+            previous = logged.tick;
         }
-        let input = match input {
-            PeerInput::Press(button) => Input::Press(button),
-            PeerInput::Release(button) => Input::Release(button),
-            PeerInput::Held(button) => Input::Held(button),
-            PeerInput::HeldFor(button, ticks) => Input::HeldFor(button, ticks),
-            PeerInput::Take(number) => Input::Edit(self.take_offer(world, number).ok_or(Refusal::NotOnOffer)?),
-        };
-        self.push(world, tick, input);
-        Ok(())
-    }
-
-    fn take_offer(self, world: &mut World, number: OfferNumber) -> Option<Edit> {
-        let mut offers = world.get_mut::<Offers>(self.0).filter(|offers| offers.taken == number.0)?;
-        let garbage = offers.waiting.pop_front()?;
-        offers.taken += 1;
-        Some(garbage)
+        Batch { after, sealed, inputs }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::{Setup, bare_world, tests::rules};
 
-    fn started() -> (World, Game) {
-        let mut world = bare_world();
-        let game = Game::start(&mut world, &Setup::new(&rules("versus"), 1));
-        game.advance(&mut world, Ticks(100));
-        (world, game)
+    fn ticks_of_news(after: u32, sealed: u32, waits: &[u32], known: u32) -> Result<Vec<u32>, Refusal> {
+        let inputs = waits.iter().map(|&wait| (Ticks(wait), PeerInput::Press(Button::Left))).collect();
+        let news = Batch { after: Ticks(after), sealed: Ticks(sealed), inputs }.news(Ticks(known))?;
+        Ok(news.iter().map(|logged| logged.tick.0).collect())
     }
 
     #[test]
-    fn a_late_key_is_refused_and_never_moved() {
-        let (mut world, game) = started();
-        let keys = [
-            (100, PeerInput::Press(Button::Left), Err(Refusal::Late)),
-            (105, PeerInput::Held(Button::Left), Ok(())),
-            (100, PeerInput::HeldFor(Button::Right, Ticks(9)), Err(Refusal::Late)),
-            (104, PeerInput::Release(Button::Left), Err(Refusal::Late)),
-            (105, PeerInput::Release(Button::Left), Ok(())),
-        ];
-        for (tick, input, expected) in keys {
-            assert_eq!(game.push_from_peer(&mut world, Ticks(tick), input), expected, "{input:?} at {tick}");
-        }
-        assert_eq!(game.tape(&world).inputs.iter().map(|logged| logged.tick.0).collect::<Vec<_>>(), [105, 105]);
+    fn a_batch_that_comes_again_adds_only_what_is_new() {
+        assert_eq!(ticks_of_news(100, 150, &[5, 0, 45], 100), Ok(vec![105, 105, 150]));
+        assert_eq!(ticks_of_news(100, 150, &[5, 0, 45], 105), Ok(vec![150]));
+        assert_eq!(ticks_of_news(100, 150, &[5, 0, 45], 200), Ok(vec![]));
     }
 
     #[test]
-    fn offers_are_taken_once_each_and_in_order() {
-        let (mut world, game) = started();
-        let [first, second] = [2, 5].map(|rows| game.offer_garbage(&mut world, rows, Ticks::ZERO));
-        let taken = [second, first, first, second, OfferNumber(2)]
-            .map(|number| game.push_from_peer(&mut world, Ticks(101), PeerInput::Take(number)).is_ok());
-        assert_eq!(taken, [false, true, false, true, false]);
-        game.advance(&mut world, Ticks(110));
-        assert_eq!(game.view(&world).incoming.rows(), 7);
+    fn a_key_outside_its_batch_is_refused_and_never_moved() {
+        assert_eq!(ticks_of_news(100, 150, &[0], 100), Err(Refusal::OutOfBounds));
+        assert_eq!(ticks_of_news(100, 150, &[5, 46], 100), Err(Refusal::OutOfBounds));
+        assert_eq!(ticks_of_news(100, 150, &[5], 99), Err(Refusal::Gap));
     }
 }

@@ -6,19 +6,20 @@
 use std::collections::VecDeque;
 
 use bevy::ecs::world::World;
+use serde::{Deserialize, Serialize};
 
+use crate::{rules::{Rules, Ticks}, sim::{Edit, Input, Lock, Offer, Random, Stream}};
 use super::{Handicap, Seat};
-use crate::{
-    rules::{Rules, Ticks},
-    sim::{Edit, Input, Lock, Offer, Random, Stream},
-};
+
+
+
 
 /// An attack reaches the other log this long after its clear. Playfields may run this far apart
 /// without it changing the game.
 const LINK_MS: u32 = 50;
 
 /// Which opponent a seat attacks. Among equals, it goes round the seats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Targeting {
     #[default]
     InTurn,

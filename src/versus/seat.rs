@@ -1,13 +1,12 @@
 //! Who takes part in a match, and where a playfield's inputs come from.
 
 use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use crate::{bot::Pilot, replay::{Game, Team, Track}, rules::Ticks};
 use super::{Placing, Targeting};
-use crate::{
-    bot::Pilot,
-    replay::{Game, Team, Track},
-    rules::Ticks,
-};
+
+
 
 /// Where a playfield's inputs come from.
 #[derive(Component)]
@@ -32,7 +31,7 @@ pub(crate) enum ProfileId {
 }
 
 /// How much of a seat's attack arrives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Handicap {
     pub attack_percent: u32,
 }

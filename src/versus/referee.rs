@@ -1,0 +1,171 @@
+//! A round whose playfields are played on other machines, each at its own tick. It plays every
+//! one again from its inputs, so no result rests on anybody's word.
+
+use std::collections::VecDeque;
+
+use bevy::ecs::world::World;
+
+use super::{
+    Cap, Dispatch, Entrant, Round, Seat, Targeting,
+    attacks::Attacks,
+    placings::{is_one_side_left, note_placings},
+};
+use crate::{
+    bot::Pilot,
+    replay::{Batch, Game, Refusal, Usage},
+    rules::{Rules, Ticks},
+    sim::{Edit, Ending, FieldView, Input, Logged, Offer, Setup, bare_world},
+};
+
+pub(crate) struct Referee {
+    world: World,
+    seats: Vec<Seat>,
+    /// For each seat, the offers that are not in its log yet.
+    untaken: Vec<VecDeque<Offer>>,
+    attacks: Attacks,
+    rules: Rules,
+    cap: Cap,
+    is_over: bool,
+}
+
+impl Referee {
+    /// The setups differ only in their handling. Panics if there is none.
+    pub fn new(seats: Vec<(Entrant, Setup)>, cap: Cap) -> Self {
+        let (mut world, first) = (bare_world(), seats[0].1.clone());
+        let start = |(entrant, setup): (Entrant, Setup)| {
+            (entrant, Game::start(&mut world, &setup).without_keyframes(&mut world))
+        };
+        let seats = Seat::all_of(seats.into_iter().map(start).collect());
+        let attacks = Attacks::new(&first.rules, first.seed, seats.len());
+        let untaken = vec![VecDeque::new(); seats.len()];
+        let mut referee = Self { world, seats, untaken, attacks, rules: first.rules, cap, is_over: false };
+        referee.take_stock();
+        referee
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    pub fn field(&self, seat: usize) -> FieldView<'_> {
+        self.seats[seat].game.view(&self.world)
+    }
+
+    pub fn sealed(&self, seat: usize) -> Ticks {
+        self.seats[seat].game.now(&self.world)
+    }
+
+    pub fn usage(&self, seat: usize) -> Usage {
+        self.seats[seat].game.tape(&self.world).usage()
+    }
+
+    pub fn batch_after(&self, seat: usize, tick: Ticks) -> Batch {
+        self.seats[seat].game.batch_after(&self.world, tick)
+    }
+
+    /// Oldest first.
+    pub fn untaken(&self, seat: usize) -> &VecDeque<Offer> {
+        &self.untaken[seat]
+    }
+
+    pub fn aim(&mut self, seat: usize, targeting: Targeting) {
+        self.seats[seat].entrant.targeting = targeting;
+    }
+
+    /// Plays what is new in a seat's batch, and returns the attacks that come of it. A batch that is refused changes nothing.
+    pub fn play_batch(&mut self, seat: usize, batch: &Batch) -> Result<Vec<Dispatch>, Refusal> {
+        if self.is_over || !self.seats[seat].is_in() {
+            return Ok(Vec::new());
+        }
+        let news = batch.news(self.sealed(seat))?;
+        let taken: Vec<Offer> = news.iter().filter_map(offer_in).collect();
+        if !self.untaken[seat].iter().take(taken.len()).eq(&taken) {
+            return Err(Refusal::NotOnOffer);
+        }
+        self.untaken[seat].drain(..taken.len());
+        let game = self.seats[seat].game;
+        for Logged { tick, input } in news {
+            game.push(&mut self.world, tick, input);
+        }
+        game.advance(&mut self.world, batch.sealed);
+        Ok(self.deal_with_locks(seat))
+    }
+
+    /// Lets a bot on this machine play its seat up to `tick`.
+    pub fn play_bot(&mut self, seat: usize, pilot: &mut Pilot, tick: Ticks) -> Vec<Dispatch> {
+        if self.is_over || !self.seats[seat].is_in() {
+            return Vec::new();
+        }
+        let game = self.seats[seat].game;
+        for offer in self.untaken[seat].drain(..) {
+            game.push(&mut self.world, Ticks::ZERO, Input::Edit(Edit::Offer(offer)));
+        }
+        self.seats[seat].forfeit = pilot.play(&mut self.world, game, tick, u32::MAX).err();
+        self.deal_with_locks(seat)
+    }
+
+    /// Puts a seat out, unless its game has ended already. Returns whether it did.
+    pub fn forfeit(&mut self, seat: usize, why: String) -> bool {
+        let is_playing = !self.is_over && self.seats[seat].is_in();
+        if is_playing {
+            self.seats[seat].forfeit = Some(why);
+            self.take_stock();
+        }
+        is_playing
+    }
+
+    pub fn round(&self) -> Round {
+        Round::of(&self.world, &self.seats)
+    }
+
+    fn deal_with_locks(&mut self, seat: usize) -> Vec<Dispatch> {
+        let game = self.seats[seat].game;
+        let locks = game.view(&self.world).outbox.locks.iter();
+        // A seat that is out at a later tick than the lock's can take nothing either.
+        let dispatches: Vec<Dispatch> =
+            locks.filter_map(|lock| self.attacks.dispatch(seat, lock, Ticks::NEVER, &self.seats)).collect();
+        game.clear_outbox(&mut self.world);
+        for dispatch in &dispatches {
+            self.untaken[dispatch.target].push_back(dispatch.offer);
+        }
+        self.take_stock();
+        dispatches
+    }
+
+    fn take_stock(&mut self) {
+        for seat in &mut self.seats {
+            seat.note_whether_out(&self.world);
+        }
+        self.is_over = !self.seats.iter().any(Seat::is_in) || self.is_won() || self.is_capped();
+        note_placings(&self.world, &mut self.seats, self.is_over);
+    }
+
+    /// A seat that is behind could still top out sooner, or reach the goal sooner, so it is waited for.
+    fn is_won(&self) -> bool {
+        let all = || 0..self.seats.len();
+        let playing = || all().filter(|&seat| self.seats[seat].is_in());
+        let ended = |seat: usize| Some((self.field(seat).ending()?, self.sealed(seat)));
+        let first_goal = all().filter_map(ended).filter(|end| end.0 == Ending::Goal).map(|end| end.1).min();
+        if let Some(tick) = first_goal {
+            return playing().all(|seat| self.sealed(seat) >= tick);
+        }
+        let last_top_out = all().filter_map(ended).map(|end| end.1).max().unwrap_or_default();
+        is_one_side_left(&self.seats) && playing().any(|seat| self.sealed(seat) >= last_top_out)
+    }
+
+    fn is_capped(&self) -> bool {
+        let last_tick = self.rules.rate().tick_at(self.cap.seconds);
+        let is_at_cap =
+            |seat: usize| self.sealed(seat) >= last_tick || self.field(seat).score.pieces >= self.cap.pieces;
+        let usage: Usage = (0..self.seats.len()).map(|seat| self.usage(seat)).sum();
+        usage.is_nearly_full() || (0..self.seats.len()).any(is_at_cap)
+    }
+}
+
+fn offer_in(logged: &Logged) -> Option<Offer> {
+    if let Input::Edit(Edit::Offer(offer)) = logged.input { Some(offer) } else { None }
+}
