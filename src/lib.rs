@@ -30,6 +30,7 @@ mod grid;
 pub mod internals;
 mod lab;
 mod launch;
+mod net;
 mod replay;
 mod rules;
 mod sim;

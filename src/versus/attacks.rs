@@ -8,11 +8,11 @@ use std::collections::VecDeque;
 use bevy::ecs::world::World;
 use serde::{Deserialize, Serialize};
 
-use crate::{rules::{Rules, Ticks}, sim::{Edit, Input, Lock, Offer, Random, Stream}};
 use super::{Handicap, Seat};
-
-
-
+use crate::{
+    rules::{Rules, Ticks},
+    sim::{Edit, Input, Lock, Offer, Random, Stream},
+};
 
 /// An attack reaches the other log this long after its clear. Playfields may run this far apart
 /// without it changing the game.

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use bevy::ecs::world::World;
 use serde::{Deserialize, Serialize};
 
-use crate::{rules::{Ranking, Ticks}, sim::{Ending, FieldView}};
 use super::Seat;
-
-
-
+use crate::{
+    rules::{Ranking, Ticks},
+    sim::{Ending, FieldView},
+};
 
 /// From 1. Sides that are level share one, and so do the seats of a team.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

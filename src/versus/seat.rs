@@ -3,10 +3,12 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{bot::Pilot, replay::{Game, Team, Track}, rules::Ticks};
 use super::{Placing, Targeting};
-
-
+use crate::{
+    bot::Pilot,
+    replay::{Game, Team, Track},
+    rules::Ticks,
+};
 
 /// Where a playfield's inputs come from.
 #[derive(Component)]
