@@ -2,6 +2,7 @@
 
 mod bindings;
 mod file;
+mod online;
 mod records;
 mod settings;
 mod shelf;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 pub(crate) use bindings::{Action, Bindings, Preset, Profile};
 pub(crate) use file::{Notice, write_atomically};
+pub(crate) use online::Contacts;
 pub(crate) use records::{Run, Table};
 pub(crate) use settings::{Palette, Settings};
 pub(crate) use shelf::{ReplayId, Resume, Shelved};

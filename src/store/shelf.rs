@@ -118,18 +118,23 @@ impl Home {
 
     /// Saves a game. An unfinished solo game becomes the one to continue.
     pub fn save_replay(&self, id: &ReplayId, replay: &Replay) -> Result<(), Notice> {
-        let path = self.replay_path(id);
-        replay
-            .encode()
-            .map_err(io::Error::other)
-            .and_then(|file| write_atomically(&path, &file))
-            .map_err(|why| Notice::cannot_write(&path, &why))?;
+        self.write_replay(id, replay)?;
         let is_offered = self.resume().0.replay.as_ref() == Some(id);
         match (replay.is_solo() && !replay.finished, is_offered) {
             (true, false) => Resume::of(id, replay.rules()).save(&self.resume_path()),
             (false, true) => Resume::default().save(&self.resume_path()),
             _ => Ok(()),
         }
+    }
+
+    /// Saves a game, and leaves the one to continue as it is.
+    pub fn write_replay(&self, id: &ReplayId, replay: &Replay) -> Result<(), Notice> {
+        let path = self.replay_path(id);
+        replay
+            .encode()
+            .map_err(io::Error::other)
+            .and_then(|file| write_atomically(&path, &file))
+            .map_err(|why| Notice::cannot_write(&path, &why))
     }
 
     fn resume_path(&self) -> PathBuf {
