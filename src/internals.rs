@@ -135,3 +135,7 @@ pub fn fuzz_bot_message(line: &[u8]) {
         crate::bot::legal_moves(&message, situation);
     }
 }
+
+pub fn fuzz_protocol(script: &[u8]) {
+    crate::server::rehearse(script);
+}

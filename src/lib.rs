@@ -33,6 +33,7 @@ mod launch;
 mod net;
 mod replay;
 mod rules;
+mod server;
 mod sim;
 mod store;
 mod versus;

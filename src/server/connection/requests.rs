@@ -1,0 +1,93 @@
+//! What a signed-in client can send.
+
+use std::num::NonZeroU32;
+
+use super::Connection;
+use crate::{
+    net::{Act, HostAct, Reason, ToClient, ToServer, Wish, decode},
+    server::{
+        entry::{Granted, grant, read_rules},
+        limits::BYTES_IN_A_REQUEST,
+        room::{Arrival, Deed},
+    },
+};
+
+impl Connection {
+    /// An error drops the client.
+    pub(super) async fn hear(&mut self, bytes: &[u8]) -> Result<(), Reason> {
+        let now = self.hub.now();
+        self.pings.last_heard = now;
+        let cost = NonZeroU32::MIN.saturating_add((bytes.len() / BYTES_IN_A_REQUEST) as u32);
+        let answer = match decode(bytes).ok_or(Reason::Junk)? {
+            ToServer::Pong(number) => return self.pings.answer(number, now),
+            ToServer::Play { round, batch } => {
+                // Resending is free of the limit on inputs, so its size has to count here.
+                if cost > NonZeroU32::MIN && !matches!(self.messages.check_n(cost), Ok(Ok(()))) {
+                    return Err(Reason::Flood);
+                }
+                self.hub.metrics.inputs.inc_by(batch.inputs.len() as u64);
+                self.do_in_room(Deed::Play { round, batch, heard: now }).await;
+                None
+            }
+            ToServer::Leave => {
+                self.leave().await;
+                None
+            }
+            ToServer::Enter(wish) => self.enter(wish, cost).await.unwrap_or_else(|why| Some(ToClient::Outside(why))),
+            ToServer::Act(act) => self.act(act, cost).await.err().map(ToClient::Refused),
+            ToServer::Ask(question) => Some(match self.pay(cost) {
+                Ok(()) => self.hub.answer(&self.guest, question).await.map_or_else(ToClient::Refused, ToClient::Answer),
+                Err(why) => ToClient::Refused(why),
+            }),
+        };
+        answer.iter().for_each(|answer| self.outlet.send(answer));
+        Ok(())
+    }
+
+    fn pay(&self, cost: NonZeroU32) -> Result<(), Reason> {
+        if matches!(self.requests.check_n(cost), Ok(Ok(()))) { Ok(()) } else { Err(Reason::TooFast) }
+    }
+
+    async fn leave(&mut self) {
+        if let Some(room) = self.room.take() {
+            room.leave(&self.outlet, Reason::Left).await;
+        }
+    }
+
+    /// Returns the way to another server, if the room is there.
+    async fn enter(&mut self, wish: Wish, cost: NonZeroU32) -> Result<Option<ToClient>, Reason> {
+        self.leave().await;
+        self.pay(cost)?;
+        // A round must be able to go on while the database is down.
+        let rating = match wish {
+            Wish::Return(_) => None,
+            _ => self.hub.query(self.hub.database.rating(&self.guest.name, self.guest.is_bot)).await?,
+        };
+        let arrival = Arrival { guest: self.guest.clone(), rating, outlet: self.outlet.clone() };
+        Ok(match grant(&self.hub, wish, &arrival).await? {
+            Granted::Here(room) => {
+                self.room = Some(room);
+                None
+            }
+            Granted::Elsewhere(code, server) => Some(ToClient::Redirect { code, server: Some(server) }),
+        })
+    }
+
+    async fn act(&mut self, act: Act, cost: NonZeroU32) -> Result<(), Reason> {
+        self.pay(cost)?;
+        let deed = match act {
+            Act::Say(_) if self.chat.check().is_err() => return Err(Reason::TooFast),
+            Act::Host(HostAct::ChooseRules(text)) => Deed::ChooseRules(read_rules(text).await?),
+            act => Deed::Act(act),
+        };
+        self.do_in_room(deed).await;
+        Ok(())
+    }
+
+    /// With no room it was sent just as the client was put out, and means nothing.
+    async fn do_in_room(&self, deed: Deed) {
+        if let Some(room) = &self.room {
+            room.perform(&self.outlet, deed).await;
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! A room's way from its lobby through the rounds of a match, and back.
+
+use std::time::Duration;
+
+use super::{Room, members::Member, round::LiveRound};
+use crate::{
+    net::{MemberId, Reason, RoomKind, RoundNumber, ToClient},
+    replay::Batch,
+    server::{database::Receipt, limits::MAX_ROUNDS_IN_A_MATCH},
+};
+
+const COUNTDOWN: Duration = Duration::from_secs(3);
+/// A solo player tries again and again.
+const SOLO_COUNTDOWN: Duration = Duration::from_secs(2);
+const INTERVAL: Duration = Duration::from_secs(6);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    Lobby,
+    Playing,
+    /// The round is over, and nobody is told how until it is in the database.
+    Storing,
+    Interval {
+        until: Duration,
+    },
+}
+
+fn has_two_sides<'a>(members: impl Iterator<Item = &'a Member>) -> bool {
+    let teams: Vec<_> = members.map(|member| member.view.team).collect();
+    teams.len() >= 2 && teams.iter().any(|team| team.is_none() || *team != teams[0])
+}
+
+impl Room {
+    pub(super) fn is_in_match(&self, id: MemberId) -> bool {
+        self.stage != Stage::Lobby && self.lineup.iter().any(|(member, _)| *member == id)
+    }
+
+    /// Those of the lineup who are still in the room.
+    fn contestants(&self) -> impl Iterator<Item = &Member> {
+        self.lineup.iter().filter_map(|&(id, _)| self.member(id))
+    }
+
+    pub(super) fn start_if_due(&mut self, now: Duration) {
+        match self.stage {
+            Stage::Lobby if self.is_all_set() => self.start_match(now),
+            Stage::Interval { .. } if !has_two_sides(self.contestants()) => self.end_match(),
+            Stage::Interval { until } if now >= until => {
+                self.start_round(self.round.as_ref().map_or(1, |round| round.ordinal + 1), now);
+            }
+            _ => {}
+        }
+    }
+
+    /// All are ready, and the room is full or they are the same as in the last match.
+    fn is_all_set(&self) -> bool {
+        let is_rematch = || self.seated().map(|member| member.view.id).eq(self.lineup.iter().map(|entry| entry.0));
+        let is_solo = matches!(self.charter.kind, RoomKind::Ranked(_));
+        self.seated().all(|member| member.view.is_ready && !member.view.is_away)
+            // Bots alone would play on and on by themselves.
+            && self.seated().any(|member| member.guest().is_some())
+            && (is_solo || has_two_sides(self.seated()))
+            && (!self.has_free_seat() || is_rematch())
+    }
+
+    pub(super) fn start_early(&mut self, host: MemberId, now: Duration) -> Result<(), Reason> {
+        if !has_two_sides(self.seated()) {
+            return Err(Reason::NeedsOpponent);
+        }
+        if self.seated().any(|member| member.view.id != host && (!member.view.is_ready || member.view.is_away)) {
+            return Err(Reason::NotReady);
+        }
+        self.start_match(now);
+        Ok(())
+    }
+
+    fn start_match(&mut self, now: Duration) {
+        self.lineup = self.seated().map(|member| (member.view.id, 0)).collect();
+        self.start_round(1, now);
+    }
+
+    fn start_round(&mut self, ordinal: u32, now: Duration) {
+        self.rounds_ever = RoundNumber(self.rounds_ever.0 + 1);
+        let seed = self.charter.seed.unwrap_or_else(&mut self.means.seeds);
+        let seats: Vec<(&Member, u8)> =
+            self.lineup.iter().filter_map(|&(id, wins)| Some((self.member(id)?, wins))).collect();
+        let starts_at = now + if seats.len() == 1 { SOLO_COUNTDOWN } else { COUNTDOWN };
+        let round = LiveRound::new(self.rounds_ever, ordinal, &self.charter.rules, seed, &seats, starts_at);
+        self.tell_all(&ToClient::Round(round.view(None)), None);
+        self.round = Some(round);
+        self.stage = Stage::Playing;
+    }
+
+    pub(super) fn play(&mut self, id: MemberId, number: RoundNumber, batch: &Batch, now: Duration) {
+        let Some(round) = self.round.as_mut().filter(|round| round.number == number) else { return };
+        match round.play(id, batch, now) {
+            Ok(()) => self.relay_round(),
+            Err(reason) => {
+                self.drop_member(id, reason, now);
+                self.settle(now);
+            }
+        }
+    }
+
+    pub(super) fn watch_round(&mut self, now: Duration) {
+        let Some(round) = self.round.as_mut().filter(|_| self.stage == Stage::Playing) else { return };
+        for id in round.watch(now) {
+            let is_here = self.member(id).is_some_and(|member| member.outlet().is_some());
+            self.drop_member(id, if is_here { Reason::SlowClock } else { Reason::Lost }, now);
+        }
+    }
+
+    fn drop_member(&mut self, id: MemberId, reason: Reason, now: Duration) {
+        if let Some(outlet) = self.member(id).and_then(Member::outlet) {
+            outlet.close(reason);
+        }
+        if reason.is_passing() { self.mark_away(id, now) } else { self.remove(id, reason) }
+    }
+
+    /// Sends what the round has to say, and notes its end.
+    pub(super) fn relay_round(&mut self) {
+        let Some(round) = self.round.as_mut().filter(|_| self.stage == Stage::Playing) else { return };
+        let (messages, is_over) = (round.take_messages(), round.is_over());
+        if is_over {
+            self.unstored = round.record(&self.charter.kind);
+        }
+        for (message, except) in messages {
+            self.tell_all(&message, except);
+        }
+        match (is_over, &self.unstored) {
+            (false, _) => {}
+            (true, Some(_)) => self.stage = Stage::Storing,
+            (true, None) => self.void_round(),
+        }
+    }
+
+    /// `None` if the round could not be stored.
+    pub(super) fn announce(&mut self, receipt: Option<Receipt>, now: Duration) {
+        match receipt {
+            Some(receipt) => self.announce_outcome(&receipt, now),
+            None => {
+                self.tell_all(&ToClient::Refused(Reason::NotStored), None);
+                self.void_round();
+            }
+        }
+        self.settle(now);
+    }
+
+    fn announce_outcome(&mut self, receipt: &Receipt, now: Duration) {
+        let can_go_on = has_two_sides(self.contestants());
+        let Some(round) = &mut self.round else { return };
+        let winners = round.winners();
+        for (_, wins) in self.lineup.iter_mut().filter(|(id, _)| winners.contains(id)) {
+            *wins += 1;
+        }
+        let is_won = self.lineup.iter().any(|&(_, wins)| wins >= self.charter.settings.wins_needed);
+        let is_match_over = is_won || !can_go_on || round.ordinal >= MAX_ROUNDS_IN_A_MATCH;
+        let outcome = round.conclude(receipt, is_match_over, MemberId(self.members_ever));
+        for (id, result) in round.members().zip(&outcome.seats) {
+            if let Some((member, (_, after))) =
+                self.members.iter_mut().find(|member| member.view.id == id).zip(result.rating)
+            {
+                member.view.rating = Some(after);
+            }
+        }
+        self.tell_all(&ToClient::Outcome(outcome), None);
+        if is_match_over { self.end_match() } else { self.stage = Stage::Interval { until: now + INTERVAL } }
+    }
+
+    fn void_round(&mut self) {
+        self.round = None;
+        self.end_match();
+    }
+
+    fn end_match(&mut self) {
+        self.stage = Stage::Lobby;
+        self.ask_all_to_get_ready();
+    }
+}

@@ -1,0 +1,175 @@
+//! A room: its members, and the matches that they play. It reads no clock and touches no socket or
+//! database, so tests can drive it step by step. `task.rs` gives it those.
+
+mod acts;
+mod charter;
+mod matches;
+mod members;
+mod record;
+mod rehearsal;
+mod round;
+mod task;
+
+use std::{sync::Arc, time::Duration};
+
+use axum::body::Bytes;
+use tokio::sync::Semaphore;
+
+use self::{matches::Stage, members::Member, round::LiveRound};
+use super::{database::Record, outlet::Outlet};
+use crate::{
+    net::{Act, Code, Listing, MemberId, RoomKind, RoomPhase, RoomView, RoundNumber, ToClient, encode},
+    replay::Batch,
+    rules::Rules,
+};
+
+pub(super) use charter::Charter;
+pub(super) use members::{Arrival, Way};
+pub(crate) use rehearsal::rehearse;
+pub(super) use task::RoomHandle;
+
+/// What a member has sent.
+pub(super) enum Deed {
+    Play {
+        round: RoundNumber,
+        batch: Batch,
+        heard: Duration,
+    },
+    Act(Act),
+    /// They have been read and checked.
+    ChooseRules(Rules),
+}
+
+/// What a room has of its server.
+struct Means {
+    bots: Arc<Semaphore>,
+    max_spectators: usize,
+    seeds: Box<dyn FnMut() -> u64 + Send>,
+}
+
+struct Room {
+    code: Code,
+    charter: Charter,
+    means: Means,
+    /// In the order of their coming.
+    members: Vec<Member>,
+    members_ever: u32,
+    host: Option<MemberId>,
+    /// The keys of the names that the host has removed.
+    barred: Vec<String>,
+    stage: Stage,
+    /// Who is in the match, or was in the last one, with their wins.
+    lineup: Vec<(MemberId, u8)>,
+    /// The latest. It stays when it is over, for a member who has missed its end.
+    round: Option<LiveRound>,
+    rounds_ever: RoundNumber,
+    /// A round that has ended, for the task to store.
+    unstored: Option<Record>,
+    /// What the members were last sent.
+    shown: Option<RoomView>,
+}
+
+impl Room {
+    fn new(code: Code, charter: Charter, means: Means) -> Self {
+        Self {
+            code,
+            charter,
+            means,
+            members: Vec::new(),
+            members_ever: 0,
+            host: None,
+            barred: Vec::new(),
+            stage: Stage::Lobby,
+            lineup: Vec::new(),
+            round: None,
+            rounds_ever: RoundNumber::default(),
+            unstored: None,
+            shown: None,
+        }
+    }
+
+    fn perform(&mut self, from: &Outlet, deed: Deed, now: Duration) {
+        let Some(id) = self.member_at(from) else { return };
+        let outcome = match deed {
+            Deed::Play { round, batch, .. } => return self.play(id, round, &batch, now),
+            Deed::Act(act) => self.act(id, act, now),
+            Deed::ChooseRules(rules) => self.choose_rules(id, &rules),
+        };
+        if let Err(reason) = outcome {
+            from.send(&ToClient::Refused(reason));
+        }
+        self.settle(now);
+    }
+
+    /// Lets time pass.
+    fn tick(&mut self, now: Duration) {
+        self.give_up_on_absentees(now);
+        self.watch_round(now);
+        self.settle(now);
+    }
+
+    fn tick_every(&self) -> Duration {
+        let has_bots_at_play = self.stage == Stage::Playing && self.round.as_ref().is_some_and(LiveRound::has_bots);
+        Duration::from_millis(if has_bots_at_play { 50 } else { 500 })
+    }
+
+    /// Does whatever follows from a change, and tells the members.
+    fn settle(&mut self, now: Duration) {
+        self.relay_round();
+        self.keep_a_host();
+        self.start_if_due(now);
+        let view = self.view();
+        if self.shown.as_ref() != Some(&view) {
+            self.tell_all(&ToClient::Room(view.clone()), None);
+            self.shown = Some(view);
+        }
+    }
+
+    fn tell_all(&self, message: &ToClient, except: Option<MemberId>) {
+        let bytes: Bytes = encode(message).into();
+        for outlet in self.members.iter().filter(|member| Some(member.view.id) != except).filter_map(Member::outlet) {
+            outlet.send_encoded(bytes.clone());
+        }
+    }
+
+    fn view(&self) -> RoomView {
+        RoomView {
+            code: self.code.clone(),
+            kind: self.charter.kind.clone(),
+            settings: self.charter.settings.clone(),
+            phase: match self.stage {
+                Stage::Lobby => RoomPhase::Lobby,
+                Stage::Playing | Stage::Storing => RoomPhase::Round,
+                Stage::Interval { until } => RoomPhase::Interval { until },
+            },
+            host: self.host,
+            members: self.members.iter().map(|member| member.view.clone()).collect(),
+        }
+    }
+
+    fn listing(&self) -> Option<Listing> {
+        let (settings, players) = (&self.charter.settings, self.seated().count());
+        settings.is_listed.then(|| Listing {
+            code: self.code.clone(),
+            title: settings.title.clone(),
+            rules: self.charter.rules.name().into(),
+            players: players as u32,
+            seats: settings.seats.into(),
+            watching: (self.members.len() - players) as u32,
+            playing: self.stage != Stage::Lobby,
+        })
+    }
+
+    /// Whether it is a quick match that still lacks its second player.
+    fn is_seeking(&self) -> bool {
+        self.charter.kind == RoomKind::Quick && self.lineup.is_empty() && self.members.len() == 1
+    }
+
+    /// Bots alone keep no room open.
+    fn is_deserted(&self) -> bool {
+        self.stage != Stage::Storing && !self.members.iter().any(|member| member.guest().is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,261 @@
+//! A round in real time: the referee, the clocks that it is held to, and what the room is told of it.
+
+use std::{collections::VecDeque, time::Duration};
+
+use super::members::{Member, Presence};
+use crate::{
+    bot::Pilot,
+    net::{GRACE, MemberId, Reason, RoundNumber, RoundOutcome, RoundView, SeatCard, Standing, ToClient},
+    replay::{Batch, Refusal},
+    rules::{Rules, TickRate, Ticks},
+    server::limits::{INPUTS, LAGGING_BEHIND, MAX_AHEAD, PASSES, ROUND_CAP, TAKE_OFFER_WITHIN},
+    sim::{Edit, Input, Setup},
+    versus::{Dispatch, Entrant, Referee, Targeting},
+};
+
+pub(super) struct LiveRound {
+    pub number: RoundNumber,
+    pub ordinal: u32,
+    pub referee: Referee,
+    pub seats: Vec<LiveSeat>,
+    /// Once it is stored, with the last member to have come by then.
+    pub outcome: Option<(RoundOutcome, MemberId)>,
+    seed: u64,
+    starts_at: Duration,
+    rate: TickRate,
+    /// Each with the member who has no need of it.
+    messages: Vec<(ToClient, Option<MemberId>)>,
+    told: Vec<Standing>,
+}
+
+pub(super) struct LiveSeat {
+    pub card: SeatCard,
+    pub standing: Standing,
+    pilot: Option<Pilot>,
+    offers_made: u32,
+    /// For each offer that it has not taken.
+    deadlines: VecDeque<Deadline>,
+}
+
+struct Deadline {
+    offered_at: Duration,
+    take_by: Ticks,
+}
+
+impl LiveRound {
+    pub fn new(
+        number: RoundNumber,
+        ordinal: u32,
+        rules: &Rules,
+        seed: u64,
+        members: &[(&Member, u8)],
+        starts_at: Duration,
+    ) -> Self {
+        let (mut seats, mut entrants) = (Vec::new(), Vec::new());
+        for &(member, wins) in members {
+            let (view, handling) = (&member.view, member.guest().map(|guest| guest.handling).unwrap_or_default());
+            let card = SeatCard { member: view.id, identity: view.identity.clone(), team: view.team, handling, wins };
+            let pilot = match &member.presence {
+                Presence::Bot { bot, .. } => bot.pilot(rules, seed ^ u64::from(view.id.0), true).ok(),
+                _ => None,
+            };
+            let entrant = Entrant { handicap: view.handicap, targeting: view.targeting, ..card.entrant() };
+            entrants.push((entrant, Setup { handling, ..Setup::new(rules, seed) }));
+            seats.push(LiveSeat {
+                card,
+                standing: Standing::default(),
+                pilot,
+                offers_made: 0,
+                deadlines: VecDeque::new(),
+            });
+        }
+        Self {
+            referee: Referee::new(entrants, ROUND_CAP),
+            told: vec![Standing::default(); seats.len()],
+            messages: Vec::new(),
+            outcome: None,
+            rate: rules.rate(),
+            number,
+            ordinal,
+            seats,
+            seed,
+            starts_at,
+        }
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = MemberId> + '_ {
+        self.seats.iter().map(|seat| seat.card.member)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.referee.is_over()
+    }
+
+    pub fn has_bots(&self) -> bool {
+        self.seats.iter().any(|seat| seat.pilot.is_some())
+    }
+
+    pub fn seat_of(&self, id: MemberId) -> Option<usize> {
+        self.members().position(|member| member == id)
+    }
+
+    fn is_playing(&self, seat: usize) -> bool {
+        !self.is_over() && self.referee.seats()[seat].is_in()
+    }
+
+    fn tick_at(&self, time: Duration) -> Ticks {
+        self.rate.ticks_in(time.saturating_sub(self.starts_at))
+    }
+
+    fn behind(&self, seat: usize, now: Duration) -> Duration {
+        now.saturating_sub(self.starts_at + self.rate.time_of(self.referee.sealed(seat)))
+    }
+
+    /// An error is the reason to drop the member.
+    pub fn play(&mut self, id: MemberId, batch: &Batch, now: Duration) -> Result<(), Reason> {
+        let Some(seat) = self.seat_of(id).filter(|&seat| self.is_playing(seat)) else { return Ok(()) };
+        self.note_lag(seat, now);
+        let before = self.referee.sealed(seat);
+        // Such a batch was sent before the client heard where to resend from.
+        if batch.after > before {
+            return Ok(());
+        }
+        self.check(seat, batch, now)?;
+        let dispatches = self.referee.play_batch(seat, batch).map_err(|_| Reason::Junk)?;
+        self.pass_on(seat, before, &dispatches, now);
+        self.note_lag(seat, now);
+        let seconds = self.rate.whole_seconds(self.referee.sealed(seat));
+        if self.referee.usage(seat).passes > PASSES.after(seconds) { Err(Reason::TooMuchWork) } else { Ok(()) }
+    }
+
+    /// Holds a batch to the clock and the limits, before any of it is played.
+    fn check(&self, seat: usize, batch: &Batch, now: Duration) -> Result<(), Reason> {
+        if batch.sealed > self.tick_at(now + MAX_AHEAD) {
+            return Err(Reason::FastClock);
+        }
+        let news = batch.news(self.referee.sealed(seat)).map_err(|_| Reason::Junk)?;
+        let allowed = INPUTS.after(self.rate.whole_seconds(batch.sealed.max(self.referee.sealed(seat))));
+        let seat_state = &self.seats[seat];
+        if (self.referee.usage(seat).inputs + news.len()) as u64 > allowed + u64::from(seat_state.offers_made) {
+            return Err(Reason::Flood);
+        }
+        let takes = news.iter().filter(|logged| matches!(logged.input, Input::Edit(Edit::Offer(_))));
+        let taken_at = takes.map(|logged| logged.tick).chain(std::iter::repeat(batch.sealed));
+        match seat_state.deadlines.iter().zip(taken_at).any(|(deadline, tick)| tick > deadline.take_by) {
+            true => Err(Reason::Overdue),
+            false => Ok(()),
+        }
+    }
+
+    fn pass_on(&mut self, seat: usize, after: Ticks, dispatches: &[Dispatch], now: Duration) {
+        let (round, batch) = (self.number, self.referee.batch_after(seat, after));
+        if batch.sealed > after {
+            self.messages
+                .push((ToClient::Played { round, seat: seat as u8, batch }, Some(self.seats[seat].card.member)));
+        }
+        let deadlines = &mut self.seats[seat].deadlines;
+        deadlines.drain(..deadlines.len() - self.referee.untaken(seat).len());
+        let take_by = self.tick_at(now + TAKE_OFFER_WITHIN);
+        for &Dispatch { attacker, target, offer } in dispatches {
+            let number = self.seats[target].offers_made;
+            self.seats[target].offers_made += 1;
+            self.seats[target].deadlines.push_back(Deadline { offered_at: now, take_by });
+            self.messages.push((
+                ToClient::Offered { round, attacker: attacker as u8, target: target as u8, number, offer },
+                None,
+            ));
+        }
+    }
+
+    fn note_lag(&mut self, seat: usize, now: Duration) {
+        let is_lagging = self.is_playing(seat) && self.behind(seat, now) > LAGGING_BEHIND;
+        let standing = &mut self.seats[seat].standing;
+        standing.is_lagging = is_lagging;
+        standing.has_lagged |= is_lagging;
+    }
+
+    /// Lets the bots play, and returns the members who have fallen too far behind.
+    pub fn watch(&mut self, now: Duration) -> Vec<MemberId> {
+        let mut too_slow = Vec::new();
+        for seat in 0..self.seats.len() {
+            let (before, due) = (self.referee.sealed(seat), self.tick_at(now));
+            if self.is_playing(seat)
+                && let Some(pilot) = &mut self.seats[seat].pilot
+            {
+                let dispatches = self.referee.play_bot(seat, pilot, due);
+                self.pass_on(seat, before, &dispatches, now);
+            }
+            self.note_lag(seat, now);
+            let LiveSeat { card, deadlines, .. } = &self.seats[seat];
+            if self.is_playing(seat) && self.behind(seat, now) > GRACE {
+                too_slow.push(card.member);
+            } else if deadlines.front().is_some_and(|deadline| now > deadline.offered_at + GRACE) {
+                self.forfeit(card.member, Reason::Overdue);
+            }
+        }
+        too_slow
+    }
+
+    /// A member who has come back is sent its offers again, and has to take them first thing.
+    pub fn renew_offers(&mut self, id: MemberId, now: Duration) {
+        let take_by = self.tick_at(now + TAKE_OFFER_WITHIN);
+        if let Some(seat) = self.seat_of(id) {
+            self.seats[seat].deadlines.iter_mut().for_each(|deadline| deadline.take_by = take_by);
+        }
+    }
+
+    pub fn aim(&mut self, id: MemberId, targeting: Targeting) {
+        if let Some(seat) = self.seat_of(id) {
+            self.referee.aim(seat, targeting);
+        }
+    }
+
+    pub fn forfeit(&mut self, id: MemberId, why: Reason) {
+        if let Some(seat) = self.seat_of(id)
+            && self.referee.forfeit(seat, why.key())
+        {
+            self.seats[seat].standing = Standing { forfeit: Some(why), is_lagging: false, ..self.seats[seat].standing };
+        }
+    }
+
+    pub fn take_messages(&mut self) -> Vec<(ToClient, Option<MemberId>)> {
+        // The last placings are a result, and wait for the database.
+        for (seat, refereed) in self.seats.iter_mut().zip(self.referee.seats()).filter(|_| !self.referee.is_over()) {
+            seat.standing.placing = refereed.placing;
+        }
+        if !self.seats.iter().map(|seat| &seat.standing).eq(&self.told) {
+            self.told = self.seats.iter().map(|seat| seat.standing).collect();
+            self.messages.push((ToClient::Standings { round: self.number, seats: self.told.clone() }, None));
+        }
+        std::mem::take(&mut self.messages)
+    }
+
+    pub fn view(&self, own: Option<usize>) -> RoundView {
+        let offers = own.into_iter().flat_map(|seat| {
+            let untaken = self.referee.untaken(seat);
+            (self.seats[seat].offers_made - untaken.len() as u32..).zip(untaken.iter().copied())
+        });
+        RoundView {
+            number: self.number,
+            ordinal: self.ordinal,
+            seed: self.seed,
+            starts_at: self.starts_at,
+            seats: self.seats.iter().map(|seat| seat.card.clone()).collect(),
+            logs: (0..self.seats.len()).map(|seat| self.referee.batch_after(seat, Ticks::ZERO)).collect(),
+            offers: offers.collect(),
+        }
+    }
+
+    pub fn was_seen_by(&self, id: MemberId) -> bool {
+        self.outcome.as_ref().is_none_or(|(_, last)| id.0 <= last.0)
+    }
+
+    /// All that has been said of the round so far.
+    pub fn catch_up(&self, id: MemberId) -> Vec<ToClient> {
+        let so_far = [
+            ToClient::Round(self.view(self.seat_of(id))),
+            ToClient::Standings { round: self.number, seats: self.told.clone() },
+        ];
+        so_far.into_iter().chain(self.outcome.iter().map(|(outcome, _)| ToClient::Outcome(outcome.clone()))).collect()
+    }
+}
