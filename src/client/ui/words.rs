@@ -39,11 +39,17 @@ impl Words {
     pub fn say(&self, key: &str, values: &[&str]) -> String {
         let text = self.own.words.get(key).or_else(|| self.english.words.get(key));
         debug_assert!(text.is_some(), "no text for {key}");
-        let mut text = text.map_or(key, String::as_str).to_owned();
-        for (index, value) in values.iter().enumerate() {
-            text = text.replace(&format!("{{{index}}}"), value);
+        let mut parts = text.map_or(key, String::as_str).split('{');
+        let mut said = parts.next().unwrap_or_default().to_owned();
+        // In one pass, because a value may be a name that holds `{1}` itself.
+        for part in parts {
+            match part.split_once('}').and_then(|(index, rest)| Some((values.get(index.parse::<usize>().ok()?)?, rest)))
+            {
+                Some((value, rest)) => said.extend([value, rest]),
+                None => said.extend(["{", part]),
+            }
         }
-        text
+        said
     }
 }
 
