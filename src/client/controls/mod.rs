@@ -5,6 +5,7 @@
 mod layout;
 mod names;
 mod pad;
+mod typing;
 
 use std::time::Duration;
 
@@ -23,6 +24,7 @@ use crate::{
 
 pub(super) use layout::PrintedKeys;
 pub(super) use names::label;
+pub(super) use typing::Stroke;
 
 pub(super) const OVERLAY_KEY: &str = "F3";
 
@@ -72,6 +74,8 @@ impl Edge {
 pub(super) struct Devices {
     /// This frame's, in the order of arrival.
     pub edges: Vec<Edge>,
+    /// This frame's, each with the number of `edges` that came before it.
+    pub strokes: Vec<(usize, Stroke)>,
     pub held: Vec<Control>,
     pub last_used: Device,
     pub lost_focus: bool,
@@ -130,6 +134,18 @@ impl Devices {
             self.held.push(control);
             self.held_since.push(self.now);
         }
+    }
+
+    fn note_typing(&mut self, event: &WindowEvent) {
+        // Windows reports AltGr as Ctrl and Alt, and that types signs.
+        let is_command =
+            self.held.iter().any(Control::is_command) && !self.held.iter().any(|held| held.name.starts_with("Alt"));
+        let stroke = match event {
+            WindowEvent::KeyboardInput(key) if key.state.is_pressed() => Stroke::of_key(key, is_command),
+            WindowEvent::Ime(event) => Stroke::of_input_method(event),
+            _ => None,
+        };
+        self.strokes.extend(stroke.map(|stroke| (self.edges.len(), stroke)));
     }
 
     /// Releases never come from a window without the focus, or from a pad that is gone.
@@ -214,10 +230,12 @@ fn note_foreign_keys(mut events: MessageReader<RawWinitWindowEvent>, mut devices
 fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>, frame: Res<Frame>) {
     devices.now = frame.now;
     devices.edges.clear();
+    devices.strokes.clear();
     devices.lost_focus = false;
     devices.unplugged = None;
     devices.plugged_in = None;
     for event in events.read() {
+        devices.note_typing(event);
         match event {
             WindowEvent::KeyboardInput(key) if !key.repeat => {
                 let typed = if let Key::Character(text) = &key.logical_key { text.chars().next() } else { None };

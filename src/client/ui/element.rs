@@ -39,7 +39,7 @@ pub(in crate::client) struct El {
 }
 
 /// About how wide `text` is at size 1. Layout is not known until the frame has been described.
-fn width_of(text: &str) -> f32 {
+pub(super) fn width_of(text: &str) -> f32 {
     let width = |letter: char| match letter {
         ' ' | '.' | ',' | ':' | 'i' | 'l' | '·' => 0.28,
         'A'..='Z' | '0'..='9' => 0.66,
@@ -179,6 +179,20 @@ impl El {
         })
     }
 
+    pub fn clipped(self) -> Self {
+        self.with(|node| node.overflow = Overflow::clip())
+    }
+
+    /// Along the direction of flow.
+    pub fn packed_to_end(self) -> Self {
+        self.with(|node| node.justify_content = JustifyContent::FlexEnd)
+    }
+
+    /// It keeps its size where there is too little room.
+    pub fn rigid(self) -> Self {
+        self.with(|node| node.flex_shrink = 0.0)
+    }
+
     pub fn round(self, radius: f32) -> Self {
         self.with(|node| node.border_radius = BorderRadius::all(px(radius)))
     }
@@ -213,6 +227,13 @@ impl El {
         self.with_label(|label| {
             let least = if label.is_counter() { 1.0 } else { (label.size * 0.6).ceil() };
             label.size = (width / width_of(&label.text).max(0.1)).floor().clamp(least, label.size);
+        })
+        .cut_to(width)
+    }
+
+    /// Cuts the text short where it would be wider than `width`.
+    pub fn cut_to(self, width: f32) -> Self {
+        self.with_label(|label| {
             if width_of(&label.text) * label.size > width {
                 while !label.text.is_empty() && (width_of(&label.text) + 1.0) * label.size > width {
                     label.text.pop();

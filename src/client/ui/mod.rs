@@ -10,6 +10,7 @@ mod look;
 mod notices;
 mod plot;
 mod reconcile;
+mod text_field;
 mod widgets;
 mod words;
 
@@ -34,6 +35,7 @@ pub(super) use focus::{Feedback, Focus};
 pub(super) use look::{Look, blend};
 pub(super) use notices::NOTICE_WIDTH;
 pub(super) use plot::Plot;
+pub(super) use text_field::TextField;
 pub(super) use widgets::FOOT;
 pub(super) use words::{Words, clock, date, grouped, short_time};
 
@@ -144,7 +146,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn presentation(app: &mut App) {
-    app.add_plugins((reconcile::plugin, canvas::plugin, egui_layer::plugin));
+    app.add_plugins((reconcile::plugin, canvas::plugin, egui_layer::plugin, text_field::plugin));
 }
 
 fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, current_screen: CurrentScreen) {

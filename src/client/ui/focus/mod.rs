@@ -9,7 +9,7 @@ use std::{
 
 use bevy::math::Vec2;
 
-use crate::client::controls::Control;
+use crate::client::controls::{Control, Stroke};
 
 pub(in crate::client) use navigate::Feedback;
 pub(super) use navigate::{Hotspot, navigate};
@@ -19,6 +19,9 @@ enum Nav {
     Vertical(isize),
     Sideways(isize),
     Confirm,
+    /// It confirms, unless it types.
+    Space,
+    Type(Stroke),
     Back,
     Key(String),
     Hover(String),
@@ -39,6 +42,8 @@ pub(in crate::client) struct Focus {
     /// One is handled in each frame, so that each meets the screen that the last one left.
     queue: VecDeque<Nav>,
     active: Option<Nav>,
+    /// What is typed into the control that has the focus, in this frame.
+    pub(super) strokes: Vec<Stroke>,
     repeating: Option<(Control, Duration)>,
     pointer: Vec2,
     /// The control under a moving pointer, and when it gets the focus if the pointer stays.
@@ -102,8 +107,34 @@ impl Focus {
         self.current() == id
     }
 
+    /// A text field is a control whose id begins with `text:`.
+    pub fn is_typing(&self) -> bool {
+        self.current().starts_with("text:")
+    }
+
+    /// Whether Enter was pressed on the control. A click only gives a text field the focus.
+    pub fn confirmed(&self, id: &str) -> bool {
+        self.active == Some(Nav::Confirm) && self.has(id)
+    }
+
+    /// Takes the next move from the queue, or all the typing that comes before it.
+    fn take_next(&mut self) -> Option<Nav> {
+        loop {
+            match (self.queue.pop_front()?, self.is_typing()) {
+                (Nav::Type(stroke), true) => self.strokes.push(stroke),
+                (Nav::Type(_), false) | (Nav::Key(_) | Nav::Space | Nav::Sideways(_), true) => {}
+                (Nav::Space, false) => return Some(Nav::Confirm),
+                (nav, _) if self.strokes.is_empty() => return Some(nav),
+                (nav, _) => {
+                    self.queue.push_front(nav);
+                    return None;
+                }
+            }
+        }
+    }
+
     pub fn pressed(&self, id: &str) -> bool {
-        self.clicked(id).is_some() || self.active == Some(Nav::Confirm) && self.has(id)
+        self.clicked(id).is_some() || self.confirmed(id)
     }
 
     pub fn clicked(&self, id: &str) -> Option<f32> {

@@ -33,7 +33,7 @@ fn nav_for(name: &str, in_menu: bool) -> Nav {
         "ArrowRight" | "DPadRight" | "StickRight" => Nav::Sideways(1),
         "Enter" | "NumpadEnter" | "South" => Nav::Confirm,
         // Near a game, Space is the drop key, and may still be hit.
-        "Space" if in_menu => Nav::Confirm,
+        "Space" if in_menu => Nav::Space,
         "Escape" | "East" => Nav::Back,
         _ => Nav::Key(name.into()),
     }
@@ -62,7 +62,8 @@ pub(in crate::client::ui) fn navigate(
     }
     focus.queue.extend(focus.hovering.take_if(|(_, at)| *at <= now).map(|(id, _)| Nav::Hover(id)));
     // A screen that has just come up has not said what its controls are.
-    focus.active = if std::mem::take(&mut focus.is_new) { None } else { focus.queue.pop_front() };
+    focus.strokes.clear();
+    focus.active = if std::mem::take(&mut focus.is_new) { None } else { focus.take_next() };
     let nav = focus.active.clone();
     let moved = focus.apply(nav.as_ref().unwrap_or(&Nav::Back));
     let sound = match nav {
@@ -83,7 +84,12 @@ pub(in crate::client::ui) fn navigate(
 }
 
 fn read_keys(focus: &mut Focus, devices: &Devices, in_menu: bool, now: Duration) {
-    for edge in devices.presses() {
+    let is_open = !focus.is_guarded(now);
+    let mut strokes = devices.strokes.iter().filter(|_| is_open).cloned().peekable();
+    for (index, edge) in devices.edges.iter().enumerate().filter(|(_, edge)| edge.down) {
+        while let Some((_, stroke)) = strokes.next_if(|(before, _)| *before <= index) {
+            focus.queue.push_back(Nav::Type(stroke));
+        }
         let nav = nav_for(&edge.control.name, in_menu);
         if focus.is_guarded(now) {
             focus.guarded_until = focus.guarded_until.max(now + MASH_GAP);
@@ -93,6 +99,7 @@ fn read_keys(focus: &mut Focus, devices: &Devices, in_menu: bool, now: Duration)
             matches!(nav, Nav::Vertical(_) | Nav::Sideways(_)).then(|| (edge.control.clone(), now + REPEAT_DELAY));
         focus.queue.push_back(nav);
     }
+    focus.queue.extend(strokes.map(|(_, stroke)| Nav::Type(stroke)));
     focus.repeating.take_if(|(control, _)| !devices.held.contains(control));
     if let Some((control, at)) = focus.repeating.as_mut().filter(|(_, at)| *at <= now) {
         *at = now + REPEAT_EVERY;
@@ -117,7 +124,8 @@ fn read_pointer(focus: &mut Focus, event: &WindowEvent, hotspots: &Hotspots, sca
             match spots().find(|spot| focus.dragging.as_ref() == Some(spot.0)) {
                 Some((id, rect, _)) => focus.queue.push_back(Nav::Click(id.clone(), along(rect, focus.pointer))),
                 // The first report comes when the window opens under a pointer that nobody has moved.
-                None if moved.delta.is_some() => {
+                // And a nudge of the mouse must not take the focus from somebody who is typing.
+                None if moved.delta.is_some() && !focus.is_typing() => {
                     focus.hovering = under(focus.pointer).map(|spot| (spot.0.clone(), now + HOVER_DELAY))
                 }
                 None => {}
