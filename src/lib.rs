@@ -36,6 +36,7 @@ mod rules;
 mod server;
 mod sim;
 mod store;
+mod swarm;
 mod versus;
 
 pub use cli::run_command_line;

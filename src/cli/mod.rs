@@ -6,13 +6,17 @@ mod common;
 mod curve;
 mod duel;
 mod fit;
+mod join;
 mod lab;
 mod new;
+mod online;
 mod perft;
 mod play;
 mod replay;
 mod rules;
 mod script;
+mod serve;
+mod swarm;
 mod terminal;
 
 use std::{io, process::ExitCode};
@@ -75,6 +79,18 @@ enum Command {
     Duel(duel::Args),
     /// Count the sequences of placements of a queue
     Perft(perft::Args),
+    /// Run a server for online play
+    Serve(serve::Args),
+    /// Open the game on a server, or let a bot play there
+    Join(join::Args),
+    /// Search the local network for servers
+    Find(online::FindArgs),
+    /// Ban a name from your server
+    Ban(online::BanArgs),
+    /// Remove a result from your server
+    Remove(online::RemoveArgs),
+    /// Size this machine: play many simulated players against a server of its own
+    Swarm(swarm::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -151,6 +167,12 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Fit(args) => fit::run(args, context),
         Command::Duel(args) => duel::run(args, context),
         Command::Perft(args) => perft::run(args, context),
+        Command::Serve(args) => serve::run(args, context),
+        Command::Join(args) => join::run(args, context),
+        Command::Find(args) => online::find(args, context),
+        Command::Ban(args) => online::ban(args, context),
+        Command::Remove(args) => online::remove(args, context),
+        Command::Swarm(args) => swarm::run(args, context),
         Command::Completions { shell } => {
             // Generating into the pipe itself would panic if it closed.
             let mut script = Vec::new();

@@ -8,6 +8,7 @@ mod base;
 mod controls;
 mod debug;
 mod files;
+mod online;
 mod play;
 mod screens;
 mod studio;

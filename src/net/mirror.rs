@@ -25,6 +25,8 @@ pub(crate) struct Mirror {
     pub ordinal: u32,
     pub starts_at: Duration,
     pub rules: Rules,
+    /// Of `rules`, which is slow to work out.
+    pub fingerprint: u64,
     pub seats: Vec<MirroredSeat>,
     /// `None` for a spectator.
     pub own: Option<usize>,
@@ -74,6 +76,7 @@ impl Mirror {
             ordinal: round.ordinal,
             starts_at: round.starts_at,
             rules: rules.clone(),
+            fingerprint: rules.fingerprint(),
             seats: round.seats.iter().map(seat).collect(),
             own: round.seats.iter().position(|card| card.member == you),
             outcome: None,
@@ -96,6 +99,11 @@ impl Mirror {
     pub fn own_game(&self) -> Option<Game> {
         let seat = self.own_seat().filter(|seat| seat.standing.forfeit.is_none() && self.outcome.is_none())?;
         Some(seat.game)
+    }
+
+    /// The seconds of the countdown that are left or begun.
+    pub fn count_at(&self, now: Duration) -> u64 {
+        self.starts_at.saturating_sub(now).as_millis().div_ceil(1000) as u64
     }
 
     /// The tick that the own playfield should be played to. Online games never pause.
@@ -213,12 +221,12 @@ impl Mirror {
         self.outcome.as_ref().is_some_and(|outcome| here.eq(outcome.seats.iter().map(|seat| seat.summary)))
     }
 
-    /// The round as far as it has been played here.
-    pub fn replay(&self, world: &World, date: u64) -> Replay {
+    /// The round as far as it has been played here, with no date.
+    pub fn replay(&self, world: &World) -> Replay {
         let tracks: Vec<_> =
             self.seats.iter().map(|seat| seat.card.entrant().sign(seat.game.track(world, ""))).collect();
         let finished = if let [only] = &tracks[..] { only.summary.ending.is_some() } else { self.outcome.is_some() };
         // One that is played on at leisure must set no record.
-        Replay { date, finished, practice: !finished, rounds: vec![tracks] }
+        Replay { date: 0, finished, practice: !finished, rounds: vec![tracks] }
     }
 }

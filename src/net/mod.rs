@@ -24,7 +24,7 @@ pub(crate) use reason::{Reason, Trouble};
 pub(crate) use room::*;
 pub(crate) use stand_in::StandIn;
 pub(crate) use tables::*;
-pub(crate) use text::{CHAT_CHARS, CODE_CHARS, Code, Identity, NAME_CHARS, Name, TITLE_CHARS, plain_line};
+pub(crate) use text::{CHAT_CHARS, Code, Identity, NAME_CHARS, Name, TITLE_CHARS, plain_line};
 pub(crate) use visit::{News, Visit};
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::random;
 
 pub(crate) const NAME_CHARS: usize = 20;
-pub(crate) const CODE_CHARS: usize = 12;
+const CODE_CHARS: usize = 12;
 pub(crate) const TITLE_CHARS: usize = 30;
 pub(crate) const CHAT_CHARS: usize = 200;
 

@@ -20,7 +20,8 @@ pub(crate) enum News {
         text: String,
     },
     RoundBegan,
-    RoundEnded,
+    /// With its replay, unless it was only watched.
+    RoundEnded(Option<Replay>),
     /// A round is gone before its outcome came. This is as far as it got.
     RoundCutShort(Replay),
     Answer(Answer),
@@ -216,7 +217,8 @@ impl Visit {
             }
             ToClient::Outcome(outcome) if let Some(round) = self.round_in_play(outcome.round) => {
                 round.conclude(world, outcome)?;
-                self.news.push(News::RoundEnded);
+                let replay = round.own.map(|_| round.replay(world));
+                self.news.push(News::RoundEnded(replay));
             }
             _ => {}
         }
@@ -233,7 +235,7 @@ impl Visit {
     fn forget_round(&mut self, world: &mut World) {
         let Some(round) = self.round.take() else { return };
         if round.own.is_some() && round.outcome.is_none() {
-            self.news.push(News::RoundCutShort(round.replay(world, 0)));
+            self.news.push(News::RoundCutShort(round.replay(world)));
         }
         round.games().for_each(|game| game.despawn(world));
     }

@@ -7,7 +7,7 @@ use bevy::ecs::prelude::*;
 use super::{Summary, Track, is_edited, limits::Usage};
 use crate::{
     rules::{Level, Ticks},
-    sim::{Edit, Field, FieldView, Input, Logged, Setup},
+    sim::{Field, FieldView, Input, Logged, Setup},
 };
 
 /// Seeking costs at most this much simulated play.

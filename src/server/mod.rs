@@ -64,6 +64,10 @@ impl Server {
         Ok(Self { listening, hub, announcement })
     }
 
+    pub fn public(&self) -> &Address {
+        &self.hub.public
+    }
+
     /// Rounds that are under way are void.
     pub async fn stop(self) {
         drop(self.announcement);

@@ -43,7 +43,7 @@ impl Contacts {
     }
 
     pub fn set_muted(&mut self, name: &Name, is_muted: bool) {
-        self.muted.retain(|muted| muted != name);
+        self.muted.retain(|muted| muted.key() != name.key());
         self.muted.extend(is_muted.then(|| name.clone()));
     }
 }

@@ -8,13 +8,13 @@ use std::{
 /// A module's parts in order. Each may import only from those before it.
 const ORDERS: [(&str, &str); 3] = [
     ("", "grid data rules content sim replay bot versus lab net store server swarm launch client cli front internals"),
-    ("client", "base files controls ui play view audio studio debug screens app"),
-    ("client/screens", "captions key_card plots game replays menu settings"),
+    ("client", "base files controls ui play online view audio studio debug screens app"),
+    ("client/screens", "captions key_card plots game replays menu online settings"),
 ];
 
-/// The driver, the overlay, the save on exit and the reconciler.
-const MAY_TAKE_THE_WORLD: [&str; 4] =
-    ["client/play/driver.rs", "client/debug", "client/app/exit.rs", "client/ui/reconcile.rs"];
+/// The two drivers, the overlay, the save on exit and the reconciler.
+const MAY_TAKE_THE_WORLD: [&str; 5] =
+    ["client/play/driver.rs", "client/online/driver", "client/debug", "client/app/exit.rs", "client/ui/reconcile.rs"];
 
 /// Each file under `src`, from there, with its code less comments and tests.
 fn sources() -> Vec<(PathBuf, String)> {
@@ -106,7 +106,7 @@ fn a_layer_imports_only_from_those_before_it() {
 }
 
 #[test]
-fn in_the_window_only_four_places_take_the_whole_world() {
+fn in_the_window_only_five_places_take_the_whole_world() {
     let takes_it = |(file, code): &(PathBuf, String)| {
         file.starts_with("client")
             && code.contains("&mut World")

@@ -13,6 +13,7 @@ use bevy::{
 use crate::client::{
     base::{FrameSystems, Jobs, Waker},
     files::save_prefs,
+    online::leave_online,
     play::save_game,
     studio::{Departure, Studio},
 };
@@ -84,5 +85,6 @@ fn save_everything(world: &mut World) {
     // Neither can fail: the resources that they need are there from the start.
     let _ = world.run_system_once(save_game);
     let _ = world.run_system_once(save_prefs);
+    leave_online(world);
     world.resource::<Jobs>().flush();
 }

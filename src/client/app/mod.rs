@@ -14,7 +14,7 @@ use bevy::prelude::*;
 pub(super) use exit::save_on_panic;
 pub(crate) use start::run;
 
-use crate::client::{audio, base, controls, debug, files, play, screens, studio, ui, view};
+use crate::client::{audio, base, controls, debug, files, online, play, screens, studio, ui, view};
 
 /// The whole game. Add it after Bevy's `DefaultPlugins`.
 #[derive(Default)]
@@ -38,6 +38,6 @@ impl Plugin for ChagokPlugin {
 /// All that needs no window, so that tests can run it in a headless `App`.
 pub(super) fn logic(app: &mut App) {
     crate::sim::install(app.world_mut());
-    app.add_plugins((base::plugin, files::plugin, controls::plugin, ui::plugin, play::plugin));
+    app.add_plugins((base::plugin, files::plugin, controls::plugin, ui::plugin, play::plugin, online::plugin));
     app.add_plugins((view::plugin, studio::plugin, screens::plugin, dropped_files::plugin, exit::plugin));
 }

@@ -10,10 +10,12 @@ use crate::{
     client::{
         base::{CurrentScreen, Notices},
         debug::Overlay,
+        online::Online,
         play::{Fields, RuleReload},
         studio::Studio,
         ui::Ui,
     },
+    net::Mirror,
     sim::{FieldView, ScriptCase},
     store::Action,
     versus::Match,
@@ -33,6 +35,7 @@ fn write_probe(
     current_screen: CurrentScreen,
     ui: Res<Ui>,
     contest: Option<Res<Match>>,
+    online: Option<Res<Online>>,
     reload: Res<RuleReload>,
     studio: Option<Res<Studio>>,
     fields: Fields,
@@ -48,15 +51,28 @@ fn write_probe(
             "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.active_rules.speeds, position),
         })
     };
-    let seats: Vec<Value> =
-        contest.iter().flat_map(|contest| contest.games()).filter_map(|game| fields.get(game)).map(describe).collect();
+    let round = online.as_ref().and_then(|online| online.visit.round.as_ref());
+    let games = contest.iter().flat_map(|contest| contest.games()).chain(round.into_iter().flat_map(Mirror::games));
+    let seats: Vec<Value> = games.filter_map(|game| fields.get(game)).map(describe).collect();
     let state = json!({
         "screen": current_screen.name(), "focus": ui.focus.current(), "keys_taken": ui.focus.keys_taken, "guarded": ui.focus.is_guarded(ui.now),
         "turn_keys": ui.keys_of(&ui.settings.solo, &[Action::Clockwise, Action::Anticlockwise]),
         "seats": seats, "problem": reload.problem.as_ref().map(|error| error.summary()),
         "notices": notices.keys().collect::<Vec<_>>(), "studio": studio.map(|studio| studio.probe()),
-        "entities": entities.count(), "frame": frames.0, "update_ms": overlay.update_ms().collect::<Vec<_>>(),
+        "online": online.as_deref().map(describe_visit),
+    "entities": entities.count(), "frame": frames.0, "update_ms": overlay.update_ms().collect::<Vec<_>>(),
     });
     let draft = probe.0.with_added_extension("new");
     let _ = std::fs::write(&draft, state.to_string()).and_then(|()| std::fs::rename(&draft, &probe.0));
+}
+
+fn describe_visit(Online { visit, .. }: &Online) -> Value {
+    let members = visit.room.iter().flat_map(|room| &room.members).map(|member| member.identity.stored());
+    let outcome = visit.round.as_ref().and_then(|round| round.outcome.as_ref());
+    json!({
+        "connected": visit.server.is_some(), "room": visit.room.as_ref().map(|room| &room.code),
+        "members": members.collect::<Vec<_>>(), "own": visit.round.as_ref().and_then(|round| round.own),
+        "placings": outcome.map(|outcome| outcome.seats.iter().map(|seat| seat.placing).collect::<Vec<_>>()),
+        "replay": outcome.map(|outcome| &outcome.game),
+    })
 }

@@ -13,6 +13,7 @@ use crate::{
     client::{
         base::{AppState, FrameSystems, Notices},
         files::{Catalog, Prefs},
+        online::Online,
         play::{Beat, FieldEvents, Fields},
         ui::Feedback,
         view::is_in_danger,
@@ -59,9 +60,11 @@ fn play_music(
     prefs: Res<Prefs>,
     state: Res<State<AppState>>,
     contest: Option<Res<Match>>,
+    online: Option<Res<Online>>,
     fields: Fields,
 ) {
-    let field = contest.and_then(|contest| fields.get(contest.game()));
+    let game = contest.map(|contest| contest.game()).or_else(|| online?.visit.round.as_ref()?.own_game());
+    let field = game.and_then(|game| fields.get(game));
     let (tune, tempo, loudness) = match (state.get(), field) {
         (AppState::GameOver, _) => (None, 1.0, 1.0),
         (AppState::Playing | AppState::Paused, Some(field)) if !field.active_rules.ruleset().top_out.forgiven => {
@@ -94,7 +97,7 @@ fn play_effects(
     mut beats: MessageReader<Beat>,
 ) {
     let mut effects: Vec<(Effect, i8)> = Vec::new();
-    for FieldEvents { cues, locks, is_person, .. } in happened.read() {
+    for FieldEvents { cues, locks, is_person, .. } in happened.read().filter(|events| !events.is_silent) {
         let heard = |cue: &&Cue| *is_person || !matches!(cue, Cue::Shifted | Cue::Turned | Cue::Held);
         effects
             .extend(cues.iter().filter(heard).map(|cue| (effect_of(cue), 0)).chain(locks.iter().flat_map(effects_of)));

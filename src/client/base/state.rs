@@ -27,6 +27,13 @@ pub(in crate::client) enum MenuPage {
     Settings,
     Controls,
     Handling,
+    /// Online: choosing a server and a name, a server's hall, a room, the leaderboards, and a failure.
+    Servers,
+    Name,
+    Hall,
+    Room,
+    Boards,
+    Trouble,
 }
 
 #[derive(SubStates, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

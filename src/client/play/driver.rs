@@ -13,7 +13,7 @@ use crate::{
     },
     replay::{Game, Undo},
     rules::Ticks,
-    sim::{Button, Cue, FieldView, Input, Lock},
+    sim::{Button, Cue, FieldView, Input, Lock, Outbox},
     versus::{Controller, Match},
 };
 
@@ -22,7 +22,7 @@ const STALL: Duration = Duration::from_millis(1000);
 /// The clock on screen shows tenths.
 const CLOCK_STEP_MS: u64 = 100;
 /// How far ahead of the timer a playfield may run, so that a key acts in the frame that it came in.
-const BORROWED_MS: u32 = 8;
+pub(in crate::client) const BORROWED_MS: u32 = 8;
 
 #[derive(Resource)]
 pub(in crate::client) struct GameTimer {
@@ -63,8 +63,18 @@ pub(in crate::client) struct FieldEvents {
     pub game: Game,
     /// A person's playfield, or a replay's at a person's pace.
     pub is_person: bool,
+    /// One of a crowd, whose sounds would drown the player's own.
+    pub is_silent: bool,
     pub cues: Vec<Cue>,
     pub locks: Vec<Lock>,
+}
+
+impl FieldEvents {
+    /// `None` if nothing has happened.
+    pub fn of(game: Game, Outbox { cues, locks }: &Outbox, is_person: bool) -> Option<Self> {
+        let has_any = !cues.is_empty() || !locks.is_empty();
+        has_any.then(|| Self { game, is_person, is_silent: false, cues: cues.clone(), locks: locks.clone() })
+    }
 }
 
 /// Asks for a jump in time.
@@ -82,7 +92,7 @@ pub(super) struct Travelled;
 
 /// A playfield's time goes on after it has stood still or jumped.
 #[derive(Message)]
-pub(super) struct ClockStarted(pub Game);
+pub(in crate::client) struct ClockStarted(pub Game);
 
 /// The round has been entered in the `Match`.
 #[derive(Message)]
@@ -151,10 +161,7 @@ fn play_frame(world: &mut World, contest: &mut Match, timer: &mut GameTimer) {
     let people: Vec<Game> = contest.games().filter(is_person).collect();
     let mut events = Vec::new();
     contest.advance(world, target, |game, FieldView { outbox, .. }| {
-        if !outbox.cues.is_empty() || !outbox.locks.is_empty() {
-            let is_person = people.contains(&game);
-            events.push(FieldEvents { game, is_person, cues: outbox.cues.clone(), locks: outbox.locks.clone() });
-        }
+        events.extend(FieldEvents::of(game, outbox, people.contains(&game)));
     });
     world.write_message_batch(events);
     if !timer.is_frozen() {
@@ -164,7 +171,7 @@ fn play_frame(world: &mut World, contest: &mut Match, timer: &mut GameTimer) {
 }
 
 /// Logs this frame's keys of the person at a playfield. Returns the tick by which all will have acted.
-fn log_keys(world: &mut World, game: Game, due: Ticks) -> Option<Ticks> {
+pub(in crate::client) fn log_keys(world: &mut World, game: Game, due: Ticks) -> Option<Ticks> {
     let (&Controller::Local(profile), &pads) = world.entity(game.0).get_components::<(&Controller, &Pads)>().ok()?
     else {
         return None;
@@ -198,7 +205,7 @@ fn time_to_next_change(world: &World, contest: &Match) -> Duration {
 
 /// How long the picture will stay as it is if no key is pressed. Drawing no sooner leaves the
 /// machine free to answer the next key at once.
-fn quiet_time(field: &FieldView) -> Duration {
+pub(in crate::client) fn quiet_time(field: &FieldView) -> Duration {
     let (rate, held) = (field.rules().rate(), field.buttons.held);
     let Some(falling) = field.in_hand().filter(|_| field.inputs.0.is_empty() && !held.has(Button::SoftDrop)) else {
         return Duration::ZERO;

@@ -27,7 +27,7 @@ use bevy::prelude::*;
 pub(super) use autosave::{Autosave, save_game};
 pub(super) use coaching::Coaching;
 pub(super) use countdown::{Beat, COUNT, Countdown};
-pub(super) use driver::{FieldEvents, GameTimer, Travel, note_jump};
+pub(super) use driver::{BORROWED_MS, ClockStarted, FieldEvents, GameTimer, Travel, log_keys, note_jump, quiet_time};
 pub(super) use exhibit::{Exhibit, Exhibits, close_exhibit};
 pub(super) use fields::{Fields, Recorder};
 pub(super) use fumen::Fumens;
@@ -36,7 +36,7 @@ pub(super) use playback::{Viewer, WatchReplay};
 pub(super) use reload::RuleReload;
 pub(super) use restart::{RESTART_HOLD, RestartHold};
 pub(super) use session::{Session, SessionRequest};
-pub(super) use verdict::Verdict;
+pub(super) use verdict::{AFTERMATH, Verdict};
 
 use crate::{client::base::AppState, versus::Match};
 

@@ -59,7 +59,9 @@ fn open_viewer(
     if contest.is_some_and(|contest| !contest.is_round_over()) {
         requests.write(SessionRequest::End);
     }
-    let came_from = page.map(|page| *page.get()).filter(|page| matches!(page, MenuPage::Replays | MenuPage::Records));
+    let came_from = page
+        .map(|page| *page.get())
+        .filter(|page| matches!(page, MenuPage::Replays | MenuPage::Records | MenuPage::Boards));
     commands.insert_resource(Viewer { replay, round: 0, shown: None, came_from: came_from.unwrap_or_default() });
     navigator.open(MenuPage::Viewer);
     frame.wake_now();

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The top-out animation plays, and keys that were meant for the game are ignored.
-const AFTERMATH: Duration = Duration::from_millis(900);
+pub(in crate::client) const AFTERMATH: Duration = Duration::from_millis(900);
 
 /// How a game or a round ended.
 #[derive(Resource)]

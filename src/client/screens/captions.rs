@@ -8,6 +8,7 @@ use crate::{
         ui::{El, Ui, clock, grouped},
         view::Layout,
     },
+    net::Identity,
     replay::Team,
     rules::Ranking,
     store::Run,
@@ -17,12 +18,26 @@ use crate::{
 /// A seat's name as replays store it, for people.
 pub(super) fn seat_name(ui: &Ui, stored: &str) -> String {
     match stored.split_once('-') {
+        _ if let Some(identity) = Identity::from_stored(stored) => name_of(ui, &identity),
         Some(("player", number)) => ui.say_with("seat.player", &[number]),
         Some(("bot", level)) => ui.say_with("seat.bot", &[level]),
         _ if stored.is_empty() => ui.say("seat.you"),
         _ if stored == "tbp" => ui.say("seat.outside"),
         _ => ui.say_with("seat.simulated", &[stored]),
     }
+}
+
+pub(super) fn name_of(ui: &Ui, identity: &Identity) -> String {
+    match identity {
+        Identity::Person(name) => name.to_string(),
+        Identity::Program(name) => ui.say_with("seat.program", &[&name.to_string()]),
+        Identity::HouseBot(level) => ui.say_with("seat.bot", &[&level.to_string()]),
+    }
+}
+
+pub(super) fn team_colour(ui: &Ui, Team(number): Team) -> Color {
+    const PIECES: [&str; 7] = ["I", "L", "S", "T", "O", "J", "Z"];
+    PIECES.get(usize::from(number)).map_or(ui.look.text, |piece| ui.look.named(piece))
 }
 
 pub(super) fn team_name(ui: &Ui, Team(number): Team) -> String {
@@ -49,10 +64,7 @@ pub(super) fn placing_name(ui: &Ui, Placing(placing): Placing) -> String {
 /// A seat's name over its well, with its team and whatever `more` says.
 pub(super) fn name_over(ui: &Ui, layout: Layout, name: &str, team: Option<Team>, more: &str) -> El {
     let (room, size) = (layout.name_room(), (24.0 * layout.unit).clamp(11.0, 17.0));
-    let team = team.map(|team| {
-        let colour = ui.look.named(if team.0.is_multiple_of(2) { "I" } else { "L" });
-        El::text(team_name(ui, team), size - 3.0, colour).bold()
-    });
+    let team = team.map(|team| El::text(team_name(ui, team), size - 3.0, team_colour(ui, team)).bold());
     let width = room.width() - if team.is_some() { 4.0 * size } else { 0.0 };
     let name = ui.text(format!("{name} {more}").trim_end(), size).bold().within(width);
     El::row(8.0)

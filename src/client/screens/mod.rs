@@ -4,6 +4,7 @@ mod captions;
 mod game;
 mod key_card;
 mod menu;
+mod online;
 mod plots;
 mod replays;
 mod settings;
@@ -16,7 +17,7 @@ use crate::client::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((game::plugin, replays::plugin, menu::plugin, settings::plugin));
+    app.add_plugins((game::plugin, replays::plugin, menu::plugin, online::plugin, settings::plugin));
 }
 
 /// Steps through `0..count`, round and round.

@@ -24,7 +24,7 @@ pub(in crate::client) struct Layout {
 }
 
 impl Layout {
-    fn new(ui: &Ui, rules: &Rules, room: Rect, is_compact: bool) -> Self {
+    pub fn new(ui: &Ui, rules: &Rules, room: Rect, is_compact: bool) -> Self {
         let unit = (room.width() / if is_compact { 540.0 } else { 640.0 }).min(room.height() / 660.0).min(1.5);
         let rows = f32::from(rules.ruleset().well.height);
         // Two rows above the well stay in view, unless the well has only a few large ones.

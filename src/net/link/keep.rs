@@ -133,7 +133,9 @@ impl Keeper {
     }
 
     async fn report(&self, event: LinkEvent, bytes: usize) {
-        if self.reports.send(Stamped { event, at: Instant::now(), bytes }).await.is_ok() {
+        // While a round is on, the window draws frames anyway.
+        let can_wait = matches!(event, LinkEvent::Heard(ToClient::Played { .. }));
+        if self.reports.send(Stamped { event, at: Instant::now(), bytes }).await.is_ok() && !can_wait {
             (self.wake)();
         }
     }

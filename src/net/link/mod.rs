@@ -48,7 +48,7 @@ struct Stamped {
 }
 
 impl Link {
-    /// Nothing happens until the future is run, on Tokio. `wake` is called after each event.
+    /// Nothing happens until the future is run, on Tokio. `wake` is called when there is an event to look at.
     pub fn new(
         server: Address,
         guest: Guest,

@@ -6,7 +6,7 @@ use super::members::{Member, Presence};
 use crate::{
     bot::Pilot,
     net::{GRACE, MemberId, Reason, RoundNumber, RoundOutcome, RoundView, SeatCard, Standing, ToClient},
-    replay::{Batch, Refusal},
+    replay::Batch,
     rules::{Rules, TickRate, Ticks},
     server::limits::{INPUTS, LAGGING_BEHIND, MAX_AHEAD, PASSES, ROUND_CAP, TAKE_OFFER_WITHIN},
     sim::{Edit, Input, Setup},

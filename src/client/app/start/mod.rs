@@ -16,6 +16,7 @@ use super::{ChagokPlugin, exit, window::present_mode};
 use crate::{
     client::{
         base::UserFolder,
+        online::{Destination, OnlineRequest},
         play::{Plan, SessionRequest, WatchReplay},
         studio::OpenStudio,
     },
@@ -84,6 +85,9 @@ fn build(home: Home, launch: Launch) -> App {
                 plan = plan.seeded(seed);
             }
             world.write_message(SessionRequest::Start(plan));
+        }
+        Launch::Join { server, name, wish } => {
+            _ = world.write_message(OnlineRequest::Connect(Destination { server, name, wish }))
         }
         Launch::Watch(replay) => _ = world.write_message(WatchReplay(replay)),
         Launch::Studio(rules) => _ = world.write_message(OpenStudio(rules)),

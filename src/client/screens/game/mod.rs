@@ -12,6 +12,8 @@ use bevy::prelude::*;
 
 use super::{AppState, FrameSystems, ResultsPage, Session};
 
+pub(super) use results::final_board;
+
 pub(super) fn plugin(app: &mut App) {
     let screens = (
         play::show.run_if(in_state(AppState::Playing)),

@@ -75,7 +75,7 @@ pub(super) fn show(
     ui.show_page(title, body);
 }
 
-pub(super) fn final_board(ui: &Ui, field: &FieldView, size: Vec2) -> El {
+pub(in crate::client::screens) fn final_board(ui: &Ui, field: &FieldView, size: Vec2) -> El {
     El::canvas(
         size,
         Well::fitted(ui, field.rules(), Rect { min: Vec2::ZERO, max: size }).draw_board(ui, field.rules(), field.board),

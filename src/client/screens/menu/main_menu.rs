@@ -17,9 +17,10 @@ use crate::{
 };
 
 /// Each entry's id, which is also the key of its name, and the key of its description.
-const ENTRIES: [(&str, &str); 6] = [
+const ENTRIES: [(&str, &str); 7] = [
     ("menu.modes", "menu.modes-about"),
     ("menu.versus", "menu.versus-about"),
+    ("menu.online", "menu.online-about"),
     ("menu.replays", "menu.replays-about"),
     ("menu.studio", "menu.studio-about"),
     ("menu.settings", "menu.settings-about"),
@@ -63,6 +64,7 @@ pub(super) fn show(
     let pages = [
         ("menu.modes", MenuPage::Modes),
         ("menu.versus", MenuPage::Lobby),
+        ("menu.online", MenuPage::Servers),
         ("menu.replays", MenuPage::Replays),
         ("menu.settings", MenuPage::Settings),
     ];
@@ -95,7 +97,7 @@ fn describe(ui: &mut Ui, shelf: &mut Shelf, size: Vec2) -> Option<El> {
     let board = match key {
         "menu.continue" if shelf.records.resumed.is_some() => shelf.records.resumed.as_ref()?,
         "menu.modes" => shelf.sample_of("pentomino")?,
-        "menu.versus" => shelf.sample_of("dig")?,
+        "menu.versus" | "menu.online" => shelf.sample_of("dig")?,
         _ => shelf.sample_of("modern")?,
     };
     Some(preview::panel(ui, board, size, |ui, room| {

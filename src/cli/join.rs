@@ -1,0 +1,165 @@
+//! `chagok join`.
+
+use std::time::Duration;
+
+use bevy::ecs::world::World;
+use serde::Serialize;
+use tokio::time::{self, MissedTickBehavior};
+
+use super::{Context, Outcome, online::runtime, terminal::complain};
+use crate::{bot::Opponent, data::short_name, launch::Launch, net::*, replay::MAX_SEATS, sim::bare_world};
+
+const DEFAULT_RULES: &str = "versus";
+const BOT_STEP: Duration = Duration::from_millis(25);
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A server's address, or an invitation to a room
+    url: Invitation,
+    /// Your name there [default: the last one that you used]
+    #[arg(long)]
+    name: Option<Name>,
+    /// The room to enter. It is made if it is missing
+    #[arg(long, value_name = "CODE")]
+    room: Option<Code>,
+    /// The rules of a room that is made, or of a ranked game [default: versus]
+    #[arg(long)]
+    rules: Option<String>,
+    /// The seats of a room that is made [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_SEATS as i64))]
+    seats: Option<u8>,
+    /// Keep a room that is made off the list
+    #[arg(long)]
+    private: bool,
+    /// Play a solo game for the leaderboard of --rules, which may be `daily`
+    #[arg(long, requires = "rules", conflicts_with_all = ["room", "seats", "private", "quick"])]
+    ranked: bool,
+    /// Be paired by rating. A bot that is given no room does this too
+    #[arg(long, conflicts_with_all = ["room", "rules", "seats", "private"])]
+    quick: bool,
+    /// Open no window, and let a bot play one round: a level from 1 to 5, a simulated player, or tbp:COMMAND
+    #[arg(long, value_name = "BOT")]
+    bot: Option<String>,
+}
+
+/// Its fields are JSON keys.
+#[derive(Serialize)]
+struct BotResult {
+    placing: u8,
+    seats: usize,
+    score: u64,
+    lines: u32,
+    pieces: u32,
+    replay: GameId,
+}
+
+pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
+    let (wish, server) = (wish_of(&args, context)?, args.url.server);
+    let Some(bot) = &args.bot else {
+        return super::play::open(context, Launch::Join { server, name: args.name, wish });
+    };
+    let bot = Opponent::find(&context.library, bot)?;
+    let name = args.name.map_or_else(|| context.home.bot_name(), Ok)?;
+    let (link, keeper) = Link::new(server.clone(), Guest::bot(name.clone()), context.home.keyring(&name), || {});
+    let played = runtime(1)?.block_on(async {
+        let keeper = tokio::spawn(keeper);
+        let played = play_one_round(link, bot, wish.unwrap_or(Wish::Quick { paired: None })).await;
+        // The link is gone, so this ends once the server has been told.
+        let _ = time::timeout(Duration::from_secs(2), keeper).await;
+        played
+    });
+    let result = played.map_err(|why| format!("{server}: {why}"))?;
+    if context.json {
+        return context.print_json(&result);
+    }
+    let BotResult { placing, seats, score, lines, pieces, replay } = result;
+    Ok(writeln!(
+        context.out,
+        "placed {placing} of {seats}: {score} points, {lines} lines, {pieces} pieces, replay {replay}"
+    )?)
+}
+
+fn wish_of(args: &Args, context: &Context) -> Result<Option<Wish>, super::Failure> {
+    let rules = args.rules.as_deref().unwrap_or(DEFAULT_RULES);
+    if args.ranked {
+        if rules.contains(['/', '\\']) {
+            return Err(format!("{rules}: {}", Reason::NotRanked).into());
+        }
+        return Ok(Some(Wish::Ranked(BoardName(short_name(rules)))));
+    }
+    if args.quick {
+        return Ok(Some(Wish::Quick { paired: None }));
+    }
+    let settings = RoomSettings {
+        title: String::new(),
+        seats: args.seats.unwrap_or(2),
+        wins_needed: if args.bot.is_some() { 1 } else { 2 },
+        is_listed: !args.private,
+    };
+    let plan = RoomPlan { settings, rules: RuleText::of(&context.rules(rules, None)?) };
+    let describes_a_room = args.rules.is_some() || args.seats.is_some() || args.private;
+    Ok(match (args.room.clone(), args.url.room.clone()) {
+        (Some(code), _) => Some(Wish::Room { code, or_make: Some(plan) }),
+        // Whoever follows a stale invitation should hear so, and not sit in an empty room.
+        (None, Some(code)) => Some(Wish::Room { code, or_make: describes_a_room.then_some(plan) }),
+        (None, None) => describes_a_room.then_some(Wish::Make(plan)),
+    })
+}
+
+async fn play_one_round(mut link: Link, bot: Opponent, wish: Wish) -> Result<BotResult, String> {
+    let (mut world, mut visit, mut steps) = (bare_world(), Visit::default(), time::interval(BOT_STEP));
+    steps.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut stand_in = StandIn::new(bot, u64::from_le_bytes(random()), true);
+    let mut must_tell_code = matches!(wish, Wish::Make(_));
+    visit.enter(&mut world, wish);
+    loop {
+        tokio::select! {
+            event = link.next() => visit.hear(&mut world, event),
+            _ = steps.tick() => stand_in.play(&mut world, &visit, link.now())?,
+        }
+        if let Some(result) = result_in(&mut visit, &world)? {
+            return Ok(result);
+        }
+        if let Some(invitation) = visit.invitation().filter(|invitation| must_tell_code && invitation.room.is_some()) {
+            complain(format!("waiting in {invitation}"));
+            must_tell_code = false;
+        }
+        stand_in.get_ready(&mut visit, link.now());
+        visit.take_outgoing(&world, link.now()).into_iter().for_each(|message| link.send(message));
+    }
+}
+
+fn result_in(visit: &mut Visit, world: &World) -> Result<Option<BotResult>, String> {
+    let news = visit.take_news();
+    for item in &news {
+        match item {
+            News::Failed(trouble) => return Err(trouble.to_string()),
+            News::Outside(reason) | News::Refused(reason @ Reason::NotStored) => return Err(reason.to_string()),
+            _ => {}
+        }
+    }
+    if news.iter().any(|item| matches!(item, News::RoundCutShort(_))) {
+        return Err("the round ended with no result".into());
+    }
+    let Some((round, (own, outcome))) =
+        visit.round.as_ref().and_then(|round| Some((round, round.own.zip(round.outcome.as_ref())?)))
+    else {
+        return Ok(None);
+    };
+    if !round.agrees(world) {
+        return Err(format!("the server's result {} differs from what was played here", outcome.game));
+    }
+    if round.seats.len() == 1 && round.seats[own].standing.has_lagged {
+        complain("note: the game fell 3 s behind the server, so it is not ranked");
+    }
+    let SeatOutcome { placing, summary, .. } = outcome.seats[own];
+    let (score, lines, pieces) = (summary.score, summary.lines, summary.pieces);
+    Ok(Some(BotResult {
+        placing: placing.0,
+        seats: outcome.seats.len(),
+        score,
+        lines,
+        pieces,
+        replay: outcome.game.clone(),
+    }))
+}

@@ -1,0 +1,205 @@
+//! Carries the visit's messages, and opens and closes it. With `round.rs`, the only part of online play that runs `Step`.
+
+mod round;
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{
+    AddressBook, Destination, Hosting, Mishap, Online, OnlineRequest, Postponed, keeping::Keeping, news::Heard,
+    threads::NetworkThreads,
+};
+use crate::{
+    client::{
+        base::{AppState, Frame, FrameSystems, Jobs, MenuPage, Notices, UserFolder, Waker},
+        files::Prefs,
+        play::Session,
+    },
+    net::{Guest, Link, News, Reason, Trouble, Visit},
+    replay::Replay,
+};
+
+/// For the server to hear that the player has left, so that the others need not wait for them.
+const FAREWELL: Duration = Duration::from_millis(700);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<round::OwnKeys>();
+    app.add_systems(Startup, answer_requests);
+    app.add_systems(Update, drive.run_if(resource_exists::<Online>).in_set(FrameSystems::Play));
+    app.add_systems(Update, (answer_requests, send).chain().in_set(FrameSystems::Answer));
+}
+
+fn drive(world: &mut World) {
+    let failure = world.resource_scope(|world, mut online: Mut<Online>| {
+        let online = &mut *online;
+        while let Some(event) = online.link.try_next() {
+            online.visit.hear(world, event);
+        }
+        online.now = online.link.now();
+        let failure = pass_on_news(world, &mut online.visit);
+        if let Some(mirror) = &mut online.visit.round {
+            round::play_frame(world, mirror, online.now);
+            if world.resource::<Keeping>().is_due(mirror, world.resource::<Frame>().now) {
+                keep(world, mirror.replay(world));
+            }
+        }
+        failure
+    });
+    if let Some(mishap) = failure {
+        let destination = close(world).map(|online| Destination { server: online.server, name: None, wish: None });
+        fail(world, Mishap { destination, ..mishap });
+    } else if has_gone_offline(world) {
+        close(world);
+    }
+}
+
+/// A replay can be taken over, and its viewer can lead to the main menu.
+fn has_gone_offline(world: &World) -> bool {
+    let is_leaving = !matches!(world.resource::<NextState<MenuPage>>(), NextState::Unchanged);
+    let in_main_menu = world.get_resource::<State<MenuPage>>().is_some_and(|page| *page.get() == MenuPage::Main);
+    world.contains_resource::<Session>() || in_main_menu && !is_leaving
+}
+
+/// Keeps the replays, and leaves the rest to `news.rs`. Returns a failure, if there is one.
+fn pass_on_news(world: &mut World, visit: &mut Visit) -> Option<Mishap> {
+    let mut kept_a_round = false;
+    for news in visit.take_news() {
+        match news {
+            News::Failed(trouble) => return Some(Mishap { trouble, destination: None, kept_a_round }),
+            News::RoundCutShort(replay) => kept_a_round = keep(world, replay),
+            News::RoundBegan => {
+                world.resource_mut::<Keeping>().begin(visit);
+                world.insert_resource(round::OwnKeys::default());
+                world.write_message(Heard(News::RoundBegan));
+            }
+            News::RoundEnded(replay) => {
+                replay.iter().for_each(|replay| _ = keep(world, replay.clone()));
+                if visit.round.as_ref().is_some_and(|round| round.outcome.is_some() && !round.agrees(world)) {
+                    world.resource_mut::<Notices>().warn("notice.mismatch", &[]);
+                }
+                world.write_message(Heard(News::RoundEnded(replay)));
+            }
+            news => _ = world.write_message(Heard(news)),
+        }
+    }
+    None
+}
+
+fn keep(world: &mut World, replay: Replay) -> bool {
+    let (jobs, now) = (world.resource::<Jobs>().clone(), world.resource::<Frame>().now);
+    world.resource_mut::<Keeping>().keep(replay, &jobs, now)
+}
+
+fn send(world: &mut World) {
+    world.try_resource_scope(|world, mut online: Mut<Online>| {
+        let now = online.now;
+        for message in online.visit.take_outgoing(world, now) {
+            online.link.send(message);
+        }
+    });
+}
+
+fn answer_requests(world: &mut World) {
+    let requests: Vec<OnlineRequest> = world.resource_mut::<Messages<OnlineRequest>>().drain().collect();
+    for request in requests {
+        let page = match request {
+            OnlineRequest::Connect(destination) => connect(world, destination),
+            OnlineRequest::Enter(wish) => {
+                change_visit(world, |visit, world| visit.enter(world, wish));
+                MenuPage::Room
+            }
+            OnlineRequest::Leave(page) => {
+                change_visit(world, Visit::leave);
+                page
+            }
+            OnlineRequest::Disconnect => {
+                close(world);
+                MenuPage::Servers
+            }
+        };
+        open(world, page);
+    }
+}
+
+fn change_visit(world: &mut World, change: impl FnOnce(&mut Visit, &mut World)) {
+    world.try_resource_scope(|world, mut online: Mut<Online>| {
+        change(&mut online.visit, world);
+        pass_on_news(world, &mut online.visit);
+    });
+}
+
+fn open(world: &mut World, page: MenuPage) {
+    world.resource_mut::<NextState<AppState>>().into_inner().set_if_neq(AppState::Menu);
+    world.resource_mut::<NextState<MenuPage>>().into_inner().set_if_neq(page);
+}
+
+fn fail(world: &mut World, mishap: Mishap) {
+    info!("online play ended: {}", mishap.trouble);
+    world.insert_resource(mishap);
+    open(world, MenuPage::Trouble);
+}
+
+/// Returns the page to show meanwhile.
+fn connect(world: &mut World, Destination { server, name, wish }: Destination) -> MenuPage {
+    close(world);
+    let Some(name) = name.or_else(|| world.resource::<AddressBook>().name.clone()) else {
+        world.insert_resource(Postponed(Some(Destination { server, name: None, wish })));
+        return MenuPage::Name;
+    };
+    let (jobs, remembered) = (world.resource::<Jobs>().clone(), name.clone());
+    world.resource_mut::<AddressBook>().change(&jobs, move |contacts| contacts.name = Some(remembered.clone()));
+    let (keyring, waker) = (world.resource::<UserFolder>().keyring(&name), world.resource::<Waker>().clone());
+    let guest = Guest::person(name, world.resource::<Prefs>().solo.handling);
+    let (link, keeper) = Link::new(server.clone(), guest, keyring, move || waker.wake());
+    let keeper = match world.resource::<NetworkThreads>().get() {
+        Ok(runtime) => runtime.spawn(keeper),
+        Err(why) => {
+            fail(
+                world,
+                Mishap { trouble: Trouble::new(Reason::Unreachable, why), destination: None, kept_a_round: false },
+            );
+            return MenuPage::Trouble;
+        }
+    };
+    let (mut visit, page) = (Visit::default(), if wish.is_some() { MenuPage::Room } else { MenuPage::Hall });
+    wish.into_iter().for_each(|wish| visit.enter(world, wish));
+    let (now, results_from, chat) = (Duration::ZERO, Duration::ZERO, default());
+    world.insert_resource(Online {
+        server,
+        visit,
+        now,
+        has_connected: false,
+        hall: None,
+        table: None,
+        chat,
+        results_from,
+        link,
+        keeper,
+    });
+    page
+}
+
+/// A round that is under way is kept as a replay.
+fn close(world: &mut World) -> Option<Online> {
+    change_visit(world, Visit::leave);
+    world.remove_resource::<Online>()
+}
+
+/// For the end of the run: leaves the server, and stops one that is hosted here.
+pub(in crate::client) fn leave_online(world: &mut World) {
+    let keeper = close(world).map(|online| online.keeper);
+    let hosted = world.resource_mut::<Hosting>().server.take();
+    if (keeper.is_some() || hosted.is_some())
+        && let Ok(runtime) = world.resource::<NetworkThreads>().get()
+    {
+        runtime.block_on(async {
+            if let Some(keeper) = keeper {
+                let _ = tokio::time::timeout(FAREWELL, keeper).await;
+            }
+            if let Some(server) = hosted {
+                server.stop().await;
+            }
+        });
+    }
+}

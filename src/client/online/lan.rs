@@ -1,0 +1,139 @@
+//! Hosting from the game, and looking for others who do.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    time::Duration,
+};
+
+use bevy::prelude::*;
+
+use super::{AddressBook, Destination, Mishap, OnlineRequest, threads::NetworkThreads};
+use crate::{
+    client::base::{Frame, FrameSystems, Jobs, MenuPage, Navigator, UserFolder},
+    net::{Address, DEFAULT_PORT, Found, Reason, Search, Trouble},
+    server::{Config, DatabaseUrl, Limits, Server},
+};
+
+/// The server that this game runs. It goes on while the player is elsewhere in the game.
+#[derive(Resource)]
+pub(in crate::client) struct Hosting {
+    /// Tests keep it on loopback, where nothing is announced.
+    pub listen: SocketAddr,
+    /// A screen sets it, and the server follows.
+    pub is_wanted: bool,
+    is_starting: bool,
+    pub(super) server: Option<Server>,
+}
+
+impl Hosting {
+    /// Where this machine reaches it.
+    pub fn address(&self) -> Option<Address> {
+        Some(Address::of((Ipv4Addr::LOCALHOST, self.server.as_ref()?.listening.port()).into()))
+    }
+
+    /// Where friends reach it.
+    pub fn public(&self) -> Option<&Address> {
+        self.server.as_ref().map(Server::public)
+    }
+}
+
+#[derive(Message)]
+struct Started(Result<Server, String>);
+
+/// A search of the local network, which lasts while the page of servers is up.
+#[derive(Resource)]
+pub(in crate::client) struct Searching {
+    search: Search,
+    pub found: Vec<Found>,
+}
+
+impl Searching {
+    pub fn start() -> Result<Self, String> {
+        Ok(Self { search: Search::start()?, found: Vec::new() })
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let listen = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into();
+    app.insert_resource(Hosting { listen, is_wanted: false, is_starting: false, server: None })
+        .add_message::<Started>();
+    app.add_systems(
+        Update,
+        (join_own_server, listen_for_servers.run_if(resource_exists::<Searching>)).in_set(FrameSystems::Receive),
+    );
+    app.add_systems(Update, start_or_stop.in_set(FrameSystems::Answer));
+    app.add_systems(OnExit(MenuPage::Servers), |mut commands: Commands| commands.remove_resource::<Searching>());
+}
+
+fn start_or_stop(
+    mut hosting: ResMut<Hosting>,
+    threads: Res<NetworkThreads>,
+    home: Res<UserFolder>,
+    book: Res<AddressBook>,
+    jobs: Res<Jobs>,
+) {
+    if hosting.is_starting || hosting.is_wanted == hosting.server.is_some() {
+        return;
+    }
+    hosting.is_starting = hosting.is_wanted;
+    let runtime = match threads.get() {
+        Ok(runtime) => runtime,
+        Err(why) => return jobs.deliver(Started(Err(why))),
+    };
+    if let Some(server) = hosting.server.take() {
+        runtime.spawn(server.stop());
+        return;
+    }
+    let announce = book.name.as_ref().filter(|_| !hosting.listen.ip().is_loopback()).map(ToString::to_string);
+    let config = Config {
+        listen: hosting.listen,
+        database: DatabaseUrl::in_home(&home),
+        public: None,
+        announce,
+        limits: Limits::USUAL,
+    };
+    let jobs = jobs.clone();
+    runtime.spawn(async move { jobs.deliver(Started(start_on_some_port(config).await)) });
+}
+
+/// Another copy of the game may have the usual port.
+async fn start_on_some_port(config: Config) -> Result<Server, String> {
+    match Server::start(config.clone()).await {
+        Err(_) => Server::start(Config { listen: (config.listen.ip(), 0).into(), ..config }).await,
+        started => started,
+    }
+}
+
+fn join_own_server(
+    mut started: ResMut<Messages<Started>>,
+    mut hosting: ResMut<Hosting>,
+    page: Option<Res<State<MenuPage>>>,
+    mut requests: MessageWriter<OnlineRequest>,
+    mut navigator: Navigator,
+    mut commands: Commands,
+) {
+    let Some(Started(outcome)) = started.drain().last() else { return };
+    hosting.is_starting = false;
+    hosting.is_wanted &= outcome.is_ok();
+    let is_waited_for = page.is_some_and(|page| *page.get() == MenuPage::Servers);
+    match outcome {
+        Ok(server) => hosting.server = Some(server),
+        Err(why) if is_waited_for => {
+            commands.insert_resource(Mishap {
+                trouble: Trouble::new(Reason::CannotHost, why),
+                destination: None,
+                kept_a_round: false,
+            });
+            navigator.open(MenuPage::Trouble);
+        }
+        Err(why) => warn!("cannot host: {why}"),
+    }
+    if let Some(server) = hosting.address().filter(|_| is_waited_for && hosting.is_wanted) {
+        requests.write(OnlineRequest::Connect(Destination { server, name: None, wish: None }));
+    }
+}
+
+fn listen_for_servers(mut searching: ResMut<Searching>, mut frame: ResMut<Frame>) {
+    searching.found = searching.search.found().to_vec();
+    frame.wake_in(Duration::from_millis(300));
+}

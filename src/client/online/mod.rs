@@ -1,0 +1,95 @@
+//! The window's stay on a server. Nothing here opens a socket until a request or a screen asks for one.
+
+mod address_book;
+mod driver;
+mod keeping;
+mod lan;
+mod news;
+mod threads;
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+
+use crate::{
+    client::base::{MenuPage, add_request},
+    net::{Address, Answer, Hall, Identity, Link, Name, Trouble, Visit, Wish},
+};
+
+pub(super) use address_book::AddressBook;
+pub(super) use driver::leave_online;
+pub(super) use lan::{Hosting, Searching};
+
+/// It is there from the first try to connect until the player leaves the server, or something fails.
+#[derive(Resource)]
+pub(super) struct Online {
+    /// As the player named it.
+    pub server: Address,
+    pub visit: Visit,
+    /// The server's time in this frame.
+    pub now: Duration,
+    pub has_connected: bool,
+    pub hall: Option<Hall>,
+    /// The last leaderboard or table of ratings to have come.
+    pub table: Option<Answer>,
+    /// The room's, oldest first.
+    pub chat: VecDeque<ChatLine>,
+    /// When the results of the round come up, in the window's time.
+    pub results_from: Duration,
+    link: Link,
+    keeper: tokio::task::JoinHandle<()>,
+}
+
+impl Online {
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.link.round_trip
+    }
+
+    pub fn is_reconnecting(&self) -> bool {
+        self.has_connected && self.visit.server.is_none()
+    }
+}
+
+pub(super) struct ChatLine {
+    pub from: Identity,
+    pub text: String,
+    /// In the window's time.
+    pub at: Duration,
+}
+
+#[derive(Clone)]
+pub(super) struct Destination {
+    pub server: Address,
+    /// In place of the remembered one.
+    pub name: Option<Name>,
+    pub wish: Option<Wish>,
+}
+
+#[derive(Message)]
+pub(super) enum OnlineRequest {
+    Connect(Destination),
+    Enter(Wish),
+    /// Leaves the room for this page.
+    Leave(MenuPage),
+    Disconnect,
+}
+
+/// Where the player was going when they were asked for a name.
+#[derive(Resource, Default)]
+pub(super) struct Postponed(pub Option<Destination>);
+
+/// Why online play has ended.
+#[derive(Resource)]
+pub(super) struct Mishap {
+    pub trouble: Trouble,
+    /// For another try.
+    pub destination: Option<Destination>,
+    /// A round was under way, and is now a replay.
+    pub kept_a_round: bool,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    add_request::<OnlineRequest>(app);
+    app.init_resource::<Postponed>().init_resource::<threads::NetworkThreads>();
+    app.add_plugins((address_book::plugin, driver::plugin, news::plugin, keeping::plugin, lan::plugin));
+}

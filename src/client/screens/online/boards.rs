@@ -1,0 +1,205 @@
+//! A server's leaderboards and ratings. Every entry opens its replay.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::parts::{Line, explanation, is_due, list_of, title_bar, title_of};
+use crate::{
+    client::{
+        base::{FrameSystems, MenuPage, Navigator},
+        files::Catalog,
+        online::{AddressBook, Online, OnlineRequest},
+        screens::cycle,
+        ui::{El, Ui, clock, date, grouped},
+    },
+    net::{Name, *},
+    rules::Ranking,
+};
+
+const BOARD: &str = "boards.board";
+const WHO: &str = "boards.who";
+const PLAY: &str = "boards.play";
+const REFRESH: Duration = Duration::from_secs(5);
+/// Stepping through the boards asks for only some of them, or the server would refuse.
+const SETTLING: Duration = Duration::from_millis(200);
+
+/// Which table is up.
+#[derive(Resource)]
+pub(super) struct Chosen {
+    /// `None` for the ratings.
+    board: Option<BoardName>,
+    bots: bool,
+    asked: Option<Duration>,
+    is_stale: bool,
+}
+
+impl Chosen {
+    pub fn of(board: &BoardName) -> Self {
+        Self { board: Some(undated(board)), bots: false, asked: None, is_stale: false }
+    }
+}
+
+struct Row {
+    name: Name,
+    result: String,
+    figures: Vec<(&'static str, String)>,
+    replay: GameId,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let is_up = in_state(MenuPage::Boards).and_then(resource_exists::<Online>);
+    app.insert_resource(Chosen::of(&BoardName::today()))
+        .add_systems(Update, (choose, draw).chain().run_if(is_up).in_set(FrameSystems::Screen));
+}
+
+fn card_of<'a>(online: &'a Online, chosen: &Chosen) -> Option<&'a BoardCard> {
+    online.hall.as_ref()?.boards.iter().find(|card| Some(undated(&card.name)) == chosen.board)
+}
+
+fn choose(mut ui: ResMut<Ui>, mut online: ResMut<Online>, mut chosen: ResMut<Chosen>) {
+    let cards = online.hall.iter().flat_map(|hall| &hall.boards);
+    let mut all: Vec<Option<BoardName>> = cards.map(|card| Some(undated(&card.name))).collect();
+    all.insert(all.len().min(1), None);
+    let (step, flips) = (ui.focus.adjusted(BOARD), ui.focus.adjusted(WHO) != 0);
+    if let Some(current) = all.iter().position(|board| *board == chosen.board) {
+        chosen.board = all.swap_remove(cycle(current, step, all.len()));
+    }
+    chosen.bots ^= flips;
+    chosen.is_stale |= step != 0 || flips;
+    let every = if chosen.is_stale { SETTLING } else { REFRESH };
+    if is_due(&mut ui, &mut chosen.asked, every) {
+        chosen.is_stale = false;
+        if online.hall.is_none() {
+            online.visit.ask(Question::Hall);
+        }
+        let (name, bots) = (chosen.board.clone(), chosen.bots);
+        online.visit.ask(name.map_or(Question::Ratings { bots }, |name| Question::Board { name, bots }));
+    }
+}
+
+fn result_text(ranking: Ranking, score: u64, lines: u32, ms: u64, grade: Option<&str>) -> String {
+    match (ranking, grade) {
+        (Ranking::Time, _) => clock(ms, 2),
+        (Ranking::Lines, _) => lines.to_string(),
+        (Ranking::Grade, Some(grade)) => format!("{grade} · {}", grouped(score)),
+        _ => grouped(score),
+    }
+}
+
+/// `None` until the table that is wanted has come.
+fn rows_of(online: &Online, chosen: &Chosen) -> Option<Vec<Row>> {
+    let of_board = |ranking: Ranking, entry: &BoardEntry| {
+        let ms = (entry.seconds * 1000.0).round() as u64;
+        let figures = vec![
+            ("hud.score", grouped(entry.score)),
+            ("hud.lines", entry.lines.to_string()),
+            ("hud.time", clock(ms, 2)),
+            ("web.date", date(entry.date)),
+        ];
+        let result = result_text(ranking, entry.score, entry.lines, ms, entry.grade.as_deref());
+        Row { name: entry.name.clone(), result, figures, replay: entry.replay.clone() }
+    };
+    let of_ratings = |entry: &RatingEntry| {
+        let figures = vec![
+            ("online.rating", format!("{} ± {}", entry.rating, entry.deviation.saturating_mul(2))),
+            ("results.rounds", format!("{} / {}", entry.wins, entry.rounds)),
+        ];
+        Row { name: entry.name.clone(), result: entry.rating.to_string(), figures, replay: entry.replay.clone() }
+    };
+    match (online.table.as_ref()?, card_of(online, chosen)) {
+        (Answer::Board { name, bots, entries }, Some(card)) if *name == undated(&card.name) && *bots == chosen.bots => {
+            Some(entries.iter().map(|entry| of_board(card.ranking, entry)).collect())
+        }
+        (Answer::Ratings { bots, entries }, None) if *bots == chosen.bots => {
+            Some(entries.iter().map(of_ratings).collect())
+        }
+        _ => None,
+    }
+}
+
+fn draw(
+    mut ui: ResMut<Ui>,
+    mut online: ResMut<Online>,
+    chosen: Res<Chosen>,
+    catalog: Res<Catalog>,
+    book: Res<AddressBook>,
+    mut requests: MessageWriter<OnlineRequest>,
+    mut navigator: Navigator,
+) {
+    let (card, rows) = (card_of(&online, &chosen).cloned(), rows_of(&online, &chosen));
+    let (title, about) = title_and_about(&ui, &catalog, card.as_ref());
+    let mut lines = vec![
+        Line::stepper(BOARD, title.clone()),
+        Line::stepper(WHO, ui.say(if chosen.bots { "boards.bots" } else { "boards.people" })),
+        Line::keyed(&ui, PLAY, String::new()),
+        Line::heading("boards.best"),
+    ];
+    lines.extend(rows.as_ref().filter(|rows| rows.is_empty()).map(|_| Line::note("boards.empty")));
+    let own = book.name.as_ref().map(Name::key).filter(|_| !chosen.bots);
+    lines.extend(
+        (1..).zip(rows.iter().flatten()).map(|(place, row)| entry_line(place, row, own == Some(row.name.key()))),
+    );
+    let (halves, list, panel) = ui.halves(520.0);
+    let list = list_of(&mut ui, lines, list);
+    let place = ui.focus.current().strip_prefix("entry:").and_then(|place| place.parse::<usize>().ok());
+    let row = place.and_then(|place| rows.as_ref()?.get(place - 1));
+    ui.hint("↑ ↓", "hint.choose");
+    match (row, ui.focus.has(PLAY)) {
+        (Some(_), _) => ui.confirm_hint("results.watch"),
+        (None, true) => ui.confirm_hint("hint.play"),
+        (None, false) => ui.hint("← →", "hint.change"),
+    }
+    if let Some(row) = row.filter(|_| ui.focus.pressed(ui.focus.current())) {
+        online.visit.ask(Question::Replay(row.replay.clone()));
+    }
+    if ui.focus.pressed(PLAY) {
+        requests.write(OnlineRequest::Enter(card.map_or(Wish::Quick { paired: None }, |card| wish_for(&card.name))));
+    }
+    if ui.back("hint.back") {
+        navigator.open(MenuPage::Hall);
+    }
+    let panel = match row {
+        Some(row) => {
+            let figures = row.figures.iter().map(|(key, value)| ui.stat(key, ui.text(value, 24.0)));
+            let figures = El::row(36.0).wrapping(14.0).padding(0.0, 14.0).children(figures);
+            explanation(&ui, row.name.to_string(), title, panel).child(figures)
+        }
+        None => explanation(&ui, title, about, panel),
+    };
+    let title = title_bar(&ui, &online, ui.say("online.boards"), String::new());
+    ui.show_page(title, halves.child(list).child(panel));
+}
+
+/// The day may have changed since the board was named.
+fn undated(board: &BoardName) -> BoardName {
+    if board.date().is_some() { BoardName::today() } else { board.clone() }
+}
+
+pub(super) fn wish_for(board: &BoardName) -> Wish {
+    Wish::Ranked(undated(board))
+}
+
+fn title_and_about(ui: &Ui, catalog: &Catalog, card: Option<&BoardCard>) -> (String, String) {
+    let Some(card) = card else { return (ui.say("online.quick"), ui.say("hall.quick-about")) };
+    let title = title_of(ui, catalog, &card.rules);
+    if card.name.date().is_some() {
+        return (ui.say("online.daily"), format!("{title}\n\n{}", ui.say("hall.daily-about")));
+    }
+    let rules = catalog.playable().find(|(entry, _)| entry.name == card.rules);
+    let own = rules.and_then(|(_, rules)| rules.ruleset().about.line(&ui.words.code)).unwrap_or_default();
+    (title, format!("{own}\n\n{}", ui.say("boards.about")))
+}
+
+fn entry_line(place: usize, row: &Row, is_own: bool) -> Line {
+    let (name, result) = (row.name.to_string(), row.result.clone());
+    Line::new(format!("entry:{place}"), move |ui, id, size| {
+        let (ink, lesser) = ui.inks(id);
+        let ink = if is_own && !ui.focus.has(id) { ui.look.accent } else { ink };
+        let who = [
+            ui.inked(id, place.to_string(), 16.0, lesser).width(34.0),
+            ui.inked(id, name, 18.0, ink).within(size.x - 230.0),
+        ];
+        ui.bar(id, size.y).child(El::row(4.0).children(who)).child(El::text(result, 18.0, ink).bold().within(140.0))
+    })
+}

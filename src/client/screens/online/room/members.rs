@@ -1,0 +1,97 @@
+//! The list of a room's members: the players, and then those who watch.
+
+use bevy::prelude::*;
+
+use crate::{
+    client::{
+        online::AddressBook,
+        screens::captions::{name_of, team_colour, team_name},
+        ui::{El, Quad, Ui},
+    },
+    net::{MemberId, MemberView, RoomPhase, RoomView, Visit},
+};
+
+const ROW: f32 = 32.0;
+const PADDING: f32 = 10.0;
+const HEADING: f32 = 28.0;
+
+pub(super) fn id_of(member: MemberId) -> String {
+    format!("member:{}", member.0)
+}
+
+/// Also returns the member that was picked.
+pub(super) fn draw(
+    ui: &mut Ui,
+    visit: &Visit,
+    room: &RoomView,
+    book: &AddressBook,
+    size: Vec2,
+) -> (El, Option<MemberId>) {
+    let members: Vec<&MemberView> =
+        room.seated().chain(room.members.iter().filter(|member| !member.is_seated)).collect();
+    members.iter().for_each(|member| ui.focus.add_row([id_of(member.id)]));
+    let rows = (((size.y - 2.0 * PADDING - HEADING) / ROW) as usize).max(1);
+    let columns = if members.len() > rows { 2 } else { 1 };
+    // More than fit are shown a page at a time, as the focus goes through them.
+    let focused = members.iter().position(|member| ui.focus.has(&id_of(member.id)));
+    let page = members.chunks(rows * columns).nth(focused.unwrap_or_default() / (rows * columns)).unwrap_or_default();
+    let width = ((size.x - 2.0 * PADDING) / columns as f32).floor();
+    let column = |members: &[&MemberView]| {
+        El::column(0.0).width(width).children(members.iter().map(|member| row(ui, visit, room, book, member, width)))
+    };
+    let (players, watching) = (room.seated().count(), members.len() - room.seated().count());
+    let mut counts = ui.say_with("room.players", &[&players.to_string(), &room.settings.seats.to_string()]);
+    if watching > 0 {
+        counts = format!("{counts} · {}", ui.say_with("round.watching", &[&watching.to_string()]));
+    }
+    let heading = El::row(12.0).spread().height(HEADING).padding(12.0, 0.0).child(ui.dim(counts, 13.0).bold());
+    let heading = heading.child(ui.dim(ui.say(what_is_awaited(room)), 13.0).within(size.x * 0.55));
+    let content = El::column(0.0)
+        .child(heading)
+        .child(El::row(0.0).align(AlignItems::Start).children(page.chunks(rows).map(column)));
+    let picked = members.iter().map(|member| member.id).find(|&id| ui.focus.pressed(&id_of(id)));
+    (ui.panel().padding(PADDING, PADDING).width(size.x).height(size.y).child(content), picked)
+}
+
+fn what_is_awaited(room: &RoomView) -> &'static str {
+    let players: Vec<&MemberView> = room.seated().collect();
+    let is_one_team = players.iter().all(|player| player.team.is_some() && player.team == players[0].team);
+    let others_are_ready = players.iter().all(|player| player.is_ready || Some(player.id) == room.host);
+    match room.phase {
+        RoomPhase::Round | RoomPhase::Interval { .. } => "room.awaits-end",
+        RoomPhase::Lobby if players.len() < 2 || is_one_team => "room.awaits-opponent",
+        RoomPhase::Lobby if others_are_ready && players.len() < room.settings.seats.into() => "room.awaits-host",
+        RoomPhase::Lobby => "room.awaits-ready",
+    }
+}
+
+fn row(ui: &Ui, visit: &Visit, room: &RoomView, book: &AddressBook, member: &MemberView, width: f32) -> El {
+    let id = id_of(member.id);
+    let ((ink, lesser), has_focus) = (ui.inks(&id), ui.focus.has(&id));
+    let tinted = |colour: Color| if has_focus { ink } else { colour };
+    let lamp = match (member.is_seated, member.is_ready) {
+        (false, _) => None,
+        (true, true) => Some(Quad::dot(Vec2::splat(6.0), 6.0, tinted(ui.look.good))),
+        (true, false) => Some(Quad::dot(Vec2::splat(6.0), 6.0, lesser).outlined(1.5)),
+    };
+    let is_own = visit.you().is_some_and(|you| you.id == member.id);
+    let tags = [
+        member.is_away.then(|| ui.say("room.away")),
+        (room.host == Some(member.id)).then(|| ui.say("room.host")),
+        (!member.is_seated).then(|| ui.say("web.watching")),
+        book.is_muted(&member.identity).then(|| ui.say("room.muted")),
+        (member.is_seated && member.handicap != default()).then(|| format!("{}%", member.handicap.attack_percent)),
+        member.rating.map(|rating| rating.to_string()),
+    ];
+    let tags = tags.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    let team = member.team.filter(|_| member.is_seated);
+    let room_left = width - 70.0 - if team.is_some() { 54.0 } else { 0.0 };
+    let name_room = if tags.is_empty() { room_left } else { room_left * 0.62 };
+    let name = ui
+        .inked(&id, name_of(ui, &member.identity), 16.0, if is_own { tinted(ui.look.accent) } else { ink })
+        .within(name_room);
+    let who = El::row(8.0).child(El::canvas(Vec2::splat(12.0), lamp.into_iter().collect())).child(name);
+    let team = team.map(|team| El::text(team_name(ui, team), 13.0, tinted(team_colour(ui, team))).bold());
+    let more = El::row(8.0).child(ui.inked(&id, tags, 13.0, lesser).within(room_left * 0.38)).children(team);
+    ui.bar(&id, ROW).padding(12.0, 0.0).child(who).child(more)
+}

@@ -1,0 +1,244 @@
+//! How an online round went, as the server has stored it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::arena::{Arena, names_in, win_marks};
+use crate::{
+    client::{
+        base::{MenuPage, Navigator},
+        online::{AddressBook, Online, OnlineRequest},
+        screens::{
+            captions::{placing_name, team_colour, team_name},
+            game::final_board,
+            online::{
+                boards::{Chosen, wish_for},
+                chat::{CHAT, Draft, chat_box, hint_at_enter},
+                parts::title_bar,
+                room::room_name,
+            },
+        },
+        ui::{El, Ui, clock, grouped},
+    },
+    net::*,
+    rules::{Goal, Ranking},
+    sim::{Ending, FieldView},
+};
+
+const REMATCH: &str = "round.rematch";
+const ANOTHER: &str = "room.another";
+const TO_ROOM: &str = "round.to-room";
+const RETRY: &str = "results.retry";
+const BOARD: &str = "boards.board";
+const LEAVE: &str = "room.leave";
+const BUTTONS_HEIGHT: f32 = 56.0;
+const GAP: f32 = 20.0;
+
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    mut online: ResMut<Online>,
+    arena: Arena,
+    (book, mut draft, mut chosen): (Res<AddressBook>, ResMut<Draft>, ResMut<Chosen>),
+    mut requests: MessageWriter<OnlineRequest>,
+    mut navigator: Navigator,
+) {
+    draft.edit(&ui, &mut online);
+    let Some((room, round)) = online.visit.room.as_ref().zip(online.visit.round.as_ref()) else { return };
+    let Some(outcome) = &round.outcome else { return };
+    if let Some(left) = online.results_from.checked_sub(ui.now).filter(|left| !left.is_zero()) {
+        ui.wake_in(left);
+        let screen = arena.draw(&mut ui, &online, &book, round);
+        return ui.show(screen);
+    }
+    let you = online.visit.you();
+    let keys = choices(room, you);
+    let status = status(&mut ui, &online, room);
+    let buttons = El::row(18.0).height(BUTTONS_HEIGHT - 14.0).child(ui.buttons(&keys)).child(status);
+    let size = ui.body().size() - Vec2::Y * BUTTONS_HEIGHT;
+    let (headline, content) = match (&room.kind, arena.fields.get(round.seats[0].game)) {
+        (RoomKind::Ranked(_), Some(field)) => solo_figures(&ui, &field, round, outcome, size),
+        _ => {
+            let (table_size, chat_size, both) = share_out(&ui, size);
+            let table = table(&mut ui, &arena, &online, round, outcome, table_size);
+            (
+                headline(&ui, round, outcome),
+                both.child(table).child(chat_box(&mut ui, &online, &book, &draft, chat_size)),
+            )
+        }
+    };
+    let title = title_bar(&ui, &online, headline, format!("{} · {}", room_name(&ui, room), ui.title_of(&round.rules)));
+    hint_at_enter(&mut ui);
+    let board = if let RoomKind::Ranked(board) = &room.kind { Some(board) } else { None };
+    if board.is_none() && ui.shortcut("KeyT", "", "hint.chat") {
+        ui.focus.set(CHAT);
+    }
+    let goes_back = ui.back("hint.back");
+    let is_ready = you.is_some_and(|you| you.is_ready);
+    match board {
+        Some(board) if ui.focus.pressed(RETRY) => _ = requests.write(OnlineRequest::Enter(wish_for(board))),
+        Some(board) if ui.focus.pressed(BOARD) => {
+            *chosen = Chosen::of(board);
+            requests.write(OnlineRequest::Leave(MenuPage::Boards));
+        }
+        _ if goes_back && ui.focus.is_typing() => ui.focus.set(keys[0]),
+        _ if ui.focus.pressed(LEAVE) || goes_back && board.is_some() => {
+            _ = requests.write(OnlineRequest::Leave(MenuPage::Hall))
+        }
+        _ if ui.focus.pressed(TO_ROOM) || goes_back => navigator.open(MenuPage::Room),
+        _ if ui.focus.pressed(ANOTHER) => _ = requests.write(OnlineRequest::Enter(Wish::Quick { paired: None })),
+        _ if ui.focus.pressed(REMATCH) => online.visit.act(Act::Ready(!is_ready)),
+        _ => {}
+    }
+    ui.show_page(title, El::column(14.0).child(content).child(buttons));
+}
+
+fn choices(room: &RoomView, you: Option<&MemberView>) -> Vec<&'static str> {
+    let can_play_again =
+        room.phase == RoomPhase::Lobby && you.is_some_and(|you| you.is_seated) && room.seated().count() > 1;
+    let rest = match room.kind {
+        RoomKind::Ranked(_) => vec![RETRY, BOARD, LEAVE],
+        RoomKind::Quick if room.phase == RoomPhase::Lobby => vec![ANOTHER, LEAVE],
+        RoomKind::Quick | RoomKind::Hosted => vec![TO_ROOM, LEAVE],
+    };
+    can_play_again.then_some(REMATCH).into_iter().chain(rest).collect()
+}
+
+/// What comes next.
+fn status(ui: &mut Ui, online: &Online, room: &RoomView) -> El {
+    let ready = room.seated().filter(|member| member.is_ready).count();
+    let text = match room.phase {
+        RoomPhase::Interval { until } => {
+            ui.wake_in(Duration::from_millis(250));
+            ui.say_with("round.next-in", &[&(until.saturating_sub(online.now).as_secs() + 1).to_string()])
+        }
+        RoomPhase::Lobby if ready > 0 => {
+            ui.say_with("round.ready", &[&ready.to_string(), &room.seated().count().to_string()])
+        }
+        _ => String::new(),
+    };
+    let is_own = room.phase != RoomPhase::Lobby || online.visit.you().is_some_and(|you| you.is_ready);
+    El::text(text, 17.0, if is_own { ui.look.accent } else { ui.look.dim })
+        .bold()
+        .within((ui.body().width() - 440.0).max(120.0))
+}
+
+fn share_out(ui: &Ui, size: Vec2) -> (Vec2, Vec2, El) {
+    if ui.is_narrow() {
+        let table = Vec2::new(size.x, (size.y * 0.7).floor());
+        return (table, Vec2::new(size.x, size.y - table.y - GAP), El::column(GAP));
+    }
+    let table = Vec2::new((size.x * 0.68).floor(), size.y);
+    (table, Vec2::new(size.x - table.x - GAP, size.y), El::row(GAP).align(AlignItems::Start))
+}
+
+fn headline(ui: &Ui, round: &Mirror, outcome: &RoundOutcome) -> String {
+    let Some(seat) = outcome.seats.iter().position(|seat| seat.has_won) else { return ui.say("results.draw") };
+    let winner = round.seats[seat].card.team.map_or(names_in(ui, round)[seat].clone(), |team| team_name(ui, team));
+    ui.say_with(if outcome.is_match_over { "results.match-won" } else { "results.round-won" }, &[&winner])
+}
+
+fn table(ui: &mut Ui, arena: &Arena, online: &Online, round: &Mirror, outcome: &RoundOutcome, size: Vec2) -> El {
+    const HEADING: f32 = 30.0;
+    let (names, mut order) = (names_in(ui, round), Vec::from_iter(0..round.seats.len()));
+    order.sort_by_key(|&seat| outcome.seats[seat].placing);
+    let height = ((size.y - HEADING - 20.0) / order.len() as f32).clamp(26.0, 46.0).floor();
+    let (ids, room) = (
+        Vec::from_iter(order.iter().map(|seat| format!("seat:{seat}"))),
+        ((size.y - HEADING - 20.0) / height) as usize,
+    );
+    // A table that needs no scrolling takes no focus.
+    let shown = if order.len() > room { ui.list(&ids, room) } else { 0..order.len() };
+    let has_attacks = round.rules.ruleset().garbage.attack.is_some();
+    let is_rated = outcome.seats.iter().any(|seat| seat.rating.is_some());
+    let keys = [
+        if has_attacks { "hud.attack" } else { "hud.score" },
+        "hud.pace",
+        "hud.time",
+        if is_rated { "online.rating" } else { "hud.lines" },
+    ];
+    let (width, text_size) = (size.x - 20.0, (height * 0.5).clamp(15.0, 19.0));
+    let column = (width * 0.135).floor();
+    let cell = |text: El, width: f32| El::row(0.0).width(width).child(text.within(width - 4.0));
+    let row = |place: usize| {
+        let (id, index) = (&ids[place], order[place]);
+        let (seat, result) = (&round.seats[index], &outcome.seats[index]);
+        let ink = if round.own == Some(index) && !ui.focus.has(id) { ui.look.accent } else { ui.inks(id).0 };
+        let name_room = width - 4.0 * column - 90.0;
+        let team = seat.card.team.map(|team| {
+            El::text(team_name(ui, team), 13.0, if ui.focus.has(id) { ink } else { team_colour(ui, team) }).bold()
+        });
+        let wins = win_marks(online, seat.card.wins.saturating_add(result.has_won.into()));
+        let name = ui
+            .inked(id, &names[index], text_size, ink)
+            .within(name_room - 48.0 - if team.is_some() { 56.0 } else { 0.0 });
+        let who = El::row(8.0).width(name_room).child(name).children(team).child(ui.detail(id, wins));
+        let figures =
+            arena.fields.get(seat.game).map(|field| figures_of(&field, result, has_attacks)).unwrap_or_default();
+        let placing = cell(El::text(placing_name(ui, result.placing), text_size, ink).bold(), 54.0);
+        let cells = El::row(0.0)
+            .child(placing)
+            .child(who)
+            .children(figures.map(|figure| cell(ui.inked(id, figure, text_size - 1.0, ink), column)));
+        ui.bar(id, height).child(cells)
+    };
+    let heading = El::row(0.0)
+        .packed_to_end()
+        .height(HEADING)
+        .padding(18.0, 0.0)
+        .children(keys.map(|key| cell(ui.caption(key), column)));
+    let rows =
+        ui.scrolled(shown.clone().map(row).collect(), &shown, ids.len(), Vec2::new(width, shown.len() as f32 * height));
+    ui.panel().padding(10.0, 10.0).width(size.x).height(size.y).child(El::column(0.0).child(heading).child(rows))
+}
+
+fn pace(field: &FieldView) -> String {
+    format!("{:.2}", f64::from(field.score.pieces) / field.rules().rate().seconds(field.clock.tick).max(1.0))
+}
+
+fn figures_of(field: &FieldView, result: &SeatOutcome, has_attacks: bool) -> [String; 4] {
+    let first = if has_attacks { field.score.attack.to_string() } else { grouped(field.score.points) };
+    let rating = |(before, after): (i32, i32)| format!("{after} {:+}", after.saturating_sub(before)).replace('-', "−");
+    let last = result.rating.map_or(field.score.lines.to_string(), rating);
+    [first, pace(field), clock(field.rules().rate().ms(field.clock.tick), 1), last]
+}
+
+fn solo_figures(ui: &Ui, field: &FieldView, round: &Mirror, outcome: &RoundOutcome, size: Vec2) -> (String, El) {
+    let (score, rules) = (field.score, field.rules().ruleset());
+    let headline = match (field.ending(), rules.goal) {
+        (Some(Ending::Goal), Goal::Seconds(_)) => "results.time-up",
+        (Some(Ending::Goal), _) => "results.cleared",
+        _ => "results.over",
+    };
+    let (standing, colour) = match outcome.place {
+        Some(Place { number, is_new_best: true }) => {
+            (ui.say_with("round.new-best", &[&number.to_string()]), ui.look.accent)
+        }
+        Some(Place { number, .. }) => (ui.say_with("round.old-best", &[&number.to_string()]), ui.look.text),
+        None if round.seats[0].standing.has_lagged => (ui.say("round.fell-behind"), ui.look.dim),
+        None => (ui.say("round.unfinished"), ui.look.dim),
+    };
+    let board = Vec2::new((size.y * 0.52).min(size.x * 0.36), size.y);
+    let panel = Vec2::new(size.x - board.x - 30.0, size.y);
+    let leading = if rules.ranking == Ranking::Time { "hud.time" } else { "hud.score" };
+    let figures = [
+        ("hud.time", clock(field.rules().rate().ms(field.clock.tick), 2)),
+        ("hud.score", grouped(score.points)),
+        ("hud.lines", score.lines.to_string()),
+        ("results.pieces", score.pieces.to_string()),
+        ("hud.pace", pace(field)),
+    ];
+    let grade = score.grade(rules).map(|grade| ("hud.grade", rules.grades[grade].name.clone()));
+    let figure = |(key, value): (&str, String)| {
+        ui.stat(key, El::text(value, 34.0, if key == leading { ui.look.accent } else { ui.look.text }))
+    };
+    let content = ui
+        .panel()
+        .padding(30.0, 28.0)
+        .width(panel.x)
+        .height(panel.y)
+        .child(ui.paragraph(standing, 22.0).bold().colour(colour));
+    let content = content
+        .child(El::row(44.0).wrapping(22.0).padding(0.0, 18.0).children(grade.into_iter().chain(figures).map(figure)));
+    (ui.say(headline), El::row(30.0).child(final_board(ui, field, board)).child(content))
+}

@@ -1,0 +1,97 @@
+//! Sizes a machine: many simulated players against a real server, through the same link as the game's.
+
+mod player;
+mod subject;
+
+use std::{sync::Arc, time::Duration};
+
+use serde::Serialize;
+use tokio::{
+    sync::watch,
+    task::JoinSet,
+    time::{self, Instant},
+};
+
+use self::{
+    player::{Cast, Phase, Table, Tally},
+    subject::Subject,
+};
+
+/// Between two rooms' starts, so that their players do not all send at one moment.
+const STAGGER: Duration = Duration::from_micros(20_300);
+/// For the last room's countdown, and then for the last rounds to be stored.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Its fields are JSON keys.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Report {
+    pub players: u32,
+    /// Players who lost their connection, or never saw their last round's end.
+    pub dropped: u32,
+    /// Rounds in which a player's boards ended otherwise than the server's.
+    pub mismatches: u32,
+    /// Counted once for each player who compared it.
+    pub rounds: u32,
+    pub pieces_per_player_second: f64,
+    /// Of inputs, from the sender's write to an opponent's read.
+    pub relay_ms_p50: f64,
+    pub relay_ms_p99: f64,
+    pub bytes_per_player_second: f64,
+    /// Of one core.
+    pub server_cpu_percent: f64,
+    /// The most that was seen.
+    pub server_rss_mb: f64,
+}
+
+pub(crate) async fn swarm(players: u32, length: Duration) -> Result<Report, String> {
+    let mut subject = Subject::start(players)?;
+    let (phase, mut tasks) = (watch::Sender::new(Phase::Gathering), JoinSet::new());
+    let cast = Arc::new(Cast::new(subject.address.clone(), phase.subscribe()));
+    for room in 0..players / 2 {
+        let seats = if room == 0 { 2 + players as u8 % 2 } else { 2 };
+        let table = Arc::new(Table::new(room, seats));
+        for chair in 0..seats {
+            tasks.spawn(player::play(cast.clone(), table.clone(), chair));
+        }
+        time::sleep(STAGGER).await;
+    }
+    let deadline = Instant::now() + PATIENCE;
+    while cast.arrived() < players && Instant::now() < deadline {
+        time::sleep(Duration::from_millis(50)).await;
+    }
+    let (began, cpu_before) = (Instant::now(), subject.sample());
+    phase.send_replace(Phase::Measuring);
+    while began.elapsed() < length {
+        time::sleep(length.saturating_sub(began.elapsed()).min(Duration::from_secs(1))).await;
+        subject.sample();
+    }
+    let (seconds, cpu) = (began.elapsed().as_secs_f64(), subject.sample().saturating_sub(cpu_before));
+    phase.send_replace(Phase::Ending);
+    let mut total = gather(tasks).await;
+    subject.sample();
+    total.relays.sort_unstable();
+    let percentile = |percent: usize| {
+        total.relays.get(total.relays.len() * percent / 100).map_or(0.0, |relay| relay.as_secs_f64() * 1000.0)
+    };
+    let player_seconds = f64::from(players) * seconds;
+    Ok(Report {
+        players,
+        dropped: players - total.unbroken,
+        mismatches: total.mismatches,
+        rounds: total.rounds,
+        pieces_per_player_second: total.pieces as f64 / player_seconds,
+        relay_ms_p50: percentile(50),
+        relay_ms_p99: percentile(99),
+        bytes_per_player_second: total.bytes as f64 / player_seconds,
+        server_cpu_percent: cpu.as_secs_f64() / seconds * 100.0,
+        server_rss_mb: subject.most_memory as f64 / 1e6,
+    })
+}
+
+async fn gather(mut tasks: JoinSet<Tally>) -> Tally {
+    let (mut total, deadline) = (Tally::default(), Instant::now() + PATIENCE);
+    while let Ok(Some(joined)) = time::timeout_at(deadline, tasks.join_next()).await {
+        total.add(joined.unwrap_or_default());
+    }
+    total
+}

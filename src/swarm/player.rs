@@ -1,0 +1,264 @@
+//! One simulated player of a swarm, and what it measures.
+
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use bevy::ecs::world::World;
+use tokio::{
+    sync::watch,
+    time::{self, MissedTickBehavior},
+};
+
+use crate::{
+    bot::{Opponent, Player},
+    data::Library,
+    net::*,
+    rules::{Rules, Ticks},
+    sim::bare_world,
+};
+
+/// As often as the game sends keys.
+const STEP: Duration = Duration::from_millis(51);
+/// The others' boards are only checked, so they need not move smoothly.
+const FOLLOW_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Phase {
+    Gathering,
+    Measuring,
+    Ending,
+}
+
+/// What all players share.
+pub(super) struct Cast {
+    server: Address,
+    phase: watch::Receiver<Phase>,
+    rules: RuleText,
+    bot: Opponent,
+    token: Token,
+    /// Those who are playing, or have failed to.
+    arrived: AtomicU32,
+}
+
+impl Cast {
+    pub fn new(server: Address, phase: watch::Receiver<Phase>) -> Self {
+        let library = Library::default();
+        let mut bot = Opponent::find(&library, "3").expect("a shipped bot");
+        // Two pieces a second, with little search: it is the server that is measured.
+        bot.player = Player {
+            reaction_ms: 110,
+            thinking_ms: 110,
+            taps_per_second: 8.0,
+            previews: 0,
+            tucks: false,
+            nodes: 1,
+            ..bot.player
+        };
+        let rules = RuleText::of(&Rules::from_library(&library, "versus").expect("a shipped ruleset"));
+        Self { server, phase, rules, bot, token: Token::fresh(), arrived: AtomicU32::new(0) }
+    }
+
+    pub fn arrived(&self) -> u32 {
+        self.arrived.load(Relaxed)
+    }
+}
+
+/// What one room's players share.
+pub(super) struct Table {
+    number: u32,
+    seats: u8,
+    writes: Mutex<VecDeque<Write>>,
+}
+
+/// A batch with inputs, on its way.
+struct Write {
+    round: RoundNumber,
+    seat: usize,
+    sealed: Ticks,
+    at: Instant,
+}
+
+impl Table {
+    pub fn new(number: u32, seats: u8) -> Self {
+        Self { number, seats, writes: Mutex::default() }
+    }
+
+    fn writes(&self) -> MutexGuard<'_, VecDeque<Write>> {
+        self.writes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    /// Players who kept their first connection to the end.
+    pub unbroken: u32,
+    pub mismatches: u32,
+    pub rounds: u32,
+    /// These three count only while the swarm is measuring. There is a relay for each input.
+    pub pieces: u64,
+    pub bytes: u64,
+    pub relays: Vec<Duration>,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Self) {
+        self.unbroken += other.unbroken;
+        self.mismatches += other.mismatches;
+        self.rounds += other.rounds;
+        self.pieces += other.pieces;
+        self.bytes += other.bytes;
+        self.relays.extend(other.relays);
+    }
+}
+
+struct Simulated {
+    cast: Arc<Cast>,
+    table: Arc<Table>,
+    link: Link,
+    world: World,
+    visit: Visit,
+    stand_in: StandIn,
+    tally: Tally,
+    phase: Phase,
+    has_arrived: bool,
+    has_given_up: bool,
+    is_broken: bool,
+    followed_at: Duration,
+}
+
+pub(super) async fn play(cast: Arc<Cast>, table: Arc<Table>, chair: u8) -> Tally {
+    let name = format!("swarm-{}-{chair}", table.number).parse().expect("a short name");
+    let token = cast.token.clone();
+    let (link, keeper) = Link::new(cast.server.clone(), Guest::bot(name), Arc::new(move |_| Ok(token.clone())), || {});
+    tokio::spawn(keeper);
+    let settings = RoomSettings { title: String::new(), seats: table.seats, wins_needed: 1, is_listed: true };
+    let code = format!("S{}", table.number).parse().expect("a short code");
+    let wish = Wish::Room { code, or_make: Some(RoomPlan { settings, rules: cast.rules.clone() }) };
+    let stand_in = StandIn::new(cast.bot.clone(), u64::from(table.number) << 32 | u64::from(chair) << 24, false);
+    let (mut world, mut visit) = (bare_world(), Visit::default());
+    visit.enter(&mut world, wish);
+    // Two people's machines do not keep step either.
+    let first_step = time::Instant::now() + STEP * u32::from(chair) / u32::from(table.seats);
+    let mut steps = time::interval_at(first_step, STEP);
+    steps.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    let (tally, phase, followed_at) = (Tally::default(), Phase::Gathering, Duration::ZERO);
+    let mut player = Simulated {
+        cast,
+        table,
+        link,
+        world,
+        visit,
+        stand_in,
+        tally,
+        phase,
+        followed_at,
+        has_arrived: false,
+        has_given_up: false,
+        is_broken: false,
+    };
+    while !player.is_done() {
+        let bytes_before = player.link.bytes_received;
+        tokio::select! {
+            biased;
+            event = player.link.next() => player.hear(event, bytes_before),
+            _ = steps.tick() => player.step(),
+        }
+    }
+    player.arrive();
+    Tally { unbroken: (!player.is_broken).into(), ..player.tally }
+}
+
+impl Simulated {
+    fn is_done(&self) -> bool {
+        let is_in_round = self.visit.round.as_ref().is_some_and(|round| round.outcome.is_none());
+        self.is_broken || self.phase == Phase::Ending && !is_in_round
+    }
+
+    fn arrive(&mut self) {
+        if !std::mem::replace(&mut self.has_arrived, true) {
+            self.cast.arrived.fetch_add(1, Relaxed);
+        }
+    }
+
+    fn hear(&mut self, event: LinkEvent, bytes_before: u64) {
+        if self.phase == Phase::Measuring {
+            self.tally.bytes += self.link.bytes_received - bytes_before;
+        }
+        match &event {
+            LinkEvent::Heard(ToClient::Played { round, seat, batch }) if !batch.inputs.is_empty() => {
+                let is_it =
+                    |write: &&Write| (write.round, write.seat, write.sealed) == (*round, (*seat).into(), batch.sealed);
+                let relay = self.table.writes().iter().rev().find(is_it).map(|write| write.at.elapsed());
+                let relays = relay.filter(|_| self.phase == Phase::Measuring).into_iter().cycle();
+                self.tally.relays.extend(relays.take(batch.inputs.len()));
+            }
+            LinkEvent::Dropped | LinkEvent::Failed(_) => self.is_broken = true,
+            _ => {}
+        }
+        self.visit.hear(&mut self.world, event);
+        for news in self.visit.take_news() {
+            match news {
+                News::RoundEnded(_) => {
+                    self.tally.rounds += 1;
+                    self.tally.mismatches +=
+                        u32::from(!self.visit.round.as_ref().is_some_and(|round| round.agrees(&self.world)));
+                }
+                News::Outside(_) | News::RoundCutShort(_) | News::Failed(_) => self.is_broken = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn step(&mut self) {
+        self.phase = *self.cast.phase.borrow();
+        let (now, pieces_before) = (self.link.now(), self.pieces());
+        self.is_broken |= self.stand_in.play(&mut self.world, &self.visit, now).is_err();
+        if self.phase == Phase::Measuring {
+            self.tally.pieces += u64::from(self.pieces() - pieces_before);
+        }
+        if self.visit.round.as_ref().is_some_and(|round| now > round.starts_at) {
+            self.arrive();
+        }
+        if self.phase != Phase::Ending {
+            self.stand_in.get_ready(&mut self.visit, now);
+        } else if !std::mem::replace(&mut self.has_given_up, true) {
+            self.visit.act(Act::GiveUp);
+        }
+        self.follow(now);
+        for message in self.visit.take_outgoing(&self.world, now) {
+            self.note_write(&message);
+            self.link.send(message);
+        }
+    }
+
+    fn pieces(&self) -> u32 {
+        self.visit.round.as_ref().and_then(Mirror::own_game).map_or(0, |game| game.view(&self.world).score.pieces)
+    }
+
+    fn follow(&mut self, now: Duration) {
+        if let Some(round) = self.visit.round.as_mut().filter(|_| now >= self.followed_at + FOLLOW_EVERY) {
+            self.followed_at = now;
+            round.follow(&mut self.world, now);
+            round.games().for_each(|game| game.clear_outbox(&mut self.world));
+        }
+    }
+
+    fn note_write(&self, message: &ToServer) {
+        // A relay that takes longer has long since cost its sender the connection.
+        const KEPT: Duration = Duration::from_secs(15);
+        if let (ToServer::Play { round, batch }, Some(seat)) =
+            (message, self.visit.round.as_ref().and_then(|round| round.own))
+            && !batch.inputs.is_empty()
+        {
+            let (mut writes, at) = (self.table.writes(), Instant::now());
+            writes.pop_front_if(|oldest| at - oldest.at > KEPT);
+            writes.push_back(Write { round: *round, seat, sealed: batch.sealed, at });
+        }
+    }
+}
