@@ -125,12 +125,13 @@ impl Mirror {
     pub(super) fn report(&mut self, world: &World, now: Duration) -> Option<ToServer> {
         let (game, sent) = self.own_game().zip(self.sent)?;
         let since = now.abs_diff(self.sent_at);
-        let has_ended = game.view(world).ending().is_some();
-        if game.now(world) <= sent || since < SEND_KEYS_EVERY && !has_ended {
+        // A playfield may have been played ahead of the clock.
+        let sealed = game.now(world).min(self.tick_at(now));
+        if sealed <= sent || since < SEND_KEYS_EVERY {
             return None;
         }
-        let batch = game.batch_after(world, sent);
-        if batch.inputs.is_empty() && since < SEAL_EVERY && !has_ended {
+        let batch = game.batch(world, sent, sealed);
+        if batch.inputs.is_empty() && since < SEAL_EVERY {
             return None;
         }
         self.sent = Some(batch.sealed);

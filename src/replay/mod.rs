@@ -28,9 +28,7 @@ pub(crate) use format::EXTENSION;
 pub(crate) use game::Game;
 pub use info::ReplayInfo;
 pub(crate) use limits::{MAX_ROUNDS, MAX_SEATS, Usage, holds_curves};
-#[cfg(test)]
-pub(crate) use peer::PeerInput;
-pub(crate) use peer::{Batch, Refusal};
+pub(crate) use peer::{Batch, PeerInput, Refusal};
 pub(crate) use playfield::Playfield;
 pub(crate) use script::{run_script_after, script_case_of};
 pub(crate) use tape::{Mark, Tape};

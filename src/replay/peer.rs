@@ -83,9 +83,9 @@ impl Batch {
 }
 
 impl Game {
-    /// What has been played since `after`.
-    pub fn batch_after(self, world: &World, after: Ticks) -> Batch {
-        let (sealed, log) = (self.now(world), &self.tape(world).inputs);
+    /// `sealed` must have been played.
+    pub fn batch(self, world: &World, after: Ticks, sealed: Ticks) -> Batch {
+        let log = &self.tape(world).inputs;
         let played = log[log.partition_point(|logged| logged.tick <= after)..].iter();
         let (mut previous, mut inputs) = (after, Vec::new());
         for logged in played.take_while(|logged| logged.tick <= sealed) {

@@ -1,32 +1,20 @@
 //! One simulated player of a swarm, and what it measures.
 
-use std::{
-    collections::VecDeque,
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::{AtomicU32, Ordering::Relaxed}}, time::{Duration, Instant}};
 
 use bevy::ecs::world::World;
-use tokio::{
-    sync::watch,
-    time::{self, MissedTickBehavior},
-};
+use tokio::{sync::watch, time::{self, MissedTickBehavior}};
 
-use crate::{
-    bot::{Opponent, Player},
-    data::Library,
-    net::*,
-    rules::{Rules, Ticks},
-    sim::bare_world,
-};
+use crate::{bot::{Opponent, Player}, data::Library, net::*, replay::PeerInput, rules::{Rules, Ticks}, sim::{Button, bare_world}};
+
+
+
 
 /// As often as the game sends keys.
 const STEP: Duration = Duration::from_millis(51);
-/// The others' boards are only checked, so they need not move smoothly.
-const FOLLOW_EVERY: Duration = Duration::from_secs(1);
+/// Nobody looks at the boards, and playing a thousand of them in small steps would take a whole core.
+/// The server gets the same messages either way.
+const PLAY_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -52,8 +40,8 @@ impl Cast {
         let mut bot = Opponent::find(&library, "3").expect("a shipped bot");
         // Two pieces a second, with little search: it is the server that is measured.
         bot.player = Player {
-            reaction_ms: 110,
-            thinking_ms: 110,
+            reaction_ms: 140,
+            thinking_ms: 135,
             taps_per_second: 8.0,
             previews: 0,
             tucks: false,
@@ -140,7 +128,8 @@ pub(super) async fn play(cast: Arc<Cast>, table: Arc<Table>, chair: u8) -> Tally
     let settings = RoomSettings { title: String::new(), seats: table.seats, wins_needed: 1, is_listed: true };
     let code = format!("S{}", table.number).parse().expect("a short code");
     let wish = Wish::Room { code, or_make: Some(RoomPlan { settings, rules: cast.rules.clone() }) };
-    let stand_in = StandIn::new(cast.bot.clone(), u64::from(table.number) << 32 | u64::from(chair) << 24, false);
+    let mut stand_in = StandIn::new(cast.bot.clone(), u64::from(table.number) << 32 | u64::from(chair) << 24, false);
+stand_in.lead = PLAY_EVERY;
     let (mut world, mut visit) = (bare_world(), Visit::default());
     visit.enter(&mut world, wish);
     // Two people's machines do not keep step either.
@@ -217,11 +206,8 @@ impl Simulated {
 
     fn step(&mut self) {
         self.phase = *self.cast.phase.borrow();
-        let (now, pieces_before) = (self.link.now(), self.pieces());
+        let now = self.link.now();
         self.is_broken |= self.stand_in.play(&mut self.world, &self.visit, now).is_err();
-        if self.phase == Phase::Measuring {
-            self.tally.pieces += u64::from(self.pieces() - pieces_before);
-        }
         if self.visit.round.as_ref().is_some_and(|round| now > round.starts_at) {
             self.arrive();
         }
@@ -233,19 +219,23 @@ impl Simulated {
         self.follow(now);
         for message in self.visit.take_outgoing(&self.world, now) {
             self.note_write(&message);
+self.count_pieces(&message);
             self.link.send(message);
         }
     }
 
-    fn pieces(&self) -> u32 {
-        self.visit.round.as_ref().and_then(Mirror::own_game).map_or(0, |game| game.view(&self.world).score.pieces)
-    }
-
     fn follow(&mut self, now: Duration) {
-        if let Some(round) = self.visit.round.as_mut().filter(|_| now >= self.followed_at + FOLLOW_EVERY) {
+        if let Some(round) = self.visit.round.as_mut().filter(|_| now >= self.followed_at + PLAY_EVERY) {
             self.followed_at = now;
             round.follow(&mut self.world, now);
             round.games().for_each(|game| game.clear_outbox(&mut self.world));
+        }
+    }
+
+    fn count_pieces(&mut self, message: &ToServer) {
+        if let (ToServer::Play { batch, .. }, Phase::Measuring) = (message, self.phase) {
+            let drops = batch.inputs.iter().filter(|(_, input)| *input == PeerInput::Press(Button::HardDrop));
+            self.tally.pieces += drops.count() as u64;
         }
     }
 

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     bot::Pilot,
     replay::{Batch, Game, Refusal, Usage},
-    rules::{Rules, Ticks},
+    rules::Ticks,
     sim::{Edit, Ending, FieldView, Input, Logged, Offer, Setup, bare_world},
 };
 
@@ -22,10 +22,10 @@ pub(crate) struct Referee {
     seats: Vec<Seat>,
     /// For each seat, the offers that are not in its log yet.
     untaken: Vec<VecDeque<Offer>>,
-    attacks: Attacks,
-    rules: Rules,
+    usages: Vec<Usage>,
+attacks: Attacks,
     cap: Cap,
-    is_over: bool,
+is_over: bool,
 }
 
 impl Referee {
@@ -38,9 +38,10 @@ impl Referee {
         let seats = Seat::all_of(seats.into_iter().map(start).collect());
         let attacks = Attacks::new(&first.rules, first.seed, seats.len());
         let untaken = vec![VecDeque::new(); seats.len()];
-        let mut referee = Self { world, seats, untaken, attacks, rules: first.rules, cap, is_over: false };
-        referee.take_stock();
-        referee
+        let usages = vec![Usage::default(); seats.len()];
+let mut referee = Self { world, seats, untaken, usages, attacks, cap, is_over: false };
+        (0..referee.seats.len()).for_each(|seat| referee.take_stock(seat));
+referee
     }
 
     pub fn seats(&self) -> &[Seat] {
@@ -60,11 +61,11 @@ impl Referee {
     }
 
     pub fn usage(&self, seat: usize) -> Usage {
-        self.seats[seat].game.tape(&self.world).usage()
-    }
+        self.usages[seat]
+}
 
     pub fn batch_after(&self, seat: usize, tick: Ticks) -> Batch {
-        self.seats[seat].game.batch_after(&self.world, tick)
+        self.seats[seat].game.batch(&self.world, tick, self.sealed(seat))
     }
 
     /// Oldest first.
@@ -113,7 +114,7 @@ impl Referee {
         let is_playing = !self.is_over && self.seats[seat].is_in();
         if is_playing {
             self.seats[seat].forfeit = Some(why);
-            self.take_stock();
+            self.take_stock(seat);
         }
         is_playing
     }
@@ -132,15 +133,16 @@ impl Referee {
         for dispatch in &dispatches {
             self.untaken[dispatch.target].push_back(dispatch.offer);
         }
-        self.take_stock();
+        self.take_stock(seat);
         dispatches
     }
 
-    fn take_stock(&mut self) {
-        for seat in &mut self.seats {
-            seat.note_whether_out(&self.world);
-        }
-        self.is_over = !self.seats.iter().any(Seat::is_in) || self.is_won() || self.is_capped();
+    /// Reads only the seat that has changed while it can: with many rooms, every playfield is far from the cache.
+    fn take_stock(&mut self, seat: usize) {
+        self.seats[seat].note_whether_out(&self.world);
+        self.usages[seat] = self.seats[seat].game.tape(&self.world).usage();
+        let is_decided = !self.seats.iter().all(Seat::is_in) && (!self.seats.iter().any(Seat::is_in) || self.is_won());
+        self.is_over = is_decided || self.is_capped(seat);
         note_placings(&self.world, &mut self.seats, self.is_over);
     }
 
@@ -157,12 +159,10 @@ impl Referee {
         is_one_side_left(&self.seats) && playing().any(|seat| self.sealed(seat) >= last_top_out)
     }
 
-    fn is_capped(&self) -> bool {
-        let last_tick = self.rules.rate().tick_at(self.cap.seconds);
-        let is_at_cap =
-            |seat: usize| self.sealed(seat) >= last_tick || self.field(seat).score.pieces >= self.cap.pieces;
-        let usage: Usage = (0..self.seats.len()).map(|seat| self.usage(seat)).sum();
-        usage.is_nearly_full() || (0..self.seats.len()).any(is_at_cap)
+    fn is_capped(&self, seat: usize) -> bool {
+        let field = self.field(seat);
+        let is_at_cap = field.seconds() >= self.cap.seconds || field.score.pieces >= self.cap.pieces;
+        is_at_cap || self.usages.iter().copied().sum::<Usage>().is_nearly_full()
     }
 }
 
