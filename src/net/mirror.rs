@@ -14,9 +14,9 @@ use crate::{
 
 const SEND_KEYS_EVERY: Duration = Duration::from_millis(50);
 /// With no new key, the others need only to hear that time goes on.
-const SEAL_EVERY: Duration = Duration::from_millis(100);
+const SEAL_EVERY: Duration = Duration::from_millis(200);
 /// Another playfield that has fallen this far behind what is known of it jumps ahead.
-const MOST_IN_HAND: Duration = Duration::from_millis(600);
+const MOST_IN_HAND: Duration = Duration::from_millis(700);
 /// Play that one call may catch up on, so that coming in late does not freeze the window.
 const CATCH_UP_SECONDS: u32 = 20;
 

@@ -16,9 +16,9 @@ pub(crate) struct StandIn {
     /// Whether it thinks off the caller's thread.
     is_threaded: bool,
     /// How far ahead of the clock it plays at a time. Its keys are still sent when they are due.
-pub lead: Duration,
-/// With the time up to which it has played.
-pilot: Option<(RoundNumber, Pilot, Duration)>,
+    pub lead: Duration,
+    /// With the time up to which it has played.
+    pilot: Option<(RoundNumber, Pilot, Duration)>,
     asked_at: Option<Duration>,
 }
 

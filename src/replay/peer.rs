@@ -65,6 +65,16 @@ pub(crate) enum Refusal {
 }
 
 impl Batch {
+    /// `log` begins past `after`, and may go on past `sealed`.
+    pub fn of(log: &[Logged], after: Ticks, sealed: Ticks) -> Self {
+        let (mut previous, mut inputs) = (after, Vec::new());
+        for logged in log.iter().take_while(|logged| logged.tick <= sealed) {
+            let Some(input) = PeerInput::of(&logged.input) else { continue };
+            inputs.push((logged.tick - previous, input));
+            previous = logged.tick;
+        }
+        Self { after, sealed, inputs }
+    }
     /// The inputs that a log lacks, if it is sealed up to `known`. So a batch may come any number of times.
     pub fn news(&self, known: Ticks) -> Result<Vec<Logged>, Refusal> {
         if self.after > known {
@@ -83,17 +93,9 @@ impl Batch {
 }
 
 impl Game {
-    /// `sealed` must have been played.
     pub fn batch(self, world: &World, after: Ticks, sealed: Ticks) -> Batch {
         let log = &self.tape(world).inputs;
-        let played = log[log.partition_point(|logged| logged.tick <= after)..].iter();
-        let (mut previous, mut inputs) = (after, Vec::new());
-        for logged in played.take_while(|logged| logged.tick <= sealed) {
-            let Some(input) = PeerInput::of(&logged.input) else { continue };
-            inputs.push((logged.tick - previous, input));
-            previous = logged.tick;
-        }
-        Batch { after, sealed, inputs }
+        Batch::of(&log[log.partition_point(|logged| logged.tick <= after)..], after, sealed)
     }
 }
 

@@ -1,14 +1,28 @@
 //! One simulated player of a swarm, and what it measures.
 
-use std::{collections::VecDeque, sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::{AtomicU32, Ordering::Relaxed}}, time::{Duration, Instant}};
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
 
 use bevy::ecs::world::World;
-use tokio::{sync::watch, time::{self, MissedTickBehavior}};
+use tokio::{
+    sync::watch,
+    time::{self, MissedTickBehavior},
+};
 
-use crate::{bot::{Opponent, Player}, data::Library, net::*, replay::PeerInput, rules::{Rules, Ticks}, sim::{Button, bare_world}};
-
-
-
+use crate::{
+    bot::{Opponent, Player},
+    data::Library,
+    net::*,
+    replay::PeerInput,
+    rules::{Rules, Ticks},
+    sim::{Button, bare_world},
+};
 
 /// As often as the game sends keys.
 const STEP: Duration = Duration::from_millis(51);
@@ -129,7 +143,7 @@ pub(super) async fn play(cast: Arc<Cast>, table: Arc<Table>, chair: u8) -> Tally
     let code = format!("S{}", table.number).parse().expect("a short code");
     let wish = Wish::Room { code, or_make: Some(RoomPlan { settings, rules: cast.rules.clone() }) };
     let mut stand_in = StandIn::new(cast.bot.clone(), u64::from(table.number) << 32 | u64::from(chair) << 24, false);
-stand_in.lead = PLAY_EVERY;
+    stand_in.lead = PLAY_EVERY;
     let (mut world, mut visit) = (bare_world(), Visit::default());
     visit.enter(&mut world, wish);
     // Two people's machines do not keep step either.
@@ -219,7 +233,7 @@ impl Simulated {
         self.follow(now);
         for message in self.visit.take_outgoing(&self.world, now) {
             self.note_write(&message);
-self.count_pieces(&message);
+            self.count_pieces(&message);
             self.link.send(message);
         }
     }

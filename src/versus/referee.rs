@@ -20,12 +20,14 @@ use crate::{
 pub(crate) struct Referee {
     world: World,
     seats: Vec<Seat>,
+    /// For each seat, the tick that its log is complete up to. It may not have been played that far yet.
+    sealed: Vec<Ticks>,
     /// For each seat, the offers that are not in its log yet.
     untaken: Vec<VecDeque<Offer>>,
     usages: Vec<Usage>,
-attacks: Attacks,
+    attacks: Attacks,
     cap: Cap,
-is_over: bool,
+    is_over: bool,
 }
 
 impl Referee {
@@ -38,10 +40,10 @@ impl Referee {
         let seats = Seat::all_of(seats.into_iter().map(start).collect());
         let attacks = Attacks::new(&first.rules, first.seed, seats.len());
         let untaken = vec![VecDeque::new(); seats.len()];
-        let usages = vec![Usage::default(); seats.len()];
-let mut referee = Self { world, seats, untaken, usages, attacks, cap, is_over: false };
+        let (sealed, usages) = (vec![Ticks::ZERO; seats.len()], vec![Usage::default(); seats.len()]);
+        let mut referee = Self { world, seats, sealed, untaken, usages, attacks, cap, is_over: false };
         (0..referee.seats.len()).for_each(|seat| referee.take_stock(seat));
-referee
+        referee
     }
 
     pub fn seats(&self) -> &[Seat] {
@@ -57,12 +59,16 @@ referee
     }
 
     pub fn sealed(&self, seat: usize) -> Ticks {
+        self.sealed[seat]
+    }
+
+    fn reached(&self, seat: usize) -> Ticks {
         self.seats[seat].game.now(&self.world)
     }
 
     pub fn usage(&self, seat: usize) -> Usage {
         self.usages[seat]
-}
+    }
 
     pub fn batch_after(&self, seat: usize, tick: Ticks) -> Batch {
         self.seats[seat].game.batch(&self.world, tick, self.sealed(seat))
@@ -77,23 +83,28 @@ referee
         self.seats[seat].entrant.targeting = targeting;
     }
 
-    /// Plays what is new in a seat's batch, and returns the attacks that come of it. A batch that is refused changes nothing.
-    pub fn play_batch(&mut self, seat: usize, batch: &Batch) -> Result<Vec<Dispatch>, Refusal> {
-        if self.is_over || !self.seats[seat].is_in() {
-            return Ok(Vec::new());
-        }
-        let news = batch.news(self.sealed(seat))?;
+    /// Logs what `Batch::news` has found new for a seat, or changes nothing.
+    pub fn log(&mut self, seat: usize, news: &[Logged], sealed: Ticks) -> Result<(), Refusal> {
         let taken: Vec<Offer> = news.iter().filter_map(offer_in).collect();
         if !self.untaken[seat].iter().take(taken.len()).eq(&taken) {
             return Err(Refusal::NotOnOffer);
         }
         self.untaken[seat].drain(..taken.len());
-        let game = self.seats[seat].game;
         for Logged { tick, input } in news {
-            game.push(&mut self.world, tick, input);
+            self.seats[seat].game.push(&mut self.world, *tick, input.clone());
         }
-        game.advance(&mut self.world, batch.sealed);
-        Ok(self.deal_with_locks(seat))
+        self.usages[seat].inputs += news.len();
+        self.sealed[seat] = self.sealed[seat].max(sealed);
+        Ok(())
+    }
+
+    /// Plays a seat as far as it is sealed, and returns the attacks that come of it.
+    pub fn play(&mut self, seat: usize) -> Vec<Dispatch> {
+        if self.is_over || !self.seats[seat].is_in() {
+            return Vec::new();
+        }
+        self.seats[seat].game.advance(&mut self.world, self.sealed[seat]);
+        self.deal_with_locks(seat)
     }
 
     /// Lets a bot on this machine play its seat up to `tick`.
@@ -106,6 +117,7 @@ referee
             game.push(&mut self.world, Ticks::ZERO, Input::Edit(Edit::Offer(offer)));
         }
         self.seats[seat].forfeit = pilot.play(&mut self.world, game, tick, u32::MAX).err();
+        self.sealed[seat] = self.reached(seat);
         self.deal_with_locks(seat)
     }
 
@@ -150,13 +162,13 @@ referee
     fn is_won(&self) -> bool {
         let all = || 0..self.seats.len();
         let playing = || all().filter(|&seat| self.seats[seat].is_in());
-        let ended = |seat: usize| Some((self.field(seat).ending()?, self.sealed(seat)));
+        let ended = |seat: usize| Some((self.field(seat).ending()?, self.reached(seat)));
         let first_goal = all().filter_map(ended).filter(|end| end.0 == Ending::Goal).map(|end| end.1).min();
         if let Some(tick) = first_goal {
-            return playing().all(|seat| self.sealed(seat) >= tick);
+            return playing().all(|seat| self.reached(seat) >= tick);
         }
         let last_top_out = all().filter_map(ended).map(|end| end.1).max().unwrap_or_default();
-        is_one_side_left(&self.seats) && playing().any(|seat| self.sealed(seat) >= last_top_out)
+        is_one_side_left(&self.seats) && playing().any(|seat| self.reached(seat) >= last_top_out)
     }
 
     fn is_capped(&self, seat: usize) -> bool {

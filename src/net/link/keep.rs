@@ -88,7 +88,7 @@ impl Keeper {
         while self.to_send.try_recv().is_ok() {}
         self.report(LinkEvent::Heard(welcome), 0).await;
         self.report(LinkEvent::Connected { server: server.clone() }, 0).await;
-        let (mut last_heard, mut watchdog) = (Instant::now(), time::interval(Duration::from_secs(1)));
+        let (mut last_heard, mut watchdog) = (Instant::now(), time::interval(PING_EVERY));
         loop {
             let parting = tokio::select! {
                 biased;

@@ -9,9 +9,12 @@ use crate::{
     replay::Batch,
     rules::{Rules, TickRate, Ticks},
     server::limits::{INPUTS, LAGGING_BEHIND, MAX_AHEAD, PASSES, ROUND_CAP, TAKE_OFFER_WITHIN},
-    sim::{Edit, Input, Setup},
-    versus::{Dispatch, Entrant, Referee, Targeting},
+    sim::{Button, Edit, Input, Logged, Setup},
+    versus::{Dispatch, Entrant, Referee, Seat, Targeting},
 };
+
+/// A piece that locks with no hard drop is noticed within about this long.
+const PLAY_EVERY: Duration = Duration::from_millis(400);
 
 pub(super) struct LiveRound {
     pub number: RoundNumber,
@@ -32,6 +35,8 @@ pub(super) struct LiveSeat {
     pub card: SeatCard,
     pub standing: Standing,
     pilot: Option<Pilot>,
+    /// How far its playfield has been played here.
+    played: Ticks,
     offers_made: u32,
     /// For each offer that it has not taken.
     deadlines: VecDeque<Deadline>,
@@ -65,6 +70,7 @@ impl LiveRound {
                 card,
                 standing: Standing::default(),
                 pilot,
+                played: Ticks::ZERO,
                 offers_made: 0,
                 deadlines: VecDeque::new(),
             });
@@ -120,50 +126,67 @@ impl LiveRound {
         if batch.after > before {
             return Ok(());
         }
-        self.check(seat, batch, now)?;
-        let dispatches = self.referee.play_batch(seat, batch).map_err(|_| Reason::Junk)?;
-        self.pass_on(seat, before, &dispatches, now);
+        let news = batch.news(before).map_err(|_| Reason::Junk)?;
+        self.check(seat, &news, batch.sealed, now)?;
+        self.referee.log(seat, &news, batch.sealed).map_err(|_| Reason::Junk)?;
+        self.pass_on(seat, Batch::of(&news, before, batch.sealed));
+        if self.is_worth_playing(seat, &news) {
+            self.play_seat(seat, now);
+        }
         self.note_lag(seat, now);
         let seconds = self.rate.whole_seconds(self.referee.sealed(seat));
         if self.referee.usage(seat).passes > PASSES.after(seconds) { Err(Reason::TooMuchWork) } else { Ok(()) }
     }
 
-    /// Holds a batch to the clock and the limits, before any of it is played.
-    fn check(&self, seat: usize, batch: &Batch, now: Duration) -> Result<(), Reason> {
-        if batch.sealed > self.tick_at(now + MAX_AHEAD) {
+    /// Holds a batch to the clock and the limits, before any of it is logged.
+    fn check(&self, seat: usize, news: &[Logged], sealed: Ticks, now: Duration) -> Result<(), Reason> {
+        if sealed > self.tick_at(now + MAX_AHEAD) {
             return Err(Reason::FastClock);
         }
-        let news = batch.news(self.referee.sealed(seat)).map_err(|_| Reason::Junk)?;
-        let allowed = INPUTS.after(self.rate.whole_seconds(batch.sealed.max(self.referee.sealed(seat))));
-        let seat_state = &self.seats[seat];
-        if (self.referee.usage(seat).inputs + news.len()) as u64 > allowed + u64::from(seat_state.offers_made) {
+        let LiveSeat { offers_made, deadlines, .. } = &self.seats[seat];
+        let allowed = INPUTS.after(self.rate.whole_seconds(sealed.max(self.referee.sealed(seat))));
+        if (self.referee.usage(seat).inputs + news.len()) as u64 > allowed + u64::from(*offers_made) {
             return Err(Reason::Flood);
         }
         let takes = news.iter().filter(|logged| matches!(logged.input, Input::Edit(Edit::Offer(_))));
-        let taken_at = takes.map(|logged| logged.tick).chain(std::iter::repeat(batch.sealed));
-        match seat_state.deadlines.iter().zip(taken_at).any(|(deadline, tick)| tick > deadline.take_by) {
-            true => Err(Reason::Overdue),
-            false => Ok(()),
+        let taken_at = takes.map(|logged| logged.tick).chain(std::iter::repeat(sealed));
+        if deadlines.iter().zip(taken_at).any(|(deadline, tick)| tick > deadline.take_by) {
+            Err(Reason::Overdue)
+        } else {
+            Ok(())
         }
     }
 
-    fn pass_on(&mut self, seat: usize, after: Ticks, dispatches: &[Dispatch], now: Duration) {
-        let (round, batch) = (self.number, self.referee.batch_after(seat, after));
-        if batch.sealed > after {
-            self.messages
-                .push((ToClient::Played { round, seat: seat as u8, batch }, Some(self.seats[seat].card.member)));
-        }
-        let deadlines = &mut self.seats[seat].deadlines;
+    /// Most batches only move a piece, and playing several at once costs little more than playing one.
+    fn is_worth_playing(&self, seat: usize, news: &[Logged]) -> bool {
+        let may_attack = news.iter().any(|logged| logged.input == Input::Press(Button::HardDrop));
+        let may_end_the_round = !self.referee.seats().iter().all(Seat::is_in);
+        let unplayed = self.referee.sealed(seat) - self.seats[seat].played;
+        may_attack || may_end_the_round || self.rate.time_of(unplayed) >= PLAY_EVERY
+    }
+
+    fn play_seat(&mut self, seat: usize, now: Duration) {
+        self.seats[seat].played = self.referee.sealed(seat);
+        let dispatches = self.referee.play(seat);
+        self.offer(&dispatches, now);
+    }
+
+    fn pass_on(&mut self, seat: usize, batch: Batch) {
+        let LiveSeat { card, deadlines, .. } = &mut self.seats[seat];
         deadlines.drain(..deadlines.len() - self.referee.untaken(seat).len());
-        let take_by = self.tick_at(now + TAKE_OFFER_WITHIN);
+        if batch.sealed > batch.after {
+            self.messages.push((ToClient::Played { round: self.number, seat: seat as u8, batch }, Some(card.member)));
+        }
+    }
+
+    fn offer(&mut self, dispatches: &[Dispatch], now: Duration) {
+        let (round, take_by) = (self.number, self.tick_at(now + TAKE_OFFER_WITHIN));
         for &Dispatch { attacker, target, offer } in dispatches {
             let number = self.seats[target].offers_made;
             self.seats[target].offers_made += 1;
             self.seats[target].deadlines.push_back(Deadline { offered_at: now, take_by });
-            self.messages.push((
-                ToClient::Offered { round, attacker: attacker as u8, target: target as u8, number, offer },
-                None,
-            ));
+            let (attacker, target) = (attacker as u8, target as u8);
+            self.messages.push((ToClient::Offered { round, attacker, target, number, offer }, None));
         }
     }
 
@@ -183,7 +206,11 @@ impl LiveRound {
                 && let Some(pilot) = &mut self.seats[seat].pilot
             {
                 let dispatches = self.referee.play_bot(seat, pilot, due);
-                self.pass_on(seat, before, &dispatches, now);
+                self.pass_on(seat, self.referee.batch_after(seat, before));
+                self.offer(&dispatches, now);
+            } else if self.seats[seat].played < before && self.behind(seat, now) > PLAY_EVERY {
+                // Nothing more comes from a playfield that has topped out.
+                self.play_seat(seat, now);
             }
             self.note_lag(seat, now);
             let LiveSeat { card, deadlines, .. } = &self.seats[seat];
