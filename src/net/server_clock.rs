@@ -12,6 +12,12 @@ const READINGS_KEPT: usize = 16;
 pub(super) struct ServerClock {
     /// What the server's clock said, and when that was heard.
     readings: VecDeque<(Duration, Instant)>,
+    /// The one that was delayed least. So this clock is a little behind, and never ahead.
+    best: Option<(Duration, Instant)>,
+}
+
+fn time_by((said, heard): (Duration, Instant), instant: Instant) -> Duration {
+    said.saturating_add(instant.duration_since(heard))
 }
 
 impl ServerClock {
@@ -19,13 +25,13 @@ impl ServerClock {
         if self.readings.len() == READINGS_KEPT {
             self.readings.pop_front();
         }
-        self.readings.push_back((said, heard));
+        // A false server must not be able to make sums of times overflow.
+        self.readings.push_back((said.min(Duration::MAX / 4), heard));
+        self.best = self.readings.iter().copied().max_by_key(|&reading| time_by(reading, heard));
     }
 
-    /// Goes by the reading that was delayed least. So it is a little behind, and never ahead.
     pub fn at(&self, instant: Instant) -> Duration {
-        let by_each = self.readings.iter().map(|&(said, heard)| said.saturating_add(instant.duration_since(heard)));
-        by_each.max().unwrap_or_default()
+        self.best.map_or(Duration::ZERO, |reading| time_by(reading, instant))
     }
 }
 

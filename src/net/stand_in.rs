@@ -15,16 +15,13 @@ pub(crate) struct StandIn {
     seed: u64,
     /// Whether it thinks off the caller's thread.
     is_threaded: bool,
-    /// How far ahead of the clock it plays at a time. Its keys are still sent when they are due.
-    pub lead: Duration,
-    /// With the time up to which it has played.
-    pilot: Option<(RoundNumber, Pilot, Duration)>,
+    pilot: Option<(RoundNumber, Pilot)>,
     asked_at: Option<Duration>,
 }
 
 impl StandIn {
     pub fn new(bot: Opponent, seed: u64, is_threaded: bool) -> Self {
-        Self { bot, seed, is_threaded, lead: Duration::ZERO, pilot: None, asked_at: None }
+        Self { bot, seed, is_threaded, pilot: None, asked_at: None }
     }
 
     pub fn get_ready(&mut self, visit: &mut Visit, now: Duration) {
@@ -43,18 +40,15 @@ impl StandIn {
         let Some((round, game)) = visit.round.as_ref().and_then(|round| Some((round, round.own_game()?))) else {
             return Ok(());
         };
-        let (_, pilot, played_to) = match &mut self.pilot {
-            Some(current) if current.0 == round.number => current,
+        let pilot = match &mut self.pilot {
+            Some((number, pilot)) if *number == round.number => pilot,
             stale => {
-                let seed = self.seed.wrapping_add(round.number.0.into());
-                stale.insert((round.number, self.bot.pilot(&round.rules, seed, self.is_threaded)?, Duration::ZERO))
+                let pilot =
+                    self.bot.pilot(&round.rules, self.seed.wrapping_add(round.number.0.into()), self.is_threaded)?;
+                &mut stale.insert((round.number, pilot)).1
             }
         };
-        if now < *played_to {
-            return Ok(());
-        }
-        *played_to = now + self.lead;
-        pilot.play(world, game, round.own_tick_due(world, *played_to), u32::MAX)?;
+        pilot.play(world, game, round.own_tick_due(world, now), u32::MAX)?;
         game.clear_outbox(world);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::VecDeque,
+    f64::consts::GOLDEN_RATIO,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU32, Ordering::Relaxed},
@@ -10,10 +11,7 @@ use std::{
 };
 
 use bevy::ecs::world::World;
-use tokio::{
-    sync::watch,
-    time::{self, MissedTickBehavior},
-};
+use tokio::{sync::watch, time};
 
 use crate::{
     bot::{Opponent, Player},
@@ -24,11 +22,11 @@ use crate::{
     sim::{Button, bare_world},
 };
 
-/// As often as the game sends keys.
-const STEP: Duration = Duration::from_millis(51);
-/// Nobody looks at the boards, and playing a thousand of them in small steps would take a whole core.
-/// The server gets the same messages either way.
-const PLAY_EVERY: Duration = Duration::from_secs(1);
+/// As often as the game looks for keys to send.
+const STEP: Duration = Duration::from_millis(50);
+/// A player plays this many steps at a time, ahead of the clock, and then sends each step's message when
+/// it is due. The server gets the same as from a window, and the swarm leaves it the machine.
+const STEPS_AHEAD: u32 = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -129,48 +127,24 @@ struct Simulated {
     tally: Tally,
     phase: Phase,
     has_arrived: bool,
-    has_given_up: bool,
     is_broken: bool,
-    followed_at: Duration,
+    /// With the server's time at which each is due.
+    unsent: VecDeque<(Duration, ToServer)>,
+    /// The others' batches, until the next time that it plays.
+    unheard: Vec<LinkEvent>,
+    played_to: Duration,
 }
 
 pub(super) async fn play(cast: Arc<Cast>, table: Arc<Table>, chair: u8) -> Tally {
-    let name = format!("swarm-{}-{chair}", table.number).parse().expect("a short name");
-    let token = cast.token.clone();
-    let (link, keeper) = Link::new(cast.server.clone(), Guest::bot(name), Arc::new(move |_| Ok(token.clone())), || {});
-    tokio::spawn(keeper);
-    let settings = RoomSettings { title: String::new(), seats: table.seats, wins_needed: 1, is_listed: true };
-    let code = format!("S{}", table.number).parse().expect("a short code");
-    let wish = Wish::Room { code, or_make: Some(RoomPlan { settings, rules: cast.rules.clone() }) };
-    let mut stand_in = StandIn::new(cast.bot.clone(), u64::from(table.number) << 32 | u64::from(chair) << 24, false);
-    stand_in.lead = PLAY_EVERY;
-    let (mut world, mut visit) = (bare_world(), Visit::default());
-    visit.enter(&mut world, wish);
-    // Two people's machines do not keep step either.
-    let first_step = time::Instant::now() + STEP * u32::from(chair) / u32::from(table.seats);
-    let mut steps = time::interval_at(first_step, STEP);
-    steps.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    let (tally, phase, followed_at) = (Tally::default(), Phase::Gathering, Duration::ZERO);
-    let mut player = Simulated {
-        cast,
-        table,
-        link,
-        world,
-        visit,
-        stand_in,
-        tally,
-        phase,
-        followed_at,
-        has_arrived: false,
-        has_given_up: false,
-        is_broken: false,
-    };
+    let mut player = Simulated::new(cast, table, chair);
+    let alarm = time::sleep(Duration::ZERO);
+    tokio::pin!(alarm);
     while !player.is_done() {
         let bytes_before = player.link.bytes_received;
         tokio::select! {
             biased;
             event = player.link.next() => player.hear(event, bytes_before),
-            _ = steps.tick() => player.step(),
+            () = &mut alarm => alarm.as_mut().reset(time::Instant::now() + player.step()),
         }
     }
     player.arrive();
@@ -178,6 +152,36 @@ pub(super) async fn play(cast: Arc<Cast>, table: Arc<Table>, chair: u8) -> Tally
 }
 
 impl Simulated {
+    fn new(cast: Arc<Cast>, table: Arc<Table>, chair: u8) -> Self {
+        let (name, token) =
+            (format!("swarm-{}-{chair}", table.number).parse().expect("a short name"), cast.token.clone());
+        let (link, keeper) =
+            Link::new(cast.server.clone(), Guest::bot(name), Arc::new(move |_| Ok(token.clone())), || {});
+        tokio::spawn(keeper);
+        let settings = RoomSettings { title: String::new(), seats: table.seats, wins_needed: 1, is_listed: true };
+        let code = format!("S{}", table.number).parse().expect("a short code");
+        let (mut world, mut visit) = (bare_world(), Visit::default());
+        // Spreads any number of players evenly over a second.
+        let played_to =
+            Duration::from_secs_f64((f64::from(table.number * 2 + u32::from(chair)) * GOLDEN_RATIO).fract());
+        visit.enter(&mut world, Wish::Room { code, or_make: Some(RoomPlan { settings, rules: cast.rules.clone() }) });
+        Self {
+            stand_in: StandIn::new(cast.bot.clone(), u64::from(table.number) << 32 | u64::from(chair) << 24, false),
+            tally: Tally::default(),
+            phase: Phase::Gathering,
+            has_arrived: false,
+            is_broken: false,
+            unsent: VecDeque::new(),
+            unheard: Vec::new(),
+            played_to,
+            cast,
+            table,
+            link,
+            world,
+            visit,
+        }
+    }
+
     fn is_done(&self) -> bool {
         let is_in_round = self.visit.round.as_ref().is_some_and(|round| round.outcome.is_none());
         self.is_broken || self.phase == Phase::Ending && !is_in_round
@@ -204,7 +208,17 @@ impl Simulated {
             LinkEvent::Dropped | LinkEvent::Failed(_) => self.is_broken = true,
             _ => {}
         }
-        self.visit.hear(&mut self.world, event);
+        let can_wait = matches!(event, LinkEvent::Heard(ToClient::Played { .. } | ToClient::Ping { .. }));
+        self.unheard.push(event);
+        if !can_wait {
+            self.catch_up();
+        }
+    }
+
+    fn catch_up(&mut self) {
+        for event in self.unheard.drain(..) {
+            self.visit.hear(&mut self.world, event);
+        }
         for news in self.visit.take_news() {
             match news {
                 News::RoundEnded(_) => {
@@ -218,31 +232,45 @@ impl Simulated {
         }
     }
 
-    fn step(&mut self) {
-        self.phase = *self.cast.phase.borrow();
+    /// Sends what is due, and returns how long it can sleep.
+    fn step(&mut self) -> Duration {
+        if self.visit.server.is_none() {
+            return STEP;
+        }
         let now = self.link.now();
-        self.is_broken |= self.stand_in.play(&mut self.world, &self.visit, now).is_err();
-        if self.visit.round.as_ref().is_some_and(|round| now > round.starts_at) {
-            self.arrive();
-        }
-        if self.phase != Phase::Ending {
-            self.stand_in.get_ready(&mut self.visit, now);
-        } else if !std::mem::replace(&mut self.has_given_up, true) {
-            self.visit.act(Act::GiveUp);
-        }
-        self.follow(now);
-        for message in self.visit.take_outgoing(&self.world, now) {
+        while let Some((_, message)) = self.unsent.pop_front_if(|(due, _)| *due <= now) {
             self.note_write(&message);
             self.count_pieces(&message);
             self.link.send(message);
         }
+        if now >= self.played_to {
+            self.play_ahead(now);
+        }
+        self.unsent.front().map_or(self.played_to, |(due, _)| *due).saturating_sub(now)
     }
 
-    fn follow(&mut self, now: Duration) {
-        if let Some(round) = self.visit.round.as_mut().filter(|_| now >= self.followed_at + PLAY_EVERY) {
-            self.followed_at = now;
-            round.follow(&mut self.world, now);
-            round.games().for_each(|game| game.clear_outbox(&mut self.world));
+    fn play_ahead(&mut self, now: Duration) {
+        self.phase = *self.cast.phase.borrow();
+        self.catch_up();
+        // Each keeps its own place in the second, or players who were held up together would stay in a bunch.
+        let stretch = STEP * STEPS_AHEAD;
+        while self.played_to <= now {
+            self.played_to += stretch;
+        }
+        self.is_broken |= self.stand_in.play(&mut self.world, &self.visit, self.played_to).is_err();
+        if self.phase != Phase::Ending {
+            self.stand_in.get_ready(&mut self.visit, now);
+        } else if self.visit.round.as_ref().is_some_and(|round| round.outcome.is_none()) {
+            self.visit.act(Act::GiveUp);
+        }
+        for due in (1..=STEPS_AHEAD).map(|step| self.played_to + STEP * step - stretch) {
+            self.unsent.extend(self.visit.take_outgoing(&self.world, due).into_iter().map(|message| (due, message)));
+        }
+        let Some(round) = &mut self.visit.round else { return };
+        round.follow(&mut self.world, now);
+        round.games().for_each(|game| game.clear_outbox(&mut self.world));
+        if now > round.starts_at {
+            self.arrive();
         }
     }
 
