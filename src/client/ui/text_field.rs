@@ -81,8 +81,9 @@ impl Ui {
             before = &before[before.ceil_char_boundary(1)..];
         }
         // Layout drops a space at a text's end, and the caret would not move past it.
-        let part = |text: &str| self.text(text.replace(' ', "\u{a0}"), TEXT_SIZE);
-        frame.children([part(before), part(&field.composing).colour(self.look.accent), caret, part(&field.after)])
+        let part = |text: &str| (!text.is_empty()).then(|| self.text(text.replace(' ', "\u{a0}"), TEXT_SIZE));
+        let composing = part(&field.composing).map(|text| text.colour(self.look.accent));
+        frame.children([part(before), composing, Some(caret), part(&field.after)].into_iter().flatten())
     }
 }
 

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::parts::{Line, explanation, is_due, list_of, title_bar, title_of};
+use super::parts::{Line, explanation, illustrated, is_due, list_of, title_bar, title_of};
 use crate::{
     client::{
         base::{FrameSystems, MenuPage, Navigator},
         files::Catalog,
         online::{AddressBook, Online, OnlineRequest},
-        screens::cycle,
+        screens::{cycle, menu::Shelf},
         ui::{El, Ui, clock, date, grouped},
     },
     net::{Name, *},
@@ -122,13 +122,13 @@ fn draw(
     mut ui: ResMut<Ui>,
     mut online: ResMut<Online>,
     chosen: Res<Chosen>,
-    catalog: Res<Catalog>,
+    mut shelf: Shelf,
     book: Res<AddressBook>,
     mut requests: MessageWriter<OnlineRequest>,
     mut navigator: Navigator,
 ) {
     let (card, rows) = (card_of(&online, &chosen).cloned(), rows_of(&online, &chosen));
-    let (title, about) = title_and_about(&ui, &catalog, card.as_ref());
+    let (title, about) = title_and_about(&ui, &shelf.catalog, card.as_ref());
     let mut lines = vec![
         Line::stepper(BOARD, title.clone()),
         Line::stepper(WHO, ui.say(if chosen.bots { "boards.bots" } else { "boards.people" })),
@@ -154,7 +154,9 @@ fn draw(
         online.visit.ask(Question::Replay(row.replay.clone()));
     }
     if ui.focus.pressed(PLAY) {
-        requests.write(OnlineRequest::Enter(card.map_or(Wish::Quick { paired: None }, |card| wish_for(&card.name))));
+        requests.write(OnlineRequest::Enter(
+            card.as_ref().map_or(Wish::Quick { paired: None }, |card| wish_for(&card.name)),
+        ));
     }
     if ui.back("hint.back") {
         navigator.open(MenuPage::Hall);
@@ -165,7 +167,9 @@ fn draw(
             let figures = El::row(36.0).wrapping(14.0).padding(0.0, 14.0).children(figures);
             explanation(&ui, row.name.to_string(), title, panel).child(figures)
         }
-        None => explanation(&ui, title, about, panel),
+        None => {
+            illustrated(&mut ui, &mut shelf, card.as_ref().map_or("dig", |card| &card.rules), [title, about], panel)
+        }
     };
     let title = title_bar(&ui, &online, ui.say("online.boards"), String::new());
     ui.show_page(title, halves.child(list).child(panel));

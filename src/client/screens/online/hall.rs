@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::parts::{Line, box_size, explanation, is_due, list_of, show_waiting, title_bar, title_of};
+use super::parts::{Line, box_size, explanation, illustrated, is_due, list_of, show_waiting, title_bar, title_of};
 use crate::{
     client::{
         base::{MenuPage, Navigator, Notices},
         files::Catalog,
         online::{AddressBook, Destination, Online, OnlineRequest},
+        screens::menu::Shelf,
         ui::{El, TextField, Ui},
     },
     data::Library,
@@ -36,7 +37,7 @@ pub(super) fn show(
     mut ui: ResMut<Ui>,
     mut online: ResMut<Online>,
     (mut typed, mut asked): (Local<TextField>, Local<Option<Duration>>),
-    catalog: Res<Catalog>,
+    mut shelf: Shelf,
     book: Res<AddressBook>,
     mut notices: ResMut<Notices>,
     mut requests: MessageWriter<OnlineRequest>,
@@ -52,7 +53,7 @@ pub(super) fn show(
     };
     let is_sent = ui.edit(CODE, &mut typed, CODE_FIELD_CHARS);
     let (halves, list, panel) = ui.halves(450.0);
-    let lines = lines(&ui, hall, &typed, &catalog, list);
+    let lines = lines(&ui, hall, &typed, &shelf.catalog, list);
     let rows = list_of(&mut ui, lines, list);
     let room = hall.rooms.iter().find(|room| ui.focus.has(&id_of(room)));
     let request = match ui.focus.current() {
@@ -72,7 +73,10 @@ pub(super) fn show(
     if ui.back("hall.disconnect") {
         requests.write(OnlineRequest::Disconnect);
     }
-    let about = room.map_or_else(|| describe(&ui, panel), |room| describe_room(&ui, &catalog, room, panel));
+    let about = match room {
+        Some(room) => describe_room(&ui, &shelf.catalog, room, panel),
+        None => describe(&mut ui, &mut shelf, hall, panel),
+    };
     let address = online.visit.invitation().map_or(online.server.short(), |invitation| invitation.server.short());
     let title = title_bar(&ui, &online, ui.say("menu.online"), address);
     ui.show_page(title, halves.child(rows).child(about));
@@ -133,7 +137,7 @@ fn lines(ui: &Ui, hall: &Hall, typed: &TextField, catalog: &Catalog, list: Vec2)
     lines
 }
 
-fn describe(ui: &Ui, size: Vec2) -> El {
+fn describe(ui: &mut Ui, shelf: &mut Shelf, hall: &Hall, size: Vec2) -> El {
     let (title, about) = match ui.focus.current() {
         DAILY => (DAILY, "hall.daily-about"),
         BOARDS => (BOARDS, "hall.boards-about"),
@@ -142,7 +146,9 @@ fn describe(ui: &Ui, size: Vec2) -> El {
         CODE => ("hall.code-title", "hall.code-about"),
         _ => (QUICK, "hall.quick-about"),
     };
-    explanation(ui, ui.say(title), ui.say(about), size)
+    let daily = hall.boards.first().filter(|_| title == DAILY).map(|board| board.rules.as_str());
+    let texts = [title, about].map(|key| ui.say(key));
+    illustrated(ui, shelf, daily.unwrap_or(if title == BOARDS { "modern" } else { "dig" }), texts, size)
 }
 
 fn describe_room(ui: &Ui, catalog: &Catalog, room: &Listing, size: Vec2) -> El {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use crate::client::{
     files::Catalog,
     online::Online,
+    screens::menu::{Shelf, panel},
     ui::{El, Quad, Ui},
 };
 
@@ -86,6 +87,17 @@ pub(super) fn explanation(ui: &Ui, title: String, about: String, size: Vec2) -> 
         .height(size.y)
         .child(title)
         .child(ui.paragraph(about, 16.0).rigid())
+}
+
+/// The same, beside a board of the ruleset that is named.
+pub(super) fn illustrated(ui: &mut Ui, shelf: &mut Shelf, rules: &str, [title, about]: [String; 2], size: Vec2) -> El {
+    let Some(board) = shelf.sample_of(rules) else { return explanation(ui, title, about, size) };
+    panel(ui, board, size, |ui, room| {
+        El::column(8.0)
+            .clipped()
+            .child(ui.text(title, 30.0).bold().within(room.x))
+            .child(ui.paragraph(about, 15.0).rigid())
+    })
 }
 
 /// A server names its rulesets, and the shipped ones have titles here too.

@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::parts::{Line, box_size, explanation, list_of};
+use super::parts::{Line, box_size, illustrated, list_of};
 use crate::{
     client::{
         base::{Jobs, MenuPage, Navigator, Notices},
         online::{AddressBook, Destination, Hosting, OnlineRequest, Searching},
+        screens::menu::Shelf,
         ui::{El, TextField, Ui},
     },
     net::{Address, Invitation, Wish},
@@ -29,6 +30,7 @@ pub(super) fn show(
     mut book: ResMut<AddressBook>,
     mut hosting: ResMut<Hosting>,
     searching: Option<Res<Searching>>,
+    mut shelf: Shelf,
     jobs: Res<Jobs>,
     mut notices: ResMut<Notices>,
     mut requests: MessageWriter<OnlineRequest>,
@@ -80,7 +82,7 @@ pub(super) fn show(
     if ui.back("hint.back") {
         navigator.open(MenuPage::Main);
     }
-    let (title, about) = (ui.heading("menu.online"), describe(&ui, &focus, &hosting, panel));
+    let (title, about) = (ui.heading("menu.online"), describe(&mut ui, &mut shelf, &focus, &hosting, panel));
     ui.show_page(title, halves.child(rows).child(about));
 }
 
@@ -116,7 +118,7 @@ fn lines(
     lines
 }
 
-fn describe(ui: &Ui, focus: &str, hosting: &Hosting, size: Vec2) -> El {
+fn describe(ui: &mut Ui, shelf: &mut Shelf, focus: &str, hosting: &Hosting, size: Vec2) -> El {
     let (title, about) = match focus {
         ADDRESS => ("servers.join", "servers.address-about"),
         HOST if hosting.public().is_some() => ("servers.own", "servers.own-about"),
@@ -126,5 +128,6 @@ fn describe(ui: &Ui, focus: &str, hosting: &Hosting, size: Vec2) -> El {
         NAME => (NAME, "name.about"),
         _ => ("servers.join", "servers.listed-about"),
     };
-    explanation(ui, ui.say(title), ui.say(about), size)
+    let texts = [title, about].map(|key| ui.say(key));
+    illustrated(ui, shelf, "dig", texts, size)
 }

@@ -155,8 +155,9 @@ impl Choices {
                 let all: Vec<_> = catalog.playable().map(|(_, rules)| rules).collect();
                 let current =
                     all.iter().position(|rules| visit.rules.as_ref().is_some_and(|own| own.name() == rules.name()));
-                all.get(cycle(current.unwrap_or_default(), step, all.len()))
-                    .map(|rules| HostAct::ChooseRules(RuleText::of(rules)))
+                let mut in_turn = (1..all.len() as i32)
+                    .map(|steps| RuleText::of(all[cycle(current.unwrap_or_default(), step * steps, all.len())]));
+                in_turn.find(RuleText::fits_a_message).map(HostAct::ChooseRules)
             }
         }
     }

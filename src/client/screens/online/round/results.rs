@@ -18,10 +18,12 @@ use crate::{
                 parts::title_bar,
                 room::room_name,
             },
+            plots::pace_plot,
         },
         ui::{El, Ui, clock, grouped},
     },
     net::*,
+    replay::Mark,
     rules::{Goal, Ranking},
     sim::{Ending, FieldView},
 };
@@ -57,7 +59,10 @@ pub(super) fn show(
     let buttons = El::row(18.0).height(BUTTONS_HEIGHT - 14.0).child(ui.buttons(&keys)).child(status);
     let size = ui.body().size() - Vec2::Y * BUTTONS_HEIGHT;
     let (headline, content) = match (&room.kind, arena.fields.get(round.seats[0].game)) {
-        (RoomKind::Ranked(_), Some(field)) => solo_figures(&ui, &field, round, outcome, size),
+        (RoomKind::Ranked(_), Some(field)) => {
+            let marks = arena.fields.tape(round.seats[0].game).map_or(&[][..], |tape| &tape.marks);
+            solo_figures(&ui, &field, marks, round, outcome, size)
+        }
         _ => {
             let (table_size, chat_size, both) = share_out(&ui, size);
             let table = table(&mut ui, &arena, &online, round, outcome, table_size);
@@ -203,7 +208,14 @@ fn figures_of(field: &FieldView, result: &SeatOutcome, has_attacks: bool) -> [St
     [first, pace(field), clock(field.rules().rate().ms(field.clock.tick), 1), last]
 }
 
-fn solo_figures(ui: &Ui, field: &FieldView, round: &Mirror, outcome: &RoundOutcome, size: Vec2) -> (String, El) {
+fn solo_figures(
+    ui: &Ui,
+    field: &FieldView,
+    marks: &[Mark],
+    round: &Mirror,
+    outcome: &RoundOutcome,
+    size: Vec2,
+) -> (String, El) {
     let (score, rules) = (field.score, field.rules().ruleset());
     let headline = match (field.ending(), rules.goal) {
         (Some(Ending::Goal), Goal::Seconds(_)) => "results.time-up",
@@ -240,5 +252,8 @@ fn solo_figures(ui: &Ui, field: &FieldView, round: &Mirror, outcome: &RoundOutco
         .child(ui.paragraph(standing, 22.0).bold().colour(colour));
     let content = content
         .child(El::row(44.0).wrapping(22.0).padding(0.0, 18.0).children(grade.into_iter().chain(figures).map(figure)));
+    let plot_height = panel.y - if panel.x < 640.0 { 380.0 } else { 230.0 };
+    let plot = (plot_height > 60.0).then(|| pace_plot(ui, field, marks, Vec2::new(panel.x - 60.0, plot_height)));
+    let content = content.child(El::column(0.0).grow()).children(plot);
     (ui.say(headline), El::row(30.0).child(final_board(ui, field, board)).child(content))
 }

@@ -45,6 +45,8 @@ pub(super) fn note_on(ui: &Ui, online: &Online, round: &Mirror, index: usize) ->
 
 /// A side's placing, over a board that is out.
 pub(super) fn mark_over(ui: &Ui, well: Rect, placing: Placing) -> El {
+    // The frame stays as it is.
+    let well = well.inflate(-2.0);
     let ink = if placing == Placing(1) { ui.look.accent } else { ui.look.text };
     let text = El::text(placing_name(ui, placing), (well.width() * 0.24).clamp(12.0, 40.0), ink).bold();
     let veil = El::column(0.0).centred().at(well.min.x, well.min.y).width(well.width()).height(well.height());
