@@ -11,7 +11,7 @@ use crate::{
     content::{Language, Theme, music::Tune, sound::SoundSet},
     data::{Fault, FileError, Folder, Library, Node, Schema, Source, field_names},
     rules::{Curve, MAX_LEVEL, Rotation, Ruleset, TickRate, lint_curve, lint_rules},
-    store::{Resume, Settings, Table},
+    store::{Contacts, Resume, Settings, Table},
 };
 
 #[derive(clap::Args)]
@@ -108,6 +108,7 @@ pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) 
         in_folder::<Tune>(Folder::Music),
         kind::<Settings>("settings file", None, |_| Vec::new()),
         kind::<Table>("record table", None, |_| Vec::new()),
+        kind::<Contacts>("list of online contacts", None, |_| Vec::new()),
         kind::<Resume>("note of the game to continue", None, |_| Vec::new()),
     ];
     let likeliest = || kinds.iter().rev().max_by_key(|kind| kind.likeness(library, &tree));

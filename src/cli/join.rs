@@ -59,7 +59,10 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
         return super::play::open(context, Launch::Join { server, name: args.name, wish });
     };
     let bot = Opponent::find(&context.library, bot)?;
-    let name = args.name.map_or_else(|| context.home.bot_name(), Ok)?;
+    let (name, _claim) = match args.name {
+        Some(name) => (name, None),
+        None => context.home.bot_name().map(|(name, claim)| (name, Some(claim)))?,
+    };
     let (link, keeper) = Link::new(server.clone(), Guest::bot(name.clone()), context.home.keyring(&name), || {});
     let played = runtime(1)?.block_on(async {
         let keeper = tokio::spawn(keeper);
@@ -97,6 +100,9 @@ fn wish_of(args: &Args, context: &Context) -> Result<Option<Wish>, super::Failur
         is_listed: !args.private,
     };
     let plan = RoomPlan { settings, rules: RuleText::of(&context.rules(rules, None)?) };
+    if !plan.rules.fits_a_message() {
+        return Err(format!("{rules}: written out, these rules take more than the limit of 127 KB for a room").into());
+    }
     let describes_a_room = args.rules.is_some() || args.seats.is_some() || args.private;
     Ok(match (args.room.clone(), args.url.room.clone()) {
         (Some(code), _) => Some(Wish::Room { code, or_make: Some(plan) }),

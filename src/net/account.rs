@@ -1,5 +1,6 @@
 //! An account is a name and a random token. The token never leaves the player's machine: it signs
-//! the server's challenge, so neither an eavesdropper nor a false server learns it.
+//! the server's challenge, so neither an eavesdropper nor a false server learns it. A false server can
+//! still pass on the true one's challenge, and so borrow one connection.
 
 use std::fmt;
 

@@ -168,9 +168,11 @@ pub(crate) enum ToClient {
         code: Code,
         server: Option<Address>,
     },
+    /// `is_back` says that its place was kept for it.
     Entered {
         code: Code,
         you: MemberId,
+        is_back: bool,
     },
     Rules(RuleText),
     Room(RoomView),

@@ -58,8 +58,7 @@ impl Mirror {
         }
         let seat = |card: &SeatCard| {
             let game = Game::start(world, &Setup { handling: card.handling, ..Setup::new(rules, round.seed) });
-            // Only the own playfield can run past the round's end, and have to go back.
-            let game = if card.member == you { game } else { game.without_keyframes(world) };
+
             let (standing, delay) = (Standing::default(), SEAL_EVERY);
             MirroredSeat {
                 card: card.clone(),
@@ -141,7 +140,8 @@ impl Mirror {
 
     /// Plays the other playfields on, as smoothly as their inputs allow.
     pub fn follow(&mut self, world: &mut World, now: Duration) {
-        let (rate, elapsed) = (self.rules.rate(), now.saturating_sub(self.starts_at));
+        let (rate, elapsed) =
+            (self.rules.rate(), now.saturating_sub(self.starts_at).min(self.rules.rate().time_of(self.last_tick())));
         let regained = now.saturating_sub(self.followed_at) / 20;
         self.followed_at = now;
         for (_, seat) in self.seats.iter_mut().enumerate().filter(|(index, _)| Some(*index) != self.own) {
@@ -159,6 +159,9 @@ impl Mirror {
     }
 
     pub(super) fn catch_up(&mut self, world: &mut World, round: &RoundView) -> Result<(), Reason> {
+        if let Some((game, log)) = self.own_game().zip(self.own.and_then(|own| round.logs.get(own))) {
+            self.adopt_own_log(world, game, log)?;
+        }
         for (seat, batch) in round.logs.iter().enumerate() {
             self.hear_batch(world, seat, batch)?;
         }
@@ -166,6 +169,18 @@ impl Mirror {
             self.take_offer(world, number, offer);
         }
         self.sent = self.own.and_then(|own| round.logs.get(own)).map(|log| log.sealed);
+        Ok(())
+    }
+
+    /// The server has more of it than we do only if the player has left the room and come back.
+    fn adopt_own_log(&mut self, world: &mut World, game: Game, log: &Batch) -> Result<(), Reason> {
+        let news =
+            log.news(game.now(world)).ok().filter(|_| log.sealed <= self.last_tick()).ok_or(Reason::ServerJunk)?;
+        for Logged { tick, input } in news {
+            self.offers_taken += u32::from(matches!(input, Input::Edit(Edit::Offer(_))));
+            game.push(world, tick, input);
+        }
+        game.advance(world, log.sealed);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BoardName, Code, GameId, Identity, Reason, TITLE_CHARS, plain_line};
+use super::{BoardName, Code, GameId, Identity, MAX_CLIENT_MESSAGE_BYTES, Reason, TITLE_CHARS, plain_line};
 use crate::{
     data::{self, short_name},
     replay::{Batch, MAX_SEATS, Summary, Team},
@@ -37,6 +37,11 @@ pub(crate) struct RuleText {
 impl RuleText {
     pub fn of(rules: &Rules) -> Self {
         Self { name: rules.name().into(), ron: ron::to_string(rules.ruleset()).unwrap_or_default() }
+    }
+
+    /// The server would take a longer message for a flood.
+    pub fn fits_a_message(&self) -> bool {
+        self.ron.len() < MAX_CLIENT_MESSAGE_BYTES - 1024
     }
 
     pub fn read(&self) -> Result<Rules, String> {

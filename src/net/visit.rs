@@ -139,7 +139,7 @@ impl Visit {
                 self.news.push(News::Outside(reason));
             }
             ToClient::Redirect { code, server } if is_expected => self.follow_redirect(world, code, server.is_some()),
-            ToClient::Entered { code, you } if is_expected => self.take_place(world, code, you),
+            ToClient::Entered { code, you, is_back } if is_expected => self.take_place(world, code, you, is_back),
             // What is left of a room that has been left.
             _ if self.place.is_none() => {}
             ToClient::Rules(text) => {
@@ -165,9 +165,9 @@ impl Visit {
         self.enter(world, wish);
     }
 
-    fn take_place(&mut self, world: &mut World, code: Code, you: MemberId) {
+    fn take_place(&mut self, world: &mut World, code: Code, you: MemberId, is_back: bool) {
         let place = Some((code, you));
-        if self.place != place {
+        if self.place != place || !is_back {
             self.forget_room(world);
             self.place = place;
             self.news.push(News::Entered);

@@ -1,11 +1,14 @@
 //! Keeps the database's list of rooms current, and reads the bans from it.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use tokio::time::{self, MissedTickBehavior};
 
 use super::{Hub, database::RENEW_ROOMS_EVERY};
 use crate::net::{Code, Listing, Reason};
+
+/// By each room's code and the time that it opened.
+type Published = BTreeMap<(Code, Duration), Option<Listing>>;
 
 pub(super) async fn keep_current(hub: Arc<Hub>) {
     let (mut stopping, mut beat) = (hub.stopping.subscribe(), time::interval(RENEW_ROOMS_EVERY));
@@ -27,11 +30,13 @@ pub(super) async fn keep_current(hub: Arc<Hub>) {
     }
 }
 
-async fn publish_rooms(hub: &Hub, published: &mut BTreeMap<Code, Option<Listing>>) -> Result<(), Reason> {
-    let current: BTreeMap<_, _> = hub.rooms().iter().map(|(code, room)| (code.clone(), room.listing())).collect();
+async fn publish_rooms(hub: &Hub, published: &mut Published) -> Result<(), Reason> {
+    // A room can close, and another open under its code, between two beats.
+    let current: Published =
+        hub.rooms().iter().map(|(code, room)| ((code.clone(), room.opened), room.listing())).collect();
     if !current.is_empty() {
-        let changed = current.iter().filter(|&(code, listing)| published.get(code) != Some(listing));
-        let changed: Vec<_> = changed.map(|(code, listing)| (code.clone(), listing.clone())).collect();
+        let changed = current.iter().filter(|&(room, listing)| published.get(room) != Some(listing));
+        let changed: Vec<_> = changed.map(|((code, _), listing)| (code.clone(), listing.clone())).collect();
         hub.query(hub.database.renew_rooms(hub.id, &changed)).await?;
     }
     *published = current;

@@ -38,6 +38,9 @@ pub(super) struct Pass {
     key: Option<IpAddr>,
 }
 
+/// All that one connection counts against. It counts for as long as any copy is held.
+pub(super) type Passes = Vec<Arc<Pass>>;
+
 impl Drop for Pass {
     fn drop(&mut self) {
         let mut open = self.open.lock();

@@ -18,6 +18,8 @@ use super::{
 };
 use crate::net::{Address, Code, Reason, random};
 
+const PATIENCE: Duration = Duration::from_secs(7);
+
 pub(super) struct Hub {
     pub id: ServerId,
     pub public: Address,
@@ -27,7 +29,7 @@ pub(super) struct Hub {
     pub limits: Limits,
     pub gate: Gate,
     pub metrics: Metrics,
-    /// A permit for each of the server's own bots.
+    /// A permit for each of the server's own bots that is in a match.
     pub bots: Arc<Semaphore>,
     /// The keys of the banned names.
     pub bans: watch::Sender<BTreeSet<String>>,
@@ -35,7 +37,10 @@ pub(super) struct Hub {
     pub stopping: watch::Sender<bool>,
     /// Held while a code is claimed or given up, so that the database and `rooms` change together.
     pub claiming: tokio::sync::Mutex<()>,
+    /// Tables are read one at a time, so that signing in and storing never queue behind many readers.
+    reading: Semaphore,
     rooms: Mutex<BTreeMap<Code, RoomHandle>>,
+
     started: Instant,
 }
 
@@ -54,7 +59,9 @@ impl Hub {
             bans: watch::Sender::default(),
             stopping: watch::Sender::new(false),
             claiming: tokio::sync::Mutex::default(),
+            reading: Semaphore::new(1),
             rooms: Mutex::default(),
+
             started: Instant::now(),
             public,
             community,
@@ -76,9 +83,14 @@ impl Hub {
         self.rooms().get(code).cloned()
     }
 
+    /// As `query`, for a table that somebody has asked to see.
+    pub async fn read<T>(&self, query: impl Future<Output = sqlx::Result<T>>) -> Result<T, Reason> {
+        let _turn = tokio::time::timeout(PATIENCE, self.reading.acquire()).await.map_err(|_| Reason::ServerFull)?;
+        self.query(query).await
+    }
+
     /// Runs a query. The cause of a failure goes to the log, and not to a client.
     pub async fn query<T>(&self, query: impl Future<Output = sqlx::Result<T>>) -> Result<T, Reason> {
-        const PATIENCE: Duration = Duration::from_secs(7);
         let outcome = tokio::time::timeout(PATIENCE, query).await.unwrap_or(Err(sqlx::Error::PoolTimedOut));
         outcome.map_err(|why| {
             self.metrics.database_errors.inc();

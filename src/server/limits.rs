@@ -28,7 +28,7 @@ pub(crate) struct Limits {
     /// Spectators in one room
     #[arg(long, value_name = "N", default_value_t = Self::USUAL.max_spectators)]
     pub max_spectators: u16,
-    /// The server's own bots, in all rooms
+    /// The server's own bots that play at one time
     #[arg(long, value_name = "N", default_value_t = Self::USUAL.max_bots)]
     pub max_bots: u16,
     /// A reverse proxy whose X-Forwarded-For is believed; may be given several times

@@ -21,7 +21,7 @@ use tokio::{
 
 use super::{
     Hub,
-    gate::Pass,
+    gate::Passes,
     limits::{PAGE_PATIENCE, PATIENCE},
     web,
 };
@@ -30,11 +30,11 @@ use crate::net::Reason;
 const BACKLOG: u32 = 1024;
 const MAX_HEADER_BYTES: usize = 32 << 10;
 
-/// The other end of a connection, which counts as open for as long as any copy of this is held.
+/// The other end of a connection.
 #[derive(Clone)]
 pub(super) struct Peer {
     pub ip: IpAddr,
-    _passes: Arc<(Pass, Option<Pass>)>,
+    pub passes: Passes,
 }
 
 pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -71,7 +71,7 @@ pub(super) async fn accept(hub: Arc<Hub>, listener: TcpListener) {
 /// A proxy's callers are counted later, when their requests say who they are.
 fn admit(hub: &Hub, ip: IpAddr) -> Result<Peer, Reason> {
     let own = (!hub.gate.is_proxy(ip)).then(|| hub.gate.admit_from(ip)).transpose()?;
-    Ok(Peer { ip, _passes: Arc::new((hub.gate.admit_anyone()?, own)) })
+    Ok(Peer { ip, passes: own.into_iter().chain([hub.gate.admit_anyone()?]).map(Arc::new).collect() })
 }
 
 async fn serve(routes: Router, stream: TcpStream, peer: Peer) {

@@ -17,7 +17,7 @@ impl Hub {
                 Answer::Board { entries: self.leaderboard(&name, bots, ROWS).await?, name, bots }
             }
             Question::Ratings { bots } => {
-                Answer::Ratings { bots, entries: self.query(self.database.ratings(bots, ROWS)).await? }
+                Answer::Ratings { bots, entries: self.read(self.database.ratings(bots, ROWS)).await? }
             }
             Question::Replay(game) => Answer::Replay(self.replay(&game).await?),
         })
@@ -25,7 +25,7 @@ impl Hub {
 
     /// Of the whole community. Those with a free seat come first.
     pub async fn listed_rooms(&self) -> Result<Vec<Listing>, Reason> {
-        let mut rooms = self.query(self.database.rooms_elsewhere(self.id)).await?;
+        let mut rooms = self.read(self.database.rooms_elsewhere(self.id)).await?;
         rooms.extend(self.rooms().values().filter_map(|room| room.listing()));
         rooms.sort_by_key(|room| (room.players >= room.seats, room.playing, room.code.clone()));
         rooms.truncate(ROWS as usize);
@@ -34,12 +34,12 @@ impl Hub {
 
     pub async fn leaderboard(&self, name: &BoardName, bots: bool, rows: u32) -> Result<Vec<BoardEntry>, Reason> {
         let board = self.boards.find(name).ok_or(Reason::NotRanked)?;
-        self.query(self.database.leaderboard(&board.name, bots, rows)).await
+        self.read(self.database.leaderboard(&board.name, bots, rows)).await
     }
 
     pub async fn history(&self, name: &str, rows: u32) -> Result<Option<History>, Reason> {
         let Ok(name) = name.parse() else { return Ok(None) };
-        self.query(self.database.history(&name, rows)).await
+        self.read(self.database.history(&name, rows)).await
     }
 
     pub async fn replay(&self, game: &GameId) -> Result<Vec<u8>, Reason> {
@@ -47,6 +47,6 @@ impl Hub {
         if !game.0.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(Reason::NoSuchReplay);
         }
-        self.query(self.database.replay(game)).await?.ok_or(Reason::NoSuchReplay)
+        self.read(self.database.replay(game)).await?.ok_or(Reason::NoSuchReplay)
     }
 }

@@ -1,6 +1,10 @@
 //! What is remembered of online play: the player's name, the servers, and a token for each account.
 
-use std::{fs::DirBuilder, path::PathBuf, sync::Arc};
+use std::{
+    fs::{DirBuilder, File, TryLockError},
+    path::PathBuf,
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +14,7 @@ use crate::{
     net::{Address, CommunityId, Keyring, Name, Token, random},
 };
 
+const MAX_UNNAMED_BOTS: u32 = 1000;
 const SERVERS_KEPT: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +22,7 @@ const SERVERS_KEPT: usize = 12;
 pub(crate) struct Contacts {
     pub version: u32,
     pub name: Option<Name>,
-    /// For a bot that is given no name.
+    /// What the names begin with of bots that are given none.
     bot_name: Option<Name>,
     /// The latest first.
     pub servers: Vec<Address>,
@@ -109,11 +114,19 @@ impl Home {
         self.change_online("contacts.ron", change)
     }
 
-    /// The same each time, and unlike any other folder's.
-    pub fn bot_name(&self) -> Result<Name, String> {
+    /// Unlike any other folder's, and any other running bot's: it is taken while the file is held.
+    pub fn bot_name(&self) -> Result<(Name, File), String> {
         let fresh = format!("bot-{:06x}", u32::from_le_bytes(random()) >> 8).parse()?;
         let written = self.change_contacts(|contacts| _ = contacts.bot_name.get_or_insert(fresh));
-        self.contacts().0.bot_name.ok_or_else(|| why_unwritten(written))
+        let stem = self.contacts().0.bot_name.ok_or_else(|| why_unwritten(written))?;
+        for number in 1..=MAX_UNNAMED_BOTS {
+            let path = self.online_path(&format!(".bot-{number}.lock"));
+            let claim = File::create(&path).map_err(|why| format!("{}: {why}", path.display()))?;
+            if !matches!(claim.try_lock(), Err(TryLockError::WouldBlock)) {
+                return Ok((format!("{:.15}-{number}", stem.to_string()).parse()?, claim));
+            }
+        }
+        Err(format!("{MAX_UNNAMED_BOTS} bots with no name are running already; give this one a --name"))
     }
 
     pub fn keyring(&self, name: &Name) -> Keyring {

@@ -36,6 +36,8 @@ pub(super) struct Online {
     pub chat: VecDeque<ChatLine>,
     /// When the results of the round come up, in the window's time.
     pub results_from: Duration,
+    /// What the player came for, for another try if they cannot connect.
+    wish: Option<Wish>,
     link: Link,
     keeper: tokio::task::JoinHandle<()>,
 }

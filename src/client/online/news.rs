@@ -39,6 +39,7 @@ fn keep_news(
         match news {
             News::Connected if !online.has_connected => {
                 online.has_connected = true;
+                online.wish = None;
                 let server = online.server.clone();
                 if hosting.address().as_ref() != Some(&server) {
                     book.change(&jobs, move |contacts| contacts.remember(&server));

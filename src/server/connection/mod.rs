@@ -17,6 +17,7 @@ use tokio::time::{self, MissedTickBehavior};
 use self::pings::Pings;
 use super::{
     Hub,
+    gate::Passes,
     limits::{CHAT, MESSAGES, PATIENCE, REQUESTS},
     outlet::{Drain, Outgoing, Outlet},
     room::RoomHandle,
@@ -39,6 +40,7 @@ impl From<Reason> for End {
 struct Connection {
     hub: Arc<Hub>,
     guest: Guest,
+    passes: Passes,
     outlet: Outlet,
     room: Option<RoomHandle>,
     pings: Pings,
@@ -47,7 +49,7 @@ struct Connection {
     chat: DefaultDirectRateLimiter,
 }
 
-pub(super) async fn run(hub: Arc<Hub>, mut socket: WebSocket, ip: IpAddr) {
+pub(super) async fn run(hub: Arc<Hub>, mut socket: WebSocket, ip: IpAddr, passes: Passes) {
     // A stop waits for whoever holds one of these.
     let _awaited = hub.stopping.subscribe();
     let signed_in = time::timeout(PATIENCE, sign_in::sign_in(&hub, &mut socket, ip)).await;
@@ -55,7 +57,7 @@ pub(super) async fn run(hub: Arc<Hub>, mut socket: WebSocket, ip: IpAddr) {
         Ok(guest) => {
             let name = guest.name.to_string();
             tracing::info!(%ip, name, bot = guest.is_bot, "signed in");
-            (Connection::attend(&hub, guest, &mut socket).await, Some(name))
+            (Connection::attend(&hub, guest, passes.clone(), &mut socket).await, Some(name))
         }
         Err(end) => (end, None),
     };
@@ -70,12 +72,13 @@ pub(super) async fn run(hub: Arc<Hub>, mut socket: WebSocket, ip: IpAddr) {
 }
 
 impl Connection {
-    async fn attend(hub: &Arc<Hub>, guest: Guest, socket: &mut WebSocket) -> End {
+    async fn attend(hub: &Arc<Hub>, guest: Guest, passes: Passes, socket: &mut WebSocket) -> End {
         let (outlet, mut drain) = Outlet::new();
         outlet.send(&ToClient::Welcome { now: hub.now(), public: hub.public.clone() });
         let mut connection = Self {
             hub: hub.clone(),
             guest,
+            passes,
             outlet,
             room: None,
             pings: Pings::default(),
@@ -92,7 +95,7 @@ impl Connection {
 
     async fn converse(&mut self, socket: &mut WebSocket, drain: &mut Drain) -> Result<std::convert::Infallible, End> {
         let (mut stopping, mut beat) = (self.hub.stopping.subscribe(), time::interval(PING_EVERY));
-        beat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        beat.set_missed_tick_behavior(MissedTickBehavior::Skip);
         // Made once: every connection waits on it, so signing up for each message would be slow.
         let stopped = async move { stopping.wait_for(|&is_stopping| is_stopping).await.is_ok() };
         tokio::pin!(stopped);

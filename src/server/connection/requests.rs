@@ -58,12 +58,13 @@ impl Connection {
     async fn enter(&mut self, wish: Wish, cost: NonZeroU32) -> Result<Option<ToClient>, Reason> {
         self.leave().await;
         self.pay(cost)?;
-        // A round must be able to go on while the database is down.
+        // Its room still has its rating.
         let rating = match wish {
             Wish::Return(_) => None,
             _ => self.hub.query(self.hub.database.rating(&self.guest.name, self.guest.is_bot)).await?,
         };
-        let arrival = Arrival { guest: self.guest.clone(), rating, outlet: self.outlet.clone() };
+        let arrival =
+            Arrival { guest: self.guest.clone(), rating, outlet: self.outlet.clone(), passes: self.passes.clone() };
         Ok(match grant(&self.hub, wish, &arrival).await? {
             Granted::Here(room) => {
                 self.room = Some(room);

@@ -7,7 +7,7 @@ mod results;
 mod rooms;
 mod tables;
 
-use std::time::Duration;
+use std::{fs, io, path::Path, time::Duration};
 
 use sqlx::{
     AnyConnection, AnyPool, Connection, Executor, SqlSafeStr,
@@ -79,7 +79,7 @@ async fn connect(url: &DatabaseUrl) -> sqlx::Result<AnyPool> {
     let options = match url {
         // SQLite takes one writer at a time, and several connections would only poll for their turn.
         DatabaseUrl::Sqlite(path) => {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            make_privately(path)?;
             let set_up = options
                 .after_connect(|connection, _| Box::pin(async { connection.execute(SQLITE_SET_UP).await.map(drop) }));
             set_up.max_connections(1).test_before_acquire(false)
@@ -88,12 +88,25 @@ async fn connect(url: &DatabaseUrl) -> sqlx::Result<AnyPool> {
     };
     // The pool would try again and again, and then say only that it has timed out.
     let first = tokio::time::timeout(PATIENCE, AnyConnection::connect(&url.with_secrets())).await;
-    let mut first = first.map_err(|_| std::io::Error::from(std::io::ErrorKind::TimedOut))??;
+    let mut first = first.map_err(|_| io::Error::from(io::ErrorKind::TimedOut))??;
     if let DatabaseUrl::Sqlite(_) = url {
         first.execute(SQLITE_SET_UP).await?;
     }
     first.close().await?;
     options.connect(&url.with_secrets()).await
+}
+
+/// The file holds the secret behind the daily seeds. SQLite gives its journal the same mode.
+fn make_privately(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // Closing a file that is there already would take SQLite's locks on it from this whole process.
+    match options.write(true).create_new(true).open(path) {
+        Err(why) if why.kind() != io::ErrorKind::AlreadyExists => Err(why),
+        _ => Ok(()),
+    }
 }
 
 fn now_ms() -> i64 {

@@ -62,12 +62,11 @@ impl Database {
                 rate(&mut transaction, record).await?;
             }
         }
+        let (ratings, place) =
+            (rating_changes(&mut transaction, &record.id).await?, place_after(&mut transaction, record).await?);
+        // Last, so that no failure can follow it.
         transaction.commit().await?;
-        Ok(Receipt {
-            id: record.id.clone(),
-            ratings: self.rating_changes(&record.id).await?,
-            place: self.place_after(record).await?,
-        })
+        Ok(Receipt { id: record.id.clone(), ratings, place })
     }
 
     /// Hides a round everywhere, or shows it again. Returns whether there is such a round.
@@ -76,34 +75,33 @@ impl Database {
             sqlx::query("UPDATE games SET removed = $1 WHERE id = $2").bind(i64::from(is_removed)).bind(&game.0);
         Ok(query.execute(&self.pool).await?.rows_affected() > 0)
     }
+}
 
-    async fn rating_changes(&self, game: &GameId) -> sqlx::Result<BTreeMap<usize, (i32, i32)>> {
-        let query =
-            "SELECT seat, rating_before, rating_after FROM results WHERE game = $1 AND rating_after IS NOT NULL";
-        let rows: Vec<(i64, i64, i64)> = sqlx::query_as(query).bind(&game.0).fetch_all(&self.pool).await?;
-        Ok(rows.into_iter().map(|(seat, before, after)| (seat as usize, (before as i32, after as i32))).collect())
-    }
+async fn rating_changes(connection: &mut AnyConnection, game: &GameId) -> sqlx::Result<BTreeMap<usize, (i32, i32)>> {
+    let query = "SELECT seat, rating_before, rating_after FROM results WHERE game = $1 AND rating_after IS NOT NULL";
+    let rows: Vec<(i64, i64, i64)> = sqlx::query_as(query).bind(&game.0).fetch_all(connection).await?;
+    Ok(rows.into_iter().map(|(seat, before, after)| (seat as usize, (before as i32, after as i32))).collect())
+}
 
-    async fn place_after(&self, record: &Record) -> sqlx::Result<Option<Place>> {
-        let (RoomKind::Ranked(board), [seat @ SeatRecord { merit: Some(_), .. }]) = (&record.kind, &record.seats[..])
-        else {
-            return Ok(None);
-        };
-        let query = "
-            SELECT own.game, (
-                SELECT COUNT(DISTINCT other.name_key) FROM shown_results AS other
-                WHERE other.board = own.board AND other.bot = own.bot AND other.merit >= own.merit
-                    AND (other.merit, other.tie_break, -other.ended, other.game) > (own.merit, own.tie_break, -own.ended, own.game)
-            )
+async fn place_after(connection: &mut AnyConnection, record: &Record) -> sqlx::Result<Option<Place>> {
+    let (RoomKind::Ranked(board), [seat @ SeatRecord { merit: Some(_), .. }]) = (&record.kind, &record.seats[..])
+    else {
+        return Ok(None);
+    };
+    let query = "
+        SELECT own.game, (
+            SELECT COUNT(DISTINCT other.name_key) FROM shown_results AS other
+            WHERE other.board = own.board AND other.bot = own.bot AND other.merit >= own.merit
+                AND (other.merit, other.tie_break, -other.ended, other.game) > (own.merit, own.tie_break, -own.ended, own.game)
+        )
             FROM best_results AS own WHERE own.name_key = $1 AND own.board = $2 AND own.bot = $3";
-        let best: Option<(String, i64)> = sqlx::query_as(query)
-            .bind(seat.identity.name().map(|name| name.key()))
-            .bind(&board.0)
-            .bind(i64::from(seat.identity.is_bot()))
-            .fetch_optional(&self.pool)
-            .await?;
-        Ok(best.map(|(game, better)| Place { number: better as u32 + 1, is_new_best: game == record.id.0 }))
-    }
+    let best: Option<(String, i64)> = sqlx::query_as(query)
+        .bind(seat.identity.name().map(|name| name.key()))
+        .bind(&board.0)
+        .bind(i64::from(seat.identity.is_bot()))
+        .fetch_optional(connection)
+        .await?;
+    Ok(best.map(|(game, better)| Place { number: better as u32 + 1, is_new_best: game == record.id.0 }))
 }
 
 /// Returns whether it is new.

@@ -24,7 +24,7 @@ impl Room {
             Act::Sit(wants_seat) => self.sit(id, wants_seat)?,
             Act::Say(text) => self.say(id, &text),
             Act::Aim(targeting) => self.aim(id, targeting),
-            Act::GiveUp => self.round.iter_mut().for_each(|round| round.forfeit(id, Reason::GaveUp)),
+            Act::GiveUp => self.round.iter_mut().for_each(|round| round.forfeit(id, Reason::GaveUp, now)),
             Act::Host(act) => self.act_as_host(id, act, now)?,
         }
         Ok(())
@@ -58,7 +58,9 @@ impl Room {
     }
 
     fn aim(&mut self, id: MemberId, targeting: Targeting) {
-        self.change_member(id, |view| view.targeting = targeting);
+        if self.member(id).is_some_and(|member| member.view.is_seated) {
+            self.change_member(id, |view| view.targeting = targeting);
+        }
         if let Some(round) = &mut self.round {
             round.aim(id, targeting);
         }
@@ -74,7 +76,7 @@ impl Room {
 
     fn act_as_host(&mut self, id: MemberId, act: HostAct, now: Duration) -> Result<(), Reason> {
         match act {
-            HostAct::Remove(member) if self.host == Some(id) => self.put_out(id, member),
+            HostAct::Remove(member) if self.host == Some(id) => self.put_out(id, member, now),
             _ if let Err(reason) = self.may_set_up(id) => return Err(reason),
             HostAct::Start => self.start_early(id, now)?,
             HostAct::Configure(settings) => self.configure(settings.within_limits()),
@@ -114,13 +116,15 @@ impl Room {
         if !self.has_free_seat() {
             return Err(Reason::RoomFull);
         }
-        let _permit = self.means.bots.clone().try_acquire_owned().map_err(|_| Reason::TooManyBots)?;
+        if self.house_bots() >= self.means.max_bots {
+            return Err(Reason::TooManyBots);
+        }
         let bot = Opponent::find(&Library::default(), &level.to_string()).expect("every level is built in");
-        self.add_member(Identity::HouseBot(level), None, Presence::Bot { bot, _permit });
+        self.add_member(Identity::HouseBot(level), None, Presence::Bot(bot), Vec::new());
         Ok(())
     }
 
-    fn put_out(&mut self, host: MemberId, id: MemberId) {
+    fn put_out(&mut self, host: MemberId, id: MemberId, now: Duration) {
         let key_of = |id: MemberId| Some(self.member(id)?.guest()?.name.key());
         let barred = key_of(id).filter(|key| Some(key) != key_of(host).as_ref());
         if let Some(outlet) = self.member(id).and_then(|member| member.outlet()) {
@@ -128,6 +132,6 @@ impl Room {
         }
         self.barred.extend(barred);
         self.barred.drain(..self.barred.len().saturating_sub(MAX_BARRED));
-        self.remove(id, Reason::Removed);
+        self.remove(id, Reason::Removed, now);
     }
 }

@@ -42,7 +42,12 @@ impl Room {
 
     pub(super) fn start_if_due(&mut self, now: Duration) {
         match self.stage {
-            Stage::Lobby if self.is_all_set() => self.start_match(now),
+            Stage::Lobby if self.is_all_set() => {
+                if let Err(reason) = self.start_match(now) {
+                    self.tell_all(&ToClient::Refused(reason), None);
+                    self.ask_all_to_get_ready();
+                }
+            }
             Stage::Interval { .. } if !has_two_sides(self.contestants()) => self.end_match(),
             Stage::Interval { until } if now >= until => {
                 self.start_round(self.round.as_ref().map_or(1, |round| round.ordinal + 1), now);
@@ -69,13 +74,19 @@ impl Room {
         if self.seated().any(|member| member.view.id != host && (!member.view.is_ready || member.view.is_away)) {
             return Err(Reason::NotReady);
         }
-        self.start_match(now);
-        Ok(())
+        self.start_match(now)
     }
 
-    fn start_match(&mut self, now: Duration) {
+    pub(super) fn house_bots(&self) -> usize {
+        self.members.iter().filter(|member| member.guest().is_none()).count()
+    }
+
+    fn start_match(&mut self, now: Duration) -> Result<(), Reason> {
+        let permits = self.means.bots.clone().try_acquire_many_owned(self.house_bots() as u32);
+        self.bots_at_play = Some(permits.map_err(|_| Reason::TooManyBots)?);
         self.lineup = self.seated().map(|member| (member.view.id, 0)).collect();
         self.start_round(1, now);
+        Ok(())
     }
 
     fn start_round(&mut self, ordinal: u32, now: Duration) {
@@ -113,7 +124,7 @@ impl Room {
         if let Some(outlet) = self.member(id).and_then(Member::outlet) {
             outlet.close(reason);
         }
-        if reason.is_passing() { self.mark_away(id, now) } else { self.remove(id, reason) }
+        if reason.is_passing() { self.mark_away(id, now) } else { self.remove(id, reason, now) }
     }
 
     /// Sends what the round has to say, and notes its end.
@@ -172,6 +183,7 @@ impl Room {
     }
 
     fn end_match(&mut self) {
+        self.bots_at_play = None;
         self.stage = Stage::Lobby;
         self.ask_all_to_get_ready();
     }

@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use tokio::sync::OwnedSemaphorePermit;
-
 use super::{Room, Stage};
 use crate::{
     bot::Opponent,
     net::{GRACE, Guest, Identity, MemberId, MemberView, Reason, RoomKind, RuleText, ToClient},
-    server::outlet::Outlet,
+    server::{gate::Passes, outlet::Outlet},
 };
 
 /// A client at the door.
@@ -17,6 +15,8 @@ pub(in crate::server) struct Arrival {
     pub guest: Guest,
     pub rating: Option<i32>,
     pub outlet: Outlet,
+    /// Its connection, which goes on counting against its address while its place is kept.
+    pub passes: Passes,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,23 +32,21 @@ pub(in crate::server) enum Way {
 pub(super) struct Member {
     pub view: MemberView,
     pub presence: Presence,
+    passes: Passes,
 }
 
 pub(super) enum Presence {
     Here(Guest, Outlet),
     /// Since when.
     Away(Guest, Duration),
-    Bot {
-        bot: Opponent,
-        _permit: OwnedSemaphorePermit,
-    },
+    Bot(Opponent),
 }
 
 impl Member {
     pub fn guest(&self) -> Option<&Guest> {
         match &self.presence {
             Presence::Here(guest, _) | Presence::Away(guest, _) => Some(guest),
-            Presence::Bot { .. } => None,
+            Presence::Bot(_) => None,
         }
     }
 
@@ -92,7 +90,7 @@ impl Room {
             None => (self.admit(arrival, way)?, false),
         };
         if is_back {
-            self.take_back(id, &arrival.outlet, now);
+            self.take_back(id, arrival, now);
         }
         self.show_around(id, &arrival.outlet, is_back);
         self.shown = None;
@@ -100,11 +98,13 @@ impl Room {
         Ok(())
     }
 
-    fn admit(&mut self, Arrival { guest, rating, outlet }: &Arrival, way: Way) -> Result<MemberId, Reason> {
+    fn admit(&mut self, Arrival { guest, rating, outlet, passes }: &Arrival, way: Way) -> Result<MemberId, Reason> {
         let is_opponent = |other: &Guest| other.is_bot == guest.is_bot && other.name.key() != guest.name.key();
         match (way, &self.charter.kind) {
             (Way::Founding, _) | (Way::ByCode | Way::Back, RoomKind::Hosted) => {}
-            (Way::Paired, _) if self.is_seeking() && self.members[0].guest().is_some_and(is_opponent) => {}
+            (Way::Paired, _)
+                if self.is_seeking()
+                    && matches!(&self.members[0].presence, Presence::Here(other, _) if is_opponent(other)) => {}
             (Way::Back, _) => return Err(Reason::Lost),
             (Way::ByCode | Way::Paired, _) => return Err(Reason::NoSuchRoom),
         }
@@ -115,15 +115,21 @@ impl Room {
         if !self.has_free_seat() && (guest.is_bot || !self.has_place_to_watch()) {
             return Err(Reason::RoomFull);
         }
-        Ok(self.add_member(guest.identity(), *rating, Presence::Here(guest.clone(), outlet.clone())))
+        Ok(self.add_member(guest.identity(), *rating, Presence::Here(guest.clone(), outlet.clone()), passes.clone()))
     }
 
-    pub(super) fn add_member(&mut self, identity: Identity, rating: Option<i32>, presence: Presence) -> MemberId {
+    pub(super) fn add_member(
+        &mut self,
+        identity: Identity,
+        rating: Option<i32>,
+        presence: Presence,
+        passes: Passes,
+    ) -> MemberId {
         self.members_ever += 1;
         let view = MemberView {
             id: MemberId(self.members_ever),
             is_seated: self.has_free_seat(),
-            is_ready: self.charter.kind != RoomKind::Hosted || matches!(presence, Presence::Bot { .. }),
+            is_ready: self.charter.kind != RoomKind::Hosted || matches!(presence, Presence::Bot(_)),
             is_away: false,
             team: None,
             handicap: Default::default(),
@@ -131,19 +137,17 @@ impl Room {
             identity,
             rating,
         };
-        self.members.push(Member { view, presence });
+        self.members.push(Member { view, presence, passes });
         MemberId(self.members_ever)
     }
 
-    fn take_back(&mut self, id: MemberId, outlet: &Outlet, now: Duration) {
-        let Some((guest, member)) = self.member_mut(id).and_then(|member| Some((member.guest()?.clone(), member)))
-        else {
-            return;
-        };
+    fn take_back(&mut self, id: MemberId, Arrival { guest, outlet, passes, .. }: &Arrival, now: Duration) {
+        let Some(member) = self.member_mut(id) else { return };
         if let Some(old) = member.outlet().filter(|old| !old.is(outlet)) {
             old.close(Reason::Replaced);
         }
-        member.presence = Presence::Here(guest, outlet.clone());
+        member.presence = Presence::Here(guest.clone(), outlet.clone());
+        member.passes = passes.clone();
         member.view.is_away = false;
         if let Some(round) = &mut self.round {
             round.renew_offers(id, now);
@@ -152,7 +156,7 @@ impl Room {
 
     /// Sends all that a member needs, whatever it has missed.
     fn show_around(&self, id: MemberId, outlet: &Outlet, is_back: bool) {
-        outlet.send(&ToClient::Entered { code: self.code.clone(), you: id });
+        outlet.send(&ToClient::Entered { code: self.code.clone(), you: id, is_back });
         outlet.send(&ToClient::Rules(RuleText::of(&self.charter.rules)));
         let is_on = matches!(self.stage, Stage::Playing | Stage::Storing);
         if let Some(round) = self.round.as_ref().filter(|round| is_on || is_back && round.was_seen_by(id)) {
@@ -179,15 +183,15 @@ impl Room {
 
     pub(super) fn leave(&mut self, outlet: &Outlet, why: Reason, now: Duration) {
         if let Some(id) = self.member_at(outlet) {
-            self.remove(id, why);
+            self.remove(id, why, now);
             self.settle(now);
         }
     }
 
-    pub(super) fn remove(&mut self, id: MemberId, why: Reason) {
+    pub(super) fn remove(&mut self, id: MemberId, why: Reason, now: Duration) {
         self.members.retain(|member| member.view.id != id);
         if let Some(round) = &mut self.round {
-            round.forfeit(id, why);
+            round.forfeit(id, why, now);
         }
     }
 
@@ -195,7 +199,7 @@ impl Room {
         let is_gone = |member: &&Member| matches!(member.presence, Presence::Away(_, since) if now >= since + GRACE);
         let gone: Vec<MemberId> = self.members.iter().filter(is_gone).map(|member| member.view.id).collect();
         for id in gone {
-            self.remove(id, Reason::Lost);
+            self.remove(id, Reason::Lost, now);
         }
     }
 

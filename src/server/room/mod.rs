@@ -13,7 +13,7 @@ mod task;
 use std::{sync::Arc, time::Duration};
 
 use axum::body::Bytes;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use self::{matches::Stage, members::Member, round::LiveRound};
 use super::{database::Record, outlet::Outlet};
@@ -27,6 +27,10 @@ pub(super) use charter::Charter;
 pub(super) use members::{Arrival, Way};
 pub(crate) use rehearsal::rehearse;
 pub(super) use task::RoomHandle;
+
+/// Every change goes to every member, so in a crowded room the changes are gathered.
+const FEW: usize = 8;
+const SHOW_EVERY: Duration = Duration::from_millis(100);
 
 /// What a member has sent.
 pub(super) enum Deed {
@@ -42,7 +46,9 @@ pub(super) enum Deed {
 
 /// What a room has of its server.
 struct Means {
+    /// A permit for each of its bots that is in a match.
     bots: Arc<Semaphore>,
+    max_bots: usize,
     max_spectators: usize,
     seeds: Box<dyn FnMut() -> u64 + Send>,
 }
@@ -63,10 +69,11 @@ struct Room {
     /// The latest. It stays when it is over, for a member who has missed its end.
     round: Option<LiveRound>,
     rounds_ever: RoundNumber,
+    bots_at_play: Option<OwnedSemaphorePermit>,
     /// A round that has ended, for the task to store.
     unstored: Option<Record>,
-    /// What the members were last sent.
-    shown: Option<RoomView>,
+    /// What the members were last sent, and when.
+    shown: Option<(RoomView, Duration)>,
 }
 
 impl Room {
@@ -83,6 +90,7 @@ impl Room {
             lineup: Vec::new(),
             round: None,
             rounds_ever: RoundNumber::default(),
+            bots_at_play: None,
             unstored: None,
             shown: None,
         }
@@ -110,7 +118,7 @@ impl Room {
 
     fn tick_every(&self) -> Duration {
         let has_bots_at_play = self.stage == Stage::Playing && self.round.as_ref().is_some_and(LiveRound::has_bots);
-        Duration::from_millis(if has_bots_at_play { 50 } else { 500 })
+        Duration::from_millis(if has_bots_at_play || self.members.len() > FEW { 50 } else { 500 })
     }
 
     /// Does whatever follows from a change, and tells the members.
@@ -119,9 +127,13 @@ impl Room {
         self.keep_a_host();
         self.start_if_due(now);
         let view = self.view();
-        if self.shown.as_ref() != Some(&view) {
+        let is_due = self.shown.as_ref().is_none_or(|(shown, at)| {
+            let can_wait = self.members.len() > FEW && shown.phase == view.phase && now < *at + SHOW_EVERY;
+            *shown != view && !can_wait
+        });
+        if is_due {
             self.tell_all(&ToClient::Room(view.clone()), None);
-            self.shown = Some(view);
+            self.shown = Some((view, now));
         }
     }
 

@@ -59,7 +59,7 @@ impl Rehearsal {
     pub fn new(charter: Charter, seed: u64) -> Self {
         let mut rounds = 0..;
         let seeds = Box::new(move || Random::nth_seed(seed, rounds.next().unwrap_or_default()));
-        let means = Means { bots: Arc::new(Semaphore::new(2)), max_spectators: 2, seeds };
+        let means = Means { bots: Arc::new(Semaphore::new(2)), max_bots: 2, max_spectators: 2, seeds };
         Self {
             room: Room::new(Code::fresh(), charter, means),
             now: Duration::ZERO,
@@ -97,7 +97,8 @@ impl Rehearsal {
                     Wish::Quick { .. } => Way::Paired,
                     _ => Way::ByCode,
                 };
-                let arrival = Arrival { guest: guest.clone(), rating: None, outlet: outlet.clone() };
+                let arrival =
+                    Arrival { guest: guest.clone(), rating: None, outlet: outlet.clone(), passes: Vec::new() };
                 if let Err(reason) = room.enter(&arrival, way, now) {
                     outlet.send(&ToClient::Outside(reason));
                 }

@@ -61,7 +61,7 @@ impl LiveRound {
             let (view, handling) = (&member.view, member.guest().map(|guest| guest.handling).unwrap_or_default());
             let card = SeatCard { member: view.id, identity: view.identity.clone(), team: view.team, handling, wins };
             let pilot = match &member.presence {
-                Presence::Bot { bot, .. } => bot.pilot(rules, seed ^ u64::from(view.id.0), true).ok(),
+                Presence::Bot(bot) => bot.pilot(rules, seed ^ u64::from(view.id.0), true).ok(),
                 _ => None,
             };
             let entrant = Entrant { handicap: view.handicap, targeting: view.targeting, ..card.entrant() };
@@ -217,7 +217,7 @@ impl LiveRound {
             if self.is_playing(seat) && self.behind(seat, now) > GRACE {
                 too_slow.push(card.member);
             } else if deadlines.front().is_some_and(|deadline| now > deadline.offered_at + GRACE) {
-                self.forfeit(card.member, Reason::Overdue);
+                self.forfeit(card.member, Reason::Overdue, now);
             }
         }
         too_slow
@@ -237,7 +237,9 @@ impl LiveRound {
         }
     }
 
-    pub fn forfeit(&mut self, id: MemberId, why: Reason) {
+    pub fn forfeit(&mut self, id: MemberId, why: Reason, now: Duration) {
+        // Its game may have ended in what has not been played yet.
+        (0..self.seats.len()).for_each(|seat| self.play_seat(seat, now));
         if let Some(seat) = self.seat_of(id)
             && self.referee.forfeit(seat, why.key())
         {

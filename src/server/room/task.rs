@@ -41,6 +41,7 @@ struct Sign {
 #[derive(Clone)]
 pub(in crate::server) struct RoomHandle {
     pub code: Code,
+    pub opened: Duration,
     events: mpsc::Sender<Event>,
     sign: watch::Receiver<Sign>,
 }
@@ -63,13 +64,14 @@ impl RoomHandle {
         }
         let means = Means {
             bots: hub.bots.clone(),
+            max_bots: hub.limits.max_bots.into(),
             max_spectators: hub.limits.max_spectators.into(),
             seeds: Box::new(|| u64::from_le_bytes(random())),
         };
         let mut room = Room::new(code.clone(), charter.clone(), means);
         room.enter(founder, Way::Founding, hub.now())?;
         let ((events, mailbox), (board, sign)) = (mpsc::channel(MAILBOX), watch::channel(sign_of(&room)));
-        let handle = Self { code: code.clone(), events, sign };
+        let handle = Self { code: code.clone(), opened: hub.now(), events, sign };
         hub.rooms().insert(code.clone(), handle.clone());
         hub.metrics.rooms.inc();
         tracing::info!(room = %code, rules = charter.rules.name(), "room opened");

@@ -62,7 +62,7 @@ async fn leaderboard(
 }
 
 async fn ratings(State(hub): Shared, Query(wanted): Query<Selection>) -> Answered<Vec<RatingEntry>> {
-    Ok(Json(hub.query(hub.database.ratings(wanted.bots, wanted.rows())).await?))
+    Ok(Json(hub.read(hub.database.ratings(wanted.bots, wanted.rows())).await?))
 }
 
 async fn player(State(hub): Shared, Path(name): Path<String>, Query(wanted): Query<Selection>) -> Answered<History> {

@@ -95,10 +95,9 @@ async fn play(
         Err(reason) => return in_plain_text(reason),
     };
     let limit = MAX_CLIENT_MESSAGE_BYTES;
-    upgrade.read_buffer_size(4096).max_message_size(limit).max_frame_size(limit).on_upgrade(async move |socket| {
-        connection::run(hub, socket, caller).await;
-        drop((peer, pass));
-    })
+    let upgrade = upgrade.read_buffer_size(4096).max_message_size(limit).max_frame_size(limit);
+    let passes = peer.passes.into_iter().chain(pass.map(Arc::new)).collect();
+    upgrade.on_upgrade(move |socket| connection::run(hub, socket, caller, passes))
 }
 
 async fn health(State(hub): Shared) -> Response {

@@ -68,7 +68,7 @@ async fn front(State(hub): Shared, words: Wording) -> Page {
 /// Boards that have no entry yet are only named.
 async fn top_of_each_board(hub: &Hub, words: Wording, bots: bool) -> Result<Markup, Reason> {
     let query = if bots { "?bots=true" } else { "" };
-    let rated = hub.query(hub.database.ratings(bots, TOP_ROWS)).await?;
+    let rated = hub.read(hub.database.ratings(bots, TOP_ROWS)).await?;
     let top = (!rated.is_empty()).then(|| ratings_table(words, &rated, false));
     let mut boards = vec![(html! { a href={ "/ratings" (query) } { (words.say("online.quick")) } }, top)];
     for board in hub.boards.all() {
@@ -109,7 +109,7 @@ async fn leaderboard(
 }
 
 async fn ratings(State(hub): Shared, words: Wording, Query(wanted): Query<Selection>) -> Page {
-    let entries = hub.query(hub.database.ratings(wanted.bots, wanted.rows())).await.map_err(explain(words))?;
+    let entries = hub.read(hub.database.ratings(wanted.bots, wanted.rows())).await.map_err(explain(words))?;
     Ok(titled_table(words, &words.say("online.quick"), wanted.bots, ratings_table(words, &entries, true)))
 }
 

@@ -47,7 +47,8 @@ fn drive(world: &mut World) {
         failure
     });
     if let Some(mishap) = failure {
-        let destination = close(world).map(|online| Destination { server: online.server, name: None, wish: None });
+        let destination =
+            close(world).map(|online| Destination { server: online.server, name: None, wish: online.wish });
         fail(world, Mishap { destination, ..mishap });
     } else if has_gone_offline(world) {
         close(world);
@@ -163,7 +164,7 @@ fn connect(world: &mut World, Destination { server, name, wish }: Destination) -
         }
     };
     let (mut visit, page) = (Visit::default(), if wish.is_some() { MenuPage::Room } else { MenuPage::Hall });
-    wish.into_iter().for_each(|wish| visit.enter(world, wish));
+    wish.iter().for_each(|wish| visit.enter(world, wish.clone()));
     let (now, results_from, chat) = (Duration::ZERO, Duration::ZERO, default());
     world.insert_resource(Online {
         server,
@@ -174,6 +175,7 @@ fn connect(world: &mut World, Destination { server, name, wish }: Destination) -
         table: None,
         chat,
         results_from,
+        wish,
         link,
         keeper,
     });
