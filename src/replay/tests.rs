@@ -160,8 +160,8 @@ fn an_oversized_file_is_refused_packed_or_not() {
 #[test]
 fn a_newer_format_is_refused_and_known_for_what_it_is() {
     let (body, file) = (body_of(&short_game()), tempfile::NamedTempFile::new().unwrap());
-    assert_refused(&sealed(3, &body), "format 3");
-    for (version, why) in [(1, None), (2, None), (3, Some(Unopened::Newer(3)))] {
+    assert_refused(&sealed(200, &body), "format 200");
+    for (version, why) in [(1, None), (2, None), (3, None), (200, Some(Unopened::Newer(200)))] {
         fs::write(file.path(), sealed(version, &body)).unwrap();
         assert_eq!(Replay::why_unopened(file.path()), why);
     }
