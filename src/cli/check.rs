@@ -11,7 +11,7 @@ use crate::{
     content::{Language, Theme, music::Tune, sound::SoundSet},
     data::{Fault, FileError, Folder, Library, Node, Schema, Source, field_names},
     rules::{Curve, MAX_LEVEL, Rotation, Ruleset, TickRate, lint_curve, lint_rules},
-    store::{Contacts, Resume, Settings, Table},
+    store::{Contacts, Resume, Settings, Table, Tokens},
 };
 
 #[derive(clap::Args)]
@@ -109,6 +109,7 @@ pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) 
         kind::<Settings>("settings file", None, |_| Vec::new()),
         kind::<Table>("record table", None, |_| Vec::new()),
         kind::<Contacts>("list of online contacts", None, |_| Vec::new()),
+        kind::<Tokens>("list of online tokens", None, |_| Vec::new()),
         kind::<Resume>("note of the game to continue", None, |_| Vec::new()),
     ];
     let likeliest = || kinds.iter().rev().max_by_key(|kind| kind.likeness(library, &tree));

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 pub(crate) use bindings::{Action, Bindings, Preset, Profile};
 pub(crate) use file::{Notice, write_atomically};
-pub(crate) use online::Contacts;
+pub(crate) use online::{Contacts, Tokens};
 pub(crate) use records::{Run, Table};
 pub(crate) use settings::{Palette, Settings};
 pub(crate) use shelf::{ReplayId, Resume, Shelved};

@@ -65,7 +65,7 @@ impl Stored for Contacts {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Tokens {
+pub(crate) struct Tokens {
     version: u32,
     accounts: Vec<Account>,
 }
