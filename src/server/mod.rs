@@ -84,4 +84,4 @@ impl Server {
 }
 
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
