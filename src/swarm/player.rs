@@ -64,6 +64,10 @@ impl Cast {
         Self { server, phase, rules, bot, token: Token::fresh(), arrived: AtomicU32::new(0) }
     }
 
+    fn phase(&self) -> Phase {
+        *self.phase.borrow()
+    }
+
     pub fn arrived(&self) -> u32 {
         self.arrived.load(Relaxed)
     }
@@ -125,7 +129,6 @@ struct Simulated {
     visit: Visit,
     stand_in: StandIn,
     tally: Tally,
-    phase: Phase,
     has_arrived: bool,
     is_broken: bool,
     /// With the server's time at which each is due.
@@ -168,7 +171,6 @@ impl Simulated {
         Self {
             stand_in: StandIn::new(cast.bot.clone(), u64::from(table.number) << 32 | u64::from(chair) << 24, false),
             tally: Tally::default(),
-            phase: Phase::Gathering,
             has_arrived: false,
             is_broken: false,
             unsent: VecDeque::new(),
@@ -184,7 +186,7 @@ impl Simulated {
 
     fn is_done(&self) -> bool {
         let is_in_round = self.visit.round.as_ref().is_some_and(|round| round.outcome.is_none());
-        self.is_broken || self.phase == Phase::Ending && !is_in_round
+        self.is_broken || self.cast.phase() == Phase::Ending && !is_in_round
     }
 
     fn arrive(&mut self) {
@@ -194,7 +196,7 @@ impl Simulated {
     }
 
     fn hear(&mut self, event: LinkEvent, bytes_before: u64) {
-        if self.phase == Phase::Measuring {
+        if self.cast.phase() == Phase::Measuring {
             self.tally.bytes += self.link.bytes_received - bytes_before;
         }
         match &event {
@@ -202,7 +204,7 @@ impl Simulated {
                 let is_it =
                     |write: &&Write| (write.round, write.seat, write.sealed) == (*round, (*seat).into(), batch.sealed);
                 let relay = self.table.writes().iter().rev().find(is_it).map(|write| write.at.elapsed());
-                let relays = relay.filter(|_| self.phase == Phase::Measuring).into_iter().cycle();
+                let relays = relay.filter(|_| self.cast.phase() == Phase::Measuring).into_iter().cycle();
                 self.tally.relays.extend(relays.take(batch.inputs.len()));
             }
             LinkEvent::Dropped | LinkEvent::Failed(_) => self.is_broken = true,
@@ -250,7 +252,6 @@ impl Simulated {
     }
 
     fn play_ahead(&mut self, now: Duration) {
-        self.phase = *self.cast.phase.borrow();
         self.catch_up();
         // Each keeps its own place in the second, or players who were held up together would stay in a bunch.
         let stretch = STEP * STEPS_AHEAD;
@@ -258,7 +259,7 @@ impl Simulated {
             self.played_to += stretch;
         }
         self.is_broken |= self.stand_in.play(&mut self.world, &self.visit, self.played_to).is_err();
-        if self.phase != Phase::Ending {
+        if self.cast.phase() != Phase::Ending {
             self.stand_in.get_ready(&mut self.visit, now);
         } else if self.visit.round.as_ref().is_some_and(|round| round.outcome.is_none()) {
             self.visit.act(Act::GiveUp);
@@ -275,7 +276,7 @@ impl Simulated {
     }
 
     fn count_pieces(&mut self, message: &ToServer) {
-        if let (ToServer::Play { batch, .. }, Phase::Measuring) = (message, self.phase) {
+        if let (ToServer::Play { batch, .. }, Phase::Measuring) = (message, self.cast.phase()) {
             let drops = batch.inputs.iter().filter(|(_, input)| *input == PeerInput::Press(Button::HardDrop));
             self.tally.pieces += drops.count() as u64;
         }
