@@ -5,6 +5,8 @@
 #[expect(dead_code, reason = "the window tests use the rest")]
 #[path = "../tests/game/desktop.rs"]
 mod desktop;
+#[path = "../tests/game/process.rs"]
+mod process;
 
 use std::{
     fs,

@@ -3,7 +3,7 @@
 use std::{
     io::{BufRead, BufReader},
     path::PathBuf,
-    process::{Child, Command, ExitStatus, Stdio},
+    process::{Command, ExitStatus, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -11,34 +11,34 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::process::Running;
+
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Software rendering takes every core, so windows take turns.
 static TURN: Mutex<()> = Mutex::new(());
 
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 pub struct Desktop {
     game: Option<Running>,
     _server: Running,
     display: String,
     home: TempDir,
-    _turn: MutexGuard<'static, ()>,
+    _turn: Option<MutexGuard<'static, ()>>,
 }
 
 impl Desktop {
     /// `None` if the tools are missing and `scripts/test` has not promised them.
     pub fn open() -> Option<Self> {
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        Self::open_in(Some(TURN.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    /// Another screen, for the same test.
+    pub fn beside(&self) -> Self {
+        Self::open_in(None).unwrap()
+    }
+
+    fn open_in(turn: Option<MutexGuard<'static, ()>>) -> Option<Self> {
         let home = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server

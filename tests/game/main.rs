@@ -3,7 +3,15 @@
 mod cli;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod desktop;
+#[cfg(unix)]
+mod host;
 mod layers;
+#[cfg(unix)]
+mod online;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod online_window;
 mod outside_bots;
+#[cfg(unix)]
+mod process;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;

@@ -1,0 +1,214 @@
+//! A real server on loopback, with bots to play on it and a bad network to put in front of it.
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader, Read, Write},
+    net::{Shutdown, TcpListener, TcpStream},
+    path::PathBuf,
+    process::{Command, ExitStatus, Stdio},
+    sync::{Arc, Mutex, mpsc},
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::process::Running;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// It tops out within two seconds.
+const HASTY: &str = "(reaction_ms: 40, thinking_ms: 0, taps_per_second: 20, auto_repeat: false, variation: 0.5, \
+    misdrop_rate: 0, misjudgement: 100, uses_hold: false, previews: 0, tucks: false, nodes: 1)";
+
+pub fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "waited in vain for {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+impl Running {
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap().success());
+    }
+
+    pub fn status(&mut self) -> ExitStatus {
+        until("a process to end", || self.0.try_wait().unwrap())
+    }
+
+    /// A bot's answer, or its complaint.
+    pub fn result(mut self) -> Result<Value, String> {
+        let (status, mut out, mut errors) = (self.status(), String::new(), String::new());
+        self.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
+        self.0.stderr.take().unwrap().read_to_string(&mut errors).unwrap();
+        if status.success() { Ok(serde_json::from_str(&out).unwrap()) } else { Err(errors) }
+    }
+}
+
+/// One folder serves the server and all the bots.
+pub struct Host {
+    pub server: Option<Running>,
+    pub port: u16,
+    pub database: Option<String>,
+    folder: TempDir,
+}
+
+impl Host {
+    pub fn new() -> Self {
+        let host = Self { server: None, port: 0, database: None, folder: TempDir::new().unwrap() };
+        fs::write(host.path("hasty.ron"), HASTY).unwrap();
+        host
+    }
+
+    pub fn serving() -> Self {
+        let mut host = Self::new();
+        host.serve();
+        host
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn chagok(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_chagok"));
+        command.args(arguments).current_dir(self.folder.path()).env("CHAGOK_HOME", self.folder.path());
+        command
+            .env_remove("CHAGOK_DATABASE")
+            .env_remove("CHAGOK_LOG")
+            .envs(self.database.iter().map(|url| ("CHAGOK_DATABASE", url)));
+        command
+    }
+
+    pub fn spawn(&self, arguments: &[&str]) -> Running {
+        Running(self.chagok(arguments).arg("--json").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Starts the server on a new port, after killing the one that is running.
+    pub fn serve(&mut self) {
+        self.server = None;
+        let log = File::options().create(true).append(true).open(self.path("log")).unwrap();
+        let mut server = Running(
+            self.chagok(&["serve", "--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).stderr(log).spawn().unwrap(),
+        );
+        let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("a first line").unwrap();
+        self.port = line.strip_prefix("listening on http://127.0.0.1:").unwrap().parse().unwrap();
+        self.server = Some(server);
+    }
+
+    /// Rules of Versus whose rounds last this long at most. Returns their path.
+    pub fn short_rules(&self, seconds: u32) -> String {
+        fs::write(self.path("short.ron"), format!("(extends: \"versus\", goal: Seconds({seconds}))")).unwrap();
+        self.path("short.ron").display().to_string()
+    }
+
+    pub fn bot_at(&self, port: u16, arguments: &[&str]) -> Running {
+        self.spawn(&[&["join", &format!("http://127.0.0.1:{port}")], arguments].concat())
+    }
+
+    pub fn bot(&self, arguments: &[&str]) -> Running {
+        self.bot_at(self.port, arguments)
+    }
+
+    /// The status, the headers and the body.
+    pub fn request(&self, path: &str, headers: &str) -> (u16, String, Vec<u8>) {
+        let (mut stream, mut answer) = (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), Vec::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n").unwrap();
+        stream.read_to_end(&mut answer).unwrap();
+        let body = answer.split_off(answer.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4);
+        let head = String::from_utf8(answer).unwrap();
+        (head[9..12].parse().unwrap(), head, body)
+    }
+
+    pub fn text(&self, path: &str) -> String {
+        let (status, head, body) = self.request(path, "");
+        assert_eq!(status, 200, "{path}: {head}");
+        String::from_utf8(body).unwrap()
+    }
+
+    pub fn json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.text(path)).unwrap()
+    }
+
+    /// Fetches a stored replay, and returns what `replay verify` says of it.
+    pub fn verify(&self, id: &Value) -> Value {
+        let (status, _, file) = self.request(&format!("/api/v1/replays/{}", id.as_str().unwrap()), "");
+        assert_eq!(status, 200, "the replay {id}");
+        fs::write(self.path("fetched.chagok"), file).unwrap();
+        self.spawn(&["replay", "verify", "fetched.chagok"]).result().unwrap()
+    }
+}
+
+/// Delays each direction by 150 ms, give or take 50. It takes no more connections once it is dropped.
+pub struct Proxy {
+    pub port: u16,
+    state: Arc<Mutex<ProxyState>>,
+}
+
+#[derive(Default)]
+struct ProxyState {
+    streams: Vec<TcpStream>,
+    cut_until: Option<Instant>,
+}
+
+impl Proxy {
+    pub fn to(server: u16) -> Self {
+        let (listener, state) =
+            (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(ProxyState::default())));
+        let (port, shared) = (listener.local_addr().unwrap().port(), Arc::downgrade(&state));
+        thread::spawn(move || {
+            for near in listener.incoming().flatten() {
+                let Some(state) = shared.upgrade() else { return };
+                let is_cut = state.lock().unwrap().cut_until.is_some_and(|until| Instant::now() < until);
+                let Some(far) = (!is_cut).then(|| TcpStream::connect(("127.0.0.1", server)).ok()).flatten() else {
+                    continue;
+                };
+                for (from, to) in [(&near, &far), (&far, &near)] {
+                    carry(from.try_clone().unwrap(), to.try_clone().unwrap(), state.clone());
+                }
+                state.lock().unwrap().streams.extend([near, far]);
+            }
+        });
+        Self { port, state }
+    }
+
+    /// Nothing gets through for 5 s. With `resets`, the connections break too.
+    pub fn cut(&self, resets: bool) {
+        let mut state = self.state.lock().unwrap();
+        state.cut_until = Some(Instant::now() + Duration::from_secs(5));
+        state.streams.iter().filter(|_| resets).for_each(|stream| _ = stream.shutdown(Shutdown::Both));
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.cut(true);
+    }
+}
+
+fn carry(mut from: TcpStream, mut to: TcpStream, state: Arc<Mutex<ProxyState>>) {
+    let (sender, chunks) = mpsc::channel::<(Instant, Vec<u8>)>();
+    to.set_nodelay(true).unwrap();
+    thread::spawn(move || {
+        let (mut buffer, mut jitter) = ([0; 4096], 0);
+        while let Ok(length @ 1..) = from.read(&mut buffer) {
+            jitter = (jitter * 21 + 37) % 101;
+            let _ = sender.send((Instant::now() + Duration::from_millis(100 + jitter), buffer[..length].into()));
+        }
+    });
+    thread::spawn(move || {
+        for (due, chunk) in chunks {
+            let due = due.max(state.lock().unwrap().cut_until.unwrap_or(due));
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+            let _ = to.write_all(&chunk);
+        }
+        let _ = to.shutdown(Shutdown::Both);
+    });
+}
