@@ -5,6 +5,7 @@ mod gamepad;
 mod keyboard;
 mod language;
 mod matches;
+mod online;
 mod session;
 mod storage;
 mod tools;
