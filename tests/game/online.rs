@@ -228,7 +228,7 @@ fn a_search_finds_only_the_server_that_announces_itself() {
         command.args(["sh", "-c", script]).env("PATH", &path);
         command
     };
-    if !isolated("ip link add a type veth peer name b").output().is_ok_and(|output| output.status.success()) {
+    if !isolated("ip link add name near type veth peer name far").output().is_ok_and(|output| output.status.success()) {
         return eprintln!("skipped: this system does not let a test make network namespaces");
     }
     let host = Host::new();
