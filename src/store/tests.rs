@@ -361,6 +361,17 @@ fn a_folder_written_by_version_two_opens_with_its_third_seats_keys_and_its_teams
     assert_eq!(tracks.iter().map(|track| track.team == tracks[0].team).collect::<Vec<_>>(), [true, true, false, false]);
 }
 
+#[test]
+fn online_files_of_version_one_keep_the_name_the_servers_and_the_token() {
+    let (_folder, home) = new_home();
+    copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/online-v1"), &home.0);
+    let (contacts, notice) = home.contacts();
+    assert_eq!((notice, contacts.servers.len()), (None, 1));
+    let before = fs::read(home.0.join("online/tokens.ron")).unwrap();
+    assert!(home.keyring(&contacts.name.unwrap())(crate::net::CommunityId(-6_878_956_848_755_045_859)).is_ok());
+    assert_eq!(fs::read(home.0.join("online/tokens.ron")).unwrap(), before, "no new token was needed");
+}
+
 fn assert_opens_whole(fixture: &str) -> (TempDir, Home) {
     // A copy, since reading sets aside what it cannot read.
     let (folder, home) = new_home();

@@ -294,3 +294,24 @@ fn a_databases_password_is_never_shown() {
         assert!(text.parse::<DatabaseUrl>().is_err() && !shown(text).contains("secret"), "{text}");
     }
 }
+
+#[test]
+fn a_database_of_version_one_opens_whole() {
+    let (folder, fixture) =
+        (TempDir::new().unwrap(), include_bytes!("../../../tests/fixtures/online-v1/server.sqlite"));
+    let path = folder.path().join("server.sqlite");
+    std::fs::write(&path, fixture).unwrap();
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let database = Database::open(&DatabaseUrl::Sqlite(path)).await.unwrap();
+        assert_eq!(database.community().await.unwrap().id, CommunityId(-6_878_956_848_755_045_859));
+        assert_eq!(scores(&database, false).await, [("<b>'x'".into(), 216)]);
+        let ratings = database.ratings(false, 9).await.unwrap();
+        assert_eq!(ratings.iter().map(|entry| entry.rating).collect::<Vec<_>>(), [1720, 1280]);
+        let history = database.history(&name("hasty"), 9).await.unwrap().unwrap();
+        assert_eq!(history.rounds.len(), 2);
+        for round in history.rounds {
+            let file = database.replay(&round.replay).await.unwrap().unwrap();
+            assert_eq!(Replay::decode(&file).unwrap().verify(), Ok(()));
+        }
+    });
+}
