@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use bevy::ecs::world::World;
 
+use crate::rules::roles;
 use crate::{
     bot::{Opponent, Player, Situation},
     data::{Folder, Library, Node, Source},
@@ -44,7 +45,7 @@ pub fn lab(rules: &str, player: &str, games: u32) -> u64 {
 /// Plays a round between bots of one level, and returns the seconds that it lasted.
 pub fn round_of_bots(seats: usize, level: &str) -> u64 {
     let bot = Opponent::find(&Library::default(), level).expect("a shipped bot");
-    let round = duel(&mut bare_world(), &shipped("versus"), &vec![bot; seats], 1).expect("our own bots");
+    let round = duel(&mut bare_world(), &shipped(&roles().versus), &vec![bot; seats], 1).expect("our own bots");
     let replay = round.replay();
     let ticks = replay.rounds[0].iter().map(|track| track.summary.ticks).max().unwrap_or_default();
     replay.rules().rate().whole_seconds(ticks).into()
@@ -128,7 +129,7 @@ pub fn fuzz_script(line: &[u8]) {
 pub fn fuzz_bot_message(line: &[u8]) {
     static SITUATION: std::sync::LazyLock<Option<Situation>> = std::sync::LazyLock::new(|| {
         let mut world = bare_world();
-        let game = Game::start(&mut world, &Setup::new(&shipped("versus"), 1));
+        let game = Game::start(&mut world, &Setup::new(&shipped(&roles().versus), 1));
         Situation::of(&game.view(&world))
     });
     if let (Ok(message), Some(situation)) = (serde_json::from_slice(line), &*SITUATION) {

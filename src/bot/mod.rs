@@ -3,9 +3,11 @@
 mod brain_runner;
 mod coach;
 mod evaluate;
+mod memory;
 mod opponent;
 mod pilot;
 mod player;
+mod pursuit;
 mod review;
 mod route;
 mod search;

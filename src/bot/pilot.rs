@@ -5,15 +5,18 @@ use bevy::ecs::world::World;
 
 use super::{
     BrainRunner, Choice, Move, Player, Situation,
+    memory::remembered_grid,
     route::{Aim, Leg, Moment, RouteLimits, Router},
 };
 use crate::{
     grid::Place,
     replay::Game,
-    rules::{Fall, HardDrop, SoftDrop, Ticks},
+    rules::{Clearing, Fall, HardDrop, SoftDrop, Ticks},
     sim::{Button, Falling, FieldView, Input, Logged, Phase, Random, Spin, Stream},
 };
 
+/// How much likelier a misdrop is when the piece cannot be seen.
+const BLIND_MISDROPS: f64 = 6.0;
 /// A route that keeps going wrong is given up.
 const MAX_REROUTES: u8 = 4;
 
@@ -40,14 +43,18 @@ pub(crate) struct Pilot {
     routers: Box<[Router; 2]>,
     single_rows: bool,
     state: PilotState,
-    /// How many pieces had locked when the one in hand appeared.
-    pieces: u32,
+    /// How many pieces had locked when the one in hand appeared, and the stage and the lives then.
+    turn: (u32, usize, i64),
     /// When the last piece locked, if a delay followed.
     locked_at: Option<Ticks>,
     /// This piece's time between taps, and when each hand is free.
     tap: Ticks,
     hands: [Ticks; 2],
     soft_drop_held: bool,
+    /// It has chosen for a board that is not the real one.
+    misremembers: bool,
+    /// The rows of garbage under the stack.
+    base: u8,
     wake: Ticks,
     keys: Vec<Logged>,
 }
@@ -61,11 +68,13 @@ impl Pilot {
             routers: Box::default(),
             single_rows: false,
             state: PilotState::Watching,
-            pieces: 0,
+            turn: (0, 0, 0),
             locked_at: None,
             tap: Ticks::ONE,
             hands: [Ticks::ZERO; 2],
             soft_drop_held: false,
+            misremembers: false,
+            base: 0,
             wake: Ticks::ZERO,
             keys: Vec::new(),
         }
@@ -96,8 +105,9 @@ impl Pilot {
     /// Looks at the playfield, presses what is due on the next tick, and says when to look again.
     fn look(&mut self, field: &FieldView) -> Result<Ticks, String> {
         let now = field.clock.tick;
-        if field.score.pieces != self.pieces {
-            self.pieces = field.score.pieces;
+        let turn = (field.score.pieces, field.course.stage, field.course.lives);
+        if turn != self.turn {
+            self.turn = turn;
             self.state = PilotState::Watching;
             if std::mem::take(&mut self.soft_drop_held) {
                 self.keys.push(Logged { tick: now + Ticks::ONE, input: Input::Release(Button::SoftDrop) });
@@ -143,16 +153,32 @@ impl Pilot {
         self.tap = self.varied(1000.0 / self.player.taps_per_second, field).max(Ticks(2));
         let saw_it_coming = self.player.previews > 0 && field.active_rules.ruleset().previews > 0;
         let head_start = self.locked_at.take().filter(|_| saw_it_coming).map_or(Ticks::ZERO, |locked| now - locked);
+        self.take_rise(field);
         self.state = PilotState::Thinking { until: now + reaction + (thinking - head_start) };
+        if let Clearing::Zone { charge_lines, .. } = field.rules().ruleset().clearing
+            && field.clearance.charge == charge_lines
+        {
+            self.press(Button::Zone, now + Ticks::ONE, now + Ticks::ONE);
+        }
         if let Some(situation) = Situation::of(field) {
-            self.brain_runner.ask(situation);
+            let remembered = remembered_grid(field, self.player.memory_ms);
+            self.misremembers = remembered.is_some();
+            self.brain_runner.ask(Situation { grid: remembered.unwrap_or(situation.grid), ..situation });
         }
     }
 
+    /// The rows that have risen under the stack since it last looked. They lift its target too.
+    fn take_rise(&mut self, field: &FieldView) -> i8 {
+        let base = field.board.floor + field.board.garbage_rows;
+        base as i8 - std::mem::replace(&mut self.base, base) as i8
+    }
+
     fn limits(&self, field: &FieldView) -> RouteLimits {
-        let mut limits = RouteLimits::new(field.active_rules, field.timing, Aim::Soonest);
+        let minds_keys = field.rules().counts_faults();
+        let mut limits =
+            RouteLimits::new(field.active_rules, field.timing, if minds_keys { Aim::FewestKeys } else { Aim::Soonest });
         limits.tap = self.tap;
-        limits.slides = self.player.auto_repeat;
+        limits.slides = self.player.auto_repeat || minds_keys;
         limits.sinks = self.player.tucks;
         limits
     }
@@ -171,7 +197,7 @@ impl Pilot {
     fn decide(&mut self, field: &FieldView, falling: &Falling, choices: &[Choice]) {
         let (grid, now) = (field.board.grid(), field.clock.tick);
         let (limits, moment) = (self.limits(field), self.moment(field, falling));
-        let after_hold = now + self.tap;
+        let (after_hold, risen) = (now + self.tap, self.take_rise(field));
         let [own, other] = &mut *self.routers;
         let mut own = own.search(grid, field.active_rules.piece(falling), limits, moment);
         let mut other = choices.iter().find(|choice| choice.hold).map(|choice| {
@@ -184,9 +210,18 @@ impl Pilot {
                 Moment { place, time: now + Ticks::ONE, fall: Fall::ZERO, rested: Ticks::ZERO, hands: [after_hold; 2] },
             )
         });
-        let chosen = choices.iter().find_map(|choice| {
+        let as_it_falls = |choice: &Choice| {
+            let piece = field.rules().piece(choice.kind);
+            let above = Place {
+                y: grid.stack_height().min(grid.rows() - piece.shape(choice.place.facing).height),
+                ..choice.place
+            };
+            let place = if self.misremembers { piece.landing(grid, above) } else { choice.place.moved(0, risen) };
+            Choice { place, ..*choice }
+        };
+        let chosen = choices.iter().map(as_it_falls).find_map(|choice| {
             let legs = if choice.hold { other.as_mut()?.route(choice.place) } else { own.route(choice.place) };
-            legs.or_else(|| self.single_rows.then(Vec::new)).map(|legs| (*choice, legs))
+            legs.or_else(|| self.single_rows.then(Vec::new)).map(|legs| (choice, legs))
         });
         let resting = field.active_rules.piece(falling).landing(grid, falling.place);
         let spin = chosen.as_ref().and_then(|(choice, _)| choice.spin);
@@ -212,7 +247,9 @@ impl Pilot {
     fn steer(&mut self, field: &FieldView, falling: &Falling) -> Ticks {
         let (now, grid, piece) = (field.clock.tick, field.board.grid(), field.active_rules.piece(falling));
         let (mut limits, moment) = (self.limits(field), self.moment(field, falling));
+        let risen = self.take_rise(field);
         let PilotState::Steering { target, spin, legs, expected, reroutes } = &mut self.state else { return now };
+        target.y += risen;
         // Keys that are on their way must act before the piece's place means anything.
         if !self.keys.is_empty() || field.inputs.0.iter().any(|waiting| matches!(waiting.input, Input::Press(_))) {
             return now;
@@ -248,7 +285,9 @@ impl Pilot {
         }
         legs.pop();
         *expected = Some(leg.to);
-        let (press, until) = (now + Ticks::ONE, now + Ticks::ONE + (leg.until - leg.press));
+        // A press can act a tick late, behind another key's edge. Where that would cost a fault, a slide is held longer.
+        let spare = Ticks(if limits.aim == Aim::FewestKeys && matches!(leg.what, Move::Slide(_)) { 2 } else { 0 });
+        let (press, until) = (now + Ticks::ONE, now + Ticks::ONE + (leg.until - leg.press) + spare);
         match leg.what {
             Move::Turn(turn) => self.press(Button::for_turn(turn), press, until),
             Move::Tap(direction) | Move::Slide(direction) => self.press(Button::for_shift(direction), press, until),
@@ -267,7 +306,8 @@ impl Pilot {
             return (ready - Ticks::ONE).min(lock_time(field, falling, Fall::ZERO));
         }
         let mut press = next;
-        if f64::from(self.random.below(1_000_000)) < self.player.misdrop_rate * 1e6 {
+        let blindness = if field.rules().ruleset().sight.hidden_piece { BLIND_MISDROPS } else { 1.0 };
+        if f64::from(self.random.below(1_000_000)) < self.player.misdrop_rate * blindness * 1e6 {
             let direction = if self.random.below(2) == 0 { -1 } else { 1 };
             self.press(Button::for_shift(direction), press, press);
             press += Ticks(2);
@@ -276,7 +316,9 @@ impl Pilot {
         let controls = field.active_rules.ruleset().controls;
         if controls.hard_drop != HardDrop::None {
             self.press(Button::HardDrop, press, press);
-        } else if controls.soft_drop != SoftDrop::None {
+        }
+        if matches!(controls.hard_drop, HardDrop::None | HardDrop::Sonic) && controls.soft_drop != SoftDrop::None {
+            press += Ticks((controls.hard_drop == HardDrop::Sonic).into());
             self.keys.push(Logged { tick: press, input: Input::Press(Button::SoftDrop) });
             self.soft_drop_held = true;
         }

@@ -39,6 +39,9 @@ pub(crate) struct Player {
     /// Placements that it may weigh for each piece.
     #[serde(default = "default_nodes")]
     pub nodes: u32,
+    /// About how long it remembers a cell that it cannot see.
+    #[serde(default = "default_memory_ms")]
+    pub memory_ms: u32,
 }
 
 /// Where the Studio shows a player.
@@ -56,6 +59,10 @@ fn default_nodes() -> u32 {
     200
 }
 
+fn default_memory_ms() -> u32 {
+    8000
+}
+
 impl Schema for Player {
     fn validate(&self) -> Result<(), Fault> {
         within("reaction_ms", self.reaction_ms, 0..=60_000)?;
@@ -64,6 +71,7 @@ impl Schema for Player {
         within("variation", self.variation, 0.0..=0.95)?;
         within("misdrop_rate", self.misdrop_rate, 0.0..=1.0)?;
         within("misjudgement", self.misjudgement, 0.0..=100.0)?;
+        within("memory_ms", self.memory_ms, 0..=3_600_000)?;
         within("previews", self.previews, 0..=6)?;
         within("nodes", self.nodes, 1..=1_000_000)
     }

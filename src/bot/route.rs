@@ -304,8 +304,8 @@ impl Search<'_> {
 
     #[inline(always)]
     fn shift(&self, stop: Stop, direction: i8) -> Option<Stop> {
-        let place = stop.now.place.moved(direction, 0);
-        let free = self.router.free[place.facing as usize].get(place.x as usize)?;
+        let place = stop.now.place.moved(direction * self.piece.stride, 0);
+        let free = self.router.free[place.facing as usize].get(place.x as usize).filter(|_| self.piece.stride != 0)?;
         (free >> place.y & 1 == 1).then(|| self.steered(stop, place))
     }
 

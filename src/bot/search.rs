@@ -1,6 +1,6 @@
 //! Chooses a placement: a beam search over the pieces that a person could see.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 use serde::Deserialize;
 use smallvec::SmallVec;
@@ -9,14 +9,15 @@ use super::{
     Brain,
     brain_runner::Answer,
     evaluate::{HOLE, Placed},
+    pursuit::{Deal, FORBIDDEN, Pursuit},
 };
 use crate::{
-    grid::{Grid, Piece, PieceId, Place, Reach, Turn},
-    rules::{Ruleset, Spins},
+    grid::{Grid, Piece, PieceId, Place, Reach, Turn, without_rows},
+    rules::{Clearing, Ruleset, Spins},
     sim::{ActiveRules, FieldView, Random, Spin, Stream},
 };
 
-const LOST: i32 = 1_000_000;
+const LOST: i32 = 10_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) enum Style {
@@ -60,23 +61,31 @@ pub(crate) struct Situation {
     pub streak: u32,
     pub back_to_back: bool,
     pub incoming: u32,
+    pub pursuit: Option<Arc<Pursuit>>,
 }
 
 impl Situation {
     pub fn of(field: &FieldView) -> Option<Self> {
         let falling = field.in_hand()?;
+        let (rules, mut grid) = (field.rules().ruleset(), *field.board.grid());
+        if rules.clearing == Clearing::Never {
+            grid.stuck_rows = u64::MAX;
+        }
+        // A preview that is hidden now was seen when it was further off.
+        let has_seen_previews = rules.sight.hidden_previews < rules.previews;
         Some(Self {
             active_rules: field.active_rules.clone(),
-            grid: *field.board.grid(),
+            grid,
             piece: falling.dealt.kind,
             place: falling.place,
             held: field.queue.held.map(|held| held.kind),
             can_hold: field.queue.can_hold(field.active_rules),
-            previews: field.previews().map(|next| next.kind).collect(),
+            previews: field.previews().filter(|_| has_seen_previews).map(|next| next.kind).collect(),
             bag: field.queue.left_in_bag(field.rules()),
             streak: field.score.streak,
             back_to_back: field.score.difficult_streak > 0,
             incoming: field.incoming.rows(),
+            pursuit: Pursuit::of(field).map(Arc::new),
         })
     }
 
@@ -107,7 +116,10 @@ struct Line {
     streak: u32,
     back_to_back: bool,
     incoming: u32,
+    prize_rows: u64,
     reward: i32,
+    /// It has broken a rule of the mode. Each move from there on costs as much again, so that later is better than sooner.
+    has_lost: bool,
     /// The index of its first move among the choices.
     first: usize,
 }
@@ -120,6 +132,8 @@ struct Candidate {
 }
 
 pub(crate) struct Searcher {
+    own_strategy: Strategy,
+    /// As the mode has shaped it.
     strategy: Strategy,
     random: Random,
     reach: Box<Reach>,
@@ -138,6 +152,7 @@ impl Searcher {
     pub fn new(strategy: Strategy, seed: u64) -> Self {
         let random = Random::new(seed, Stream::Player);
         Self {
+            own_strategy: strategy,
             strategy,
             random,
             reach: Box::default(),
@@ -151,10 +166,24 @@ impl Searcher {
     /// longest in the beam come first.
     pub fn rank(&mut self, situation: &Situation) -> Vec<Choice> {
         let Situation { grid, held, streak, back_to_back, incoming, .. } = *situation;
+        let pursuit = situation.pursuit.as_deref();
+        self.strategy = pursuit.map_or(self.own_strategy, |pursuit| pursuit.shape(self.own_strategy));
+        let prize_rows = pursuit.map_or(0, |pursuit| pursuit.prize_rows);
         let seen = situation.previews.iter().copied().take(self.strategy.previews.into());
         let sequence: Vec<PieceId> = std::iter::once(situation.piece).chain(seen).collect();
         self.lines.clear();
-        self.lines.push(Line { grid, held, used: 0, streak, back_to_back, incoming, reward: 0, first: 0 });
+        self.lines.push(Line {
+            grid,
+            held,
+            used: 0,
+            streak,
+            back_to_back,
+            incoming,
+            prize_rows,
+            reward: 0,
+            has_lost: false,
+            first: 0,
+        });
         self.grow(situation, &sequence);
         let spread = (self.strategy.misjudgement * f64::from(HOLE)) as u32;
         let mut slip = || (self.random.below(spread + 1) + self.random.below(spread + 1)) as i32 - spread as i32;
@@ -199,9 +228,9 @@ impl Searcher {
                 reach.search(&line.grid, piece, start).for_each(|place| {
                     if strategy.tucks || is_open(&line.grid, piece, place) {
                         let choice = Choice { hold, kind, place, spin: None, worth: 0 };
-                        let worth = line.after(choice, sequence, active_rules, strategy.style).worth(
+                        let worth = line.after(choice, sequence, situation, strategy.style).worth(
                             sequence,
-                            active_rules,
+                            situation,
                             strategy.style,
                         );
                         candidates.push(Candidate { line: index, choice: Choice { worth, ..choice } });
@@ -223,7 +252,7 @@ impl Searcher {
         self.next_lines.clear();
         for index in order {
             let Candidate { line, choice } = self.candidates[index];
-            let mut next = self.lines[line].after(choice, sequence, &situation.active_rules, self.strategy.style);
+            let mut next = self.lines[line].after(choice, sequence, situation, self.strategy.style);
             if let Some(slips) = slips {
                 next.first = index;
                 next.reward += slips[index];
@@ -245,11 +274,12 @@ fn is_open(grid: &Grid, piece: &Piece, at: Place) -> bool {
 }
 
 pub(super) fn can_spin(rules: &Ruleset, piece: &Piece) -> bool {
-    matches!(&rules.spins, Spins::ThreeCorner { pieces, .. } if pieces.contains(&piece.name))
+    matches!(&rules.spins, Spins::ThreeCorner { pieces, .. } | Spins::CornersOrWedged { pieces } if pieces.contains(&piece.name))
 }
 
 impl Line {
-    fn after(&self, choice: Choice, sequence: &[PieceId], active_rules: &ActiveRules, style: Style) -> Self {
+    fn after(&self, choice: Choice, sequence: &[PieceId], situation: &Situation, style: Style) -> Self {
+        let active_rules = &situation.active_rules;
         let (rules, piece, at) = (active_rules.ruleset(), active_rules.rules.piece(choice.kind), choice.place);
         let shape = piece.shape(at.facing);
         let could_spin = style == Style::Attack && can_spin(rules, piece);
@@ -258,7 +288,10 @@ impl Line {
             could_spin && [(0, 1), (-1, 0), (1, 0)].iter().all(|&(dx, dy)| !piece.fits(&self.grid, at.moved(dx, dy)));
         let spin = if wedged { Spin::judge(rules, piece, &self.grid, at, Turn::Clockwise, 0) } else { Spin::None };
         let mut next = *self;
-        let rows = next.grid.place(shape, at);
+        next.grid.stamp(shape, at);
+        let bombed = situation.pursuit.as_ref().map_or(0, |pursuit| pursuit.bombed_rows(&self.grid, piece, at));
+        let rows = next.grid.full_rows() | bombed;
+        next.grid.remove_rows(rows);
         let (lines, mut eroded, mut attack) = (rows.count_ones(), 0, 0);
         if lines > 0 {
             let is_difficult = lines >= 4 || spin != Spin::None;
@@ -277,20 +310,33 @@ impl Line {
         let danger = (i32::from(self.grid.stack_height()) + self.incoming as i32) * 20 / i32::from(rules.well.height);
         let landing = 2 * i32::from(at.y) + i32::from(shape.height) - 1;
         next.reward += style.reward(Placed { landing, lines, eroded, spin, could_spin, attack, danger });
+        if let Some(pursuit) = &situation.pursuit {
+            let counted = if rules.big.is_some_and(|big| big.halves_lines) { lines.div_ceil(2) } else { lines };
+            let deal = Deal { lines: counted, spin, all_clear: next.grid.used_rows() == 0 };
+            let reward = pursuit.reward(deal, (rows & self.prize_rows).count_ones());
+            next.has_lost |= reward < -FORBIDDEN / 2;
+            next.reward += if next.has_lost { -FORBIDDEN } else { reward };
+            next.prize_rows = without_rows(self.prize_rows, rows);
+        }
         if next.grid.stack_height() + 2 >= rules.well.height as i8 && is_fatal(&next.grid, at, active_rules) {
             next.reward -= LOST;
         }
         next
     }
 
-    fn worth(&self, sequence: &[PieceId], active_rules: &ActiveRules, style: Style) -> i32 {
-        let rules = active_rules.ruleset();
+    fn worth(&self, sequence: &[PieceId], situation: &Situation, style: Style) -> i32 {
+        let (active_rules, rules) = (&situation.active_rules, situation.active_rules.ruleset());
         let mut coming = sequence.iter().skip(self.used).chain(&self.held);
         let wants_slots = style == Style::Attack
             && (sequence.len() > 3 && rules.spins != Spins::None
                 || coming.any(|&kind| can_spin(rules, active_rules.rules.piece(kind))));
         let chain = if style == Style::Attack && self.back_to_back { 120 } else { 0 };
-        self.reward + chain + style.value(&self.grid, rules.well.height as i8, self.incoming, wants_slots)
+        let usual = || style.value(&self.grid, rules.well.height as i8, self.incoming, wants_slots);
+        let value = match &situation.pursuit {
+            Some(pursuit) => pursuit.value(&self.grid, self.prize_rows, usual),
+            None => usual(),
+        };
+        self.reward + chain + value
     }
 }
 

@@ -107,13 +107,14 @@ fn queue(situation: &Situation) -> Vec<PieceId> {
 /// The randomizer as it stands at the end of the queue.
 fn randomizer(now: &Situation) -> Value {
     let rules = &now.active_rules.rules;
-    let Randomizer::Bag { copies } = rules.ruleset().randomizer else { return json!({"type": "uniform"}) };
-    let full: Vec<&str> = rules.ruleset().rotation.names().repeat(copies.into());
+    let Randomizer::Bag { copies, ref without } = rules.ruleset().randomizer else { return json!({"type": "uniform"}) };
+    let mut full: Vec<&str> = rules.ruleset().rotation.names().repeat(copies.into());
+    full.retain(|name| without.iter().all(|left_out| left_out != name));
     let left: Vec<&str> = now.bag.iter().map(|&kind| rules.piece(kind).name.as_str()).collect();
     let left = if left.is_empty() { &full } else { &left };
     match copies {
         // The specification says `bag`, and Cold Clear reads `bag_state`.
-        1 => json!({"type": "seven_bag", "bag": left, "bag_state": left}),
+        1 if without.is_empty() => json!({"type": "seven_bag", "bag": left, "bag_state": left}),
         _ => json!({"type": "general_bag", "current_bag": left, "filled_bag": full}),
     }
 }

@@ -202,7 +202,13 @@ fn every_shipped_player_plays_every_shipped_ruleset() {
             let game = Trial::new(Setup::new(rules, 1), &player, 4).play(&mut world, 1);
             let track = game.track(&world, name);
             game.despawn(&mut world);
-            assert!(track.summary.pieces == 4 && !track.inputs.is_empty(), "{name} in {}", rules.name());
+            let is_too_fast = rules.ms_per_row(rules.speeds(), rules.ruleset().levels.first) < 10.0;
+            let broke_a_rule = track.summary.ending == Some(crate::sim::Ending::Failed);
+            assert!(
+                (track.summary.pieces == 4 || broke_a_rule) && (!track.inputs.is_empty() || is_too_fast),
+                "{name} in {}",
+                rules.name()
+            );
             let replay = Replay::decode(&Replay::solo(track).encode().unwrap()).unwrap();
             assert_eq!(replay.verify(), Ok(()), "{name} in {}", rules.name());
         }

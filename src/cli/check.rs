@@ -11,8 +11,11 @@ use crate::{
     content::{Language, Theme, music::Tune, sound::SoundSet},
     data::{Fault, FileError, Folder, Library, Node, Schema, Source, field_names},
     rules::{Curve, MAX_LEVEL, Rotation, Ruleset, TickRate, lint_curve, lint_rules},
-    store::{Contacts, Resume, Settings, Table, Tokens},
+    store::{Contacts, ModeNotes, Resume, Settings, Table, Tokens},
 };
+
+/// Of a ruleset's combinations of choices. Each choice alone comes first, so all of those are checked.
+const MAX_VARIANTS: usize = 100;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,7 +29,9 @@ pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
     for file in files {
         let checked = match file.to_str().filter(|_| !file.exists() && file.extension().is_none()) {
             Some(name) => {
-                check_source(&context.library, context.library.source(Folder::Rules, name), Some(Folder::Rules))
+                let source = context.library.source(Folder::Rules, context.library.without_picks(name));
+                let checked = check_source(&context.library, source, Some(Folder::Rules));
+                checked.and_then(|checked| context.library.variant(name).map(|_| checked))
             }
             None => check_source(&context.library, Source::read(&file), context.library.folder_of(&file)),
         };
@@ -110,15 +115,26 @@ pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) 
         kind::<Table>("record table", None, |_| Vec::new()),
         kind::<Contacts>("list of online contacts", None, |_| Vec::new()),
         kind::<Tokens>("list of online tokens", None, |_| Vec::new()),
+        kind::<ModeNotes>("list of favourites and options", None, |_| Vec::new()),
         kind::<Resume>("note of the game to continue", None, |_| Vec::new()),
     ];
     let likeliest = || kinds.iter().rev().max_by_key(|kind| kind.likeness(library, &tree));
     let kind =
         kinds.iter().find(|kind| folder.is_some() && kind.folder == folder).or_else(likeliest).unwrap_or(&kinds[0]);
-    let tree = match kind.folder {
-        Some(folder) => library.resolve(folder, tree)?,
-        None => tree,
-    };
-    let warnings = (kind.check)(&tree)?.into_iter().map(|slip| tree.locate(slip).into_warning());
-    Ok((kind.noun, warnings.collect()))
+    let mut trees = vec![match kind.folder {
+        Some(folder) => library.resolve(folder, tree.clone())?,
+        None => tree.clone(),
+    }];
+    for picks in trees[0].other_picks(MAX_VARIANTS).iter().filter(|_| kind.folder == Some(Folder::Rules)) {
+        trees.push(library.resolve_with(tree.clone(), picks)?.0);
+    }
+    let mut warnings: Vec<FileError> = Vec::new();
+    for tree in trees {
+        for warning in (kind.check)(&tree)?.into_iter().map(|slip| tree.locate(slip).into_warning()) {
+            if warnings.iter().all(|earlier| earlier.summary() != warning.summary()) {
+                warnings.push(warning);
+            }
+        }
+    }
+    Ok((kind.noun, warnings))
 }

@@ -74,7 +74,11 @@ pub(super) fn run(Args { rules, levels, csv, curve }: Args, context: &mut Contex
         let levels = if run.len() == 1 { first.level.to_string() } else { format!("{}-{}", first.level, last.level) };
         let [row, lock, entry, clear] = first.times().map(|ms| tidy(ms, 4).to_string());
         let g = tidy(rules.rate().frame_ms() / first.ms_per_row, 3).to_string();
-        let [row, g] = if first.ms_per_row == 0.0 { ["instant".into(), "-".into()] } else { [row, g] };
+        let [row, g] = match first.ms_per_row {
+            0.0 => ["instant".into(), "-".into()],
+            _ if rules.ruleset().curve.is_weightless(first.level) => ["never".into(), "0".into()],
+            _ => [row, g],
+        };
         [levels, row, g, lock, entry, clear]
     };
     let table: Vec<_> = rows.chunk_by(|a, b| a.times() == b.times()).map(cells).collect();

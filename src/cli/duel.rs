@@ -7,6 +7,7 @@ use super::{
     common::{Threads, progress_bar, write_replay},
     terminal::complain,
 };
+use crate::rules::roles;
 use crate::{
     bot::Opponent,
     lab::in_parallel,
@@ -27,7 +28,7 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The ruleset to play
-    #[arg(long, default_value = "versus")]
+    #[arg(long, default_value = roles().versus.as_str())]
     rules: String,
     /// Write the first round as a replay
     #[arg(long, value_name = "FILE")]

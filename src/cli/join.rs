@@ -7,9 +7,9 @@ use serde::Serialize;
 use tokio::time::{self, MissedTickBehavior};
 
 use super::{Context, Outcome, online::runtime, terminal::complain};
+use crate::rules::roles;
 use crate::{bot::Opponent, data::short_name, launch::Launch, net::*, replay::MAX_SEATS, sim::bare_world};
 
-const DEFAULT_RULES: &str = "versus";
 const BOT_STEP: Duration = Duration::from_millis(25);
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
 }
 
 fn wish_of(args: &Args, context: &Context) -> Result<Option<Wish>, super::Failure> {
-    let rules = args.rules.as_deref().unwrap_or(DEFAULT_RULES);
+    let rules = args.rules.as_deref().unwrap_or(&roles().versus);
     if args.ranked {
         if rules.contains(['/', '\\']) {
             return Err(format!("{rules}: {}", Reason::NotRanked).into());

@@ -8,6 +8,7 @@ mod duel;
 mod fit;
 mod join;
 mod lab;
+mod medals;
 mod new;
 mod online;
 mod perft;
@@ -23,6 +24,7 @@ use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::rules::roles;
 use crate::{
     data::{FileError, Library},
     launch::Launch,
@@ -66,7 +68,7 @@ enum Command {
     Replay(replay::Command),
     /// Open the curve editor
     Studio {
-        #[arg(default_value = "modern")]
+        #[arg(default_value = roles().solo.as_str())]
         rules: String,
     },
     /// Let a simulated player play one game
@@ -75,6 +77,8 @@ enum Command {
     Lab(lab::Args),
     /// Write a ruleset whose curve gives a wanted median game length
     Fit(fit::Args),
+    /// Suggest a mode's medals from simulated players' results
+    Medals(medals::Args),
     /// Let two bots play each other
     Duel(duel::Args),
     /// Count the sequences of placements of a queue
@@ -165,6 +169,7 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Autoplay(args) => autoplay::run(args, context),
         Command::Lab(args) => lab::run(args, context),
         Command::Fit(args) => fit::run(args, context),
+        Command::Medals(args) => medals::run(args, context),
         Command::Duel(args) => duel::run(args, context),
         Command::Perft(args) => perft::run(args, context),
         Command::Serve(args) => serve::run(args, context),

@@ -2,12 +2,13 @@
 
 use super::{Context, Outcome, common::write_file};
 use crate::data::{FileError, Folder};
+use crate::rules::roles;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     name: String,
     /// The ruleset to start from
-    #[arg(long, value_name = "RULES", default_value = "modern")]
+    #[arg(long, value_name = "RULES", default_value = roles().solo.as_str())]
     from: String,
 }
 

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::{Context, Outcome};
+use crate::rules::roles;
 use crate::{
     grid::{PieceId, perft},
     rules::{Controls, Rules, Ruleset, Turns},
@@ -16,7 +17,7 @@ pub(super) struct Args {
     /// The pieces' letters, such as IOLJSZ
     queue: String,
     /// The ruleset whose pieces and kicks to use; half turns are left out
-    #[arg(long, default_value = "modern")]
+    #[arg(long, default_value = roles().solo.as_str())]
     rules: String,
 }
 

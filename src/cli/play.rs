@@ -8,7 +8,7 @@ use crate::{
     sim::Setup,
 };
 
-/// The opponent under rules that have attacks, if none is named.
+/// The opponent under the rules of a match, if none is named.
 const DEFAULT_BOT: &str = "2";
 
 #[derive(clap::Args)]
@@ -32,9 +32,9 @@ pub(super) fn run(Args { rules, level, seed, curve, against }: Args, context: &m
     let source = RuleSource { rules, curve };
     let rules = source.load(&context.library)?;
     Setup::new(&rules, 0).at_level(level)?;
-    let against = against.or_else(|| rules.ruleset().garbage.attack.as_ref().map(|_| DEFAULT_BOT.into()));
+    let against = against.or_else(|| rules.ruleset().is_match().then(|| DEFAULT_BOT.into()));
     let against = against.map(|name| Opponent::find(&context.library, &name)).transpose()?;
-    if against.is_some() && rules.ruleset().garbage.attack.is_none() {
+    if against.is_some() && !rules.ruleset().is_match() && rules.ruleset().garbage.attack.is_none() {
         return Err(format!("{} has no attack table, so it cannot be played against anyone", rules.name()).into());
     }
     open(context, Launch::Play { source, rules, level, seed, against })

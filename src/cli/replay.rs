@@ -28,8 +28,12 @@ pub(super) fn print_result(replay: &Replay, verb: &str, context: &mut Context) -
     if context.json {
         return context.print_json(&info);
     }
-    let ReplayInfo { rules, score, lines, pieces, seconds, level, finished } = info;
-    let state = if finished { "finished" } else { "unfinished" };
+    let ReplayInfo { rules, score, lines, pieces, seconds, level, finished, won } = info;
+    let state = match (finished, won) {
+        (true, true) => "finished at the goal",
+        (true, false) => "finished",
+        (false, _) => "unfinished",
+    };
     Ok(writeln!(
         context.out,
         "{verb}: {}, {score} points, {lines} lines, {pieces} pieces, level {level}, {seconds:.2} s, {state}",

@@ -239,6 +239,10 @@ impl<'de> de::Deserializer<'de> for &Node {
         match &self.value {
             Value::Fields(_, fields) => visitor.visit_map(Fields(fields)),
             Value::Items(Some(name), items) if items.is_empty() && name != "None" => visitor.visit_map(Fields(&[])),
+            Value::Items(Some(name), _) if name != "None" => {
+                let fields: Vec<String> = names.iter().map(|field| format!("{field}: …")).collect();
+                Err(self.mismatch(format!("each value with its name, as in `{name}({})`", fields.join(", "))))
+            }
             _ => Err(self.mismatch(format!("fields in round brackets ({})", names.join(", ")))),
         }
     }

@@ -10,7 +10,7 @@ use std::{
 use include_dir::{Dir, include_dir};
 use strsim::osa_distance;
 
-use super::{FileError, Node, Schema, Source, Value, error::choices, source::BUILT_IN};
+use super::{FileError, Node, Picks, Schema, Source, Value, error::choices, source::BUILT_IN};
 
 static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
@@ -18,7 +18,7 @@ static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 const MAX_SUGGESTED: usize = 200;
 const MAX_PARENTS: usize = 16;
 /// These describe one file, so its children do not inherit them.
-const NOT_INHERITED: [&str; 3] = ["title", "about", "group"];
+const NOT_INHERITED: [&str; 5] = ["title", "about", "group", "medals", "options"];
 
 /// The bytes of a file under `assets`, as built into the binary.
 pub(crate) fn embedded(path: &str) -> Option<&'static [u8]> {
@@ -102,6 +102,7 @@ type Listing = BTreeMap<String, Vec<PathBuf>>;
 struct Memory {
     listings: BTreeMap<PathBuf, Arc<Listing>>,
     asked: BTreeSet<String>,
+    parsed: BTreeMap<String, Node>,
 }
 
 impl Library {
@@ -146,11 +147,49 @@ impl Library {
 
     /// The file with its parents merged in and the files that it names put in their places.
     pub fn tree(&self, folder: Folder, name: &str) -> Result<Node, FileError> {
-        self.resolve(folder, Node::parse(&self.source(folder, name)?)?)
+        match folder {
+            Folder::Rules => self.variant(name).map(|(tree, _)| tree),
+            _ => self.resolve(folder, self.parse(&self.source(folder, name)?)?),
+        }
+    }
+
+    /// A ruleset's tree, and those of the picks after its name that are not the usual ones.
+    pub fn variant(&self, name: &str) -> Result<(Node, Picks), FileError> {
+        let (mode, picks) = self.split_picks(name);
+        self.resolve_with(self.parse(&self.source(Folder::Rules, mode)?)?, &picks)
     }
 
     pub fn resolve(&self, folder: Folder, node: Node) -> Result<Node, FileError> {
-        self.expand(folder, node, &mut Vec::new())
+        match folder {
+            Folder::Rules => self.resolve_with(node, &Picks::default()).map(|(tree, _)| tree),
+            _ => self.expand(folder, node, &mut Vec::new()),
+        }
+    }
+
+    pub fn resolve_with(&self, rules: Node, picks: &Picks) -> Result<(Node, Picks), FileError> {
+        let (tree, picks) = self.expand(Folder::Rules, rules, &mut Vec::new())?.with_picks(picks)?;
+        Ok((tree.with_whole_stages()?, picks))
+    }
+
+    pub fn without_picks<'a>(&self, name: &'a str) -> &'a str {
+        self.split_picks(name).0
+    }
+
+    /// A file may have an `@` in its own name.
+    fn split_picks<'a>(&self, name: &'a str) -> (&'a str, Picks) {
+        let is_a_file = || name.to_lowercase().ends_with(".ron") || !self.origins(Folder::Rules, name).is_empty();
+        if !name.contains('@') || is_a_file() { (name, Picks::default()) } else { Picks::split(name) }
+    }
+
+    /// Most rulesets share a parent, a curve and a rotation, so a snapshot parses each text once.
+    fn parse(&self, source: &Arc<Source>) -> Result<Node, FileError> {
+        let is_same = |node: &&Node| node.span.source.text == source.text;
+        if let Some(known) = self.memory().and_then(|memory| memory.parsed.get(&source.name).filter(is_same).cloned()) {
+            return Ok(known);
+        }
+        let node = Node::parse(source)?;
+        self.memory().iter_mut().for_each(|memory| _ = memory.parsed.insert(source.name.clone(), node.clone()));
+        Ok(node)
     }
 
     pub fn source(&self, folder: Folder, name: &str) -> Result<Arc<Source>, FileError> {
@@ -171,14 +210,17 @@ impl Library {
 
     /// A name or a path in a form that a file anywhere can use.
     pub fn portable_name(&self, folder: Folder, name: &str) -> String {
+        let (name, picks) = self.split_picks(name);
         let is_listed = !self.origins(folder, name).is_empty();
         let path = Path::new(name).canonicalize().ok().filter(|_| !is_listed);
-        path.map_or_else(|| short_name(name), |path| path.display().to_string())
+        picks.added_to(&path.map_or_else(|| short_name(name), |path| path.display().to_string()))
     }
 
     /// The file that this one extends, taking it for one of `folder`.
     pub fn parent(&self, folder: Folder, node: &Node) -> Option<Node> {
-        Node::parse(&self.follow(folder, node.child("extends")?, true).ok()?).ok()
+        let mut extends = node.child("extends")?.clone();
+        self.take_picks(folder, &mut extends);
+        Node::parse(&self.follow(folder, &extends, true).ok()?).ok()
     }
 
     /// The folder of the library that a file lies in.
@@ -242,15 +284,7 @@ impl Library {
             *type_name = None;
         }
         chain.push(identity(&node.span.source));
-        for &(key, linked) in folder.links() {
-            if let Some(link) = node.child_mut(key) {
-                let target = match link.value {
-                    Value::Text(_) => Node::parse(&self.follow(linked, link, false)?)?,
-                    _ => link.clone(),
-                };
-                *link = self.resolve(linked, target)?;
-            }
-        }
+        node.each_patch(&mut |patch: &mut Node| self.put_links_in_place(folder, patch))?;
         // The schemas never see `extends`, so they could not suggest it.
         let is_slip =
             |key: &str| key != "extends" && key.len() < 16 && osa_distance(&key.to_lowercase(), "extends") <= 2;
@@ -258,7 +292,8 @@ impl Library {
             let error = FileError::at(&field.key_span, format!("unknown field `{}`", field.key));
             return Err(error.with_help(Some("did you mean `extends`?".into())));
         }
-        let Some(extends) = node.remove("extends") else { return Ok(node) };
+        let Some(mut extends) = node.remove("extends") else { return Ok(node) };
+        let picks = self.take_picks(folder, &mut extends);
         let source = self.follow(folder, &extends, true)?;
         if chain.contains(&identity(&source)) {
             let message = format!("`extends` goes round in a cycle: it leads back to {}", source.name);
@@ -267,12 +302,37 @@ impl Library {
         if chain.len() > MAX_PARENTS {
             return Err(FileError::at(&extends.span, format!("more than {MAX_PARENTS} files extend each other")));
         }
-        let mut parent = self.expand(folder, Node::parse(&source)?, chain)?;
+        let parent = self.expand(folder, self.parse(&source)?, chain)?;
+        let (mut parent, _) = parent.with_picks(&picks).map_err(|error| error.or_at(&extends.span))?;
         let replaced = folder.links().iter().map(|link| link.0).filter(|key| node.child(key).is_some());
         for key in replaced.chain(NOT_INHERITED) {
             parent.remove(key);
         }
         Ok(node.over(parent))
+    }
+
+    fn put_links_in_place(&self, folder: Folder, patch: &mut Node) -> Result<(), FileError> {
+        for &(key, linked) in folder.links() {
+            if let Some(link) = patch.child_mut(key) {
+                let target = match link.value {
+                    Value::Text(_) => self.parse(&self.follow(linked, link, false)?)?,
+                    _ => link.clone(),
+                };
+                *link = self.resolve(linked, target)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the picks off the name of a parent.
+    fn take_picks(&self, folder: Folder, extends: &mut Node) -> Picks {
+        let Value::Text(name) = &extends.value else { return Picks::default() };
+        if folder != Folder::Rules || !name.contains('@') || self.follow(folder, extends, true).is_ok() {
+            return Picks::default();
+        }
+        let (mode, picks) = Picks::split(name);
+        extends.value = Value::Text(mode.into());
+        picks
     }
 
     /// Finds the file that `link` names: near the file that holds the link, then in the library.

@@ -8,6 +8,7 @@ mod parse;
 mod patch;
 mod source;
 mod tree;
+mod variants;
 
 pub(crate) use decode::field_names;
 pub use error::FileError;
@@ -16,6 +17,7 @@ pub(crate) use library::{Folder, Library, Origin, embedded, short_name};
 pub(crate) use patch::patch;
 pub(crate) use source::{MAX_FILE_BYTES, Source, decode_text, read_at_most, utf16_order};
 pub(crate) use tree::{Node, Value};
+pub(crate) use variants::Picks;
 
 /// A kind of file, with the checks that its types cannot express.
 pub(crate) trait Schema: serde::de::DeserializeOwned {

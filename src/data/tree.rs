@@ -103,9 +103,19 @@ impl Node {
         }
     }
 
+    pub(super) fn fields_mut(&mut self) -> &mut [Field] {
+        if let Value::Fields(_, fields) = &mut self.value { fields } else { &mut [] }
+    }
+
+    pub(super) fn items_mut(&mut self) -> &mut [Self] {
+        if let Value::Items(_, items) = &mut self.value { items } else { &mut [] }
+    }
+
     /// The files on disk that have a value in this tree.
     pub fn files(&self) -> BTreeSet<PathBuf> {
-        self.fields().iter().flat_map(|field| field.node.files()).chain(self.span.source.path.clone()).collect()
+        let items = if let Value::Items(_, items) = &self.value { &items[..] } else { &[] };
+        let children = self.fields().iter().map(|field| &field.node).chain(items);
+        children.flat_map(Self::files).chain(self.span.source.path.clone()).collect()
     }
 
     /// The text of the file, comments and all, if this value is all of one file and needs no other.

@@ -8,6 +8,8 @@ pub(crate) const MAX_ROWS: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     columns: [u64; MAX_COLUMNS],
+    /// The rows that do not clear, even when full.
+    pub stuck_rows: u64,
     width: u8,
     /// The rows of the well and the headroom above it.
     rows: u8,
@@ -23,8 +25,16 @@ pub(crate) fn rows_of(mut mask: u64) -> impl Iterator<Item = i8> {
 }
 
 /// A mask of the lowest `rows` rows.
-pub(super) fn lowest(rows: u32) -> u64 {
+pub(crate) fn lowest(rows: u32) -> u64 {
     !u64::MAX.unbounded_shl(rows)
+}
+
+/// A mask of rows, after those of `gone` have been taken out and the rest have moved down.
+pub(crate) fn without_rows(mask: u64, gone: u64) -> u64 {
+    rows_of(gone).enumerate().fold(mask, |mask, (removed, row)| {
+        let below = lowest(row as u32 - removed as u32);
+        mask & below | mask >> 1 & !below
+    })
 }
 
 /// The row that a piece falls to from row `from`, given the rows at which it fits.
@@ -34,7 +44,7 @@ pub(crate) fn landing_row(free_rows: u64, from: i8) -> i8 {
 
 impl Grid {
     pub fn new(width: u8, rows: u8) -> Self {
-        Self { columns: [0; MAX_COLUMNS], width, rows }
+        Self { columns: [0; MAX_COLUMNS], stuck_rows: 0, width, rows }
     }
 
     pub fn width(&self) -> i8 {
@@ -88,8 +98,9 @@ impl Grid {
         }
     }
 
+    /// The rows that are full and can clear.
     pub fn full_rows(&self) -> u64 {
-        self.columns().iter().fold(u64::MAX, |full, column| full & column)
+        self.columns().iter().fold(!self.stuck_rows, |full, column| full & column)
     }
 
     /// The rows that hold at least one cell.
@@ -109,6 +120,9 @@ impl Grid {
                 *column = *column & below | *column >> 1 & !below;
             }
         }
+        if self.stuck_rows != 0 {
+            self.stuck_rows = without_rows(self.stuck_rows, mask);
+        }
     }
 
     /// Stamps a piece and clears the rows that it fills, which it returns.
@@ -119,11 +133,16 @@ impl Grid {
         full
     }
 
-    /// Pushes in a row from below, full but for `hole`. The top row is lost.
-    pub fn raise(&mut self, hole: i8) {
-        let inside = lowest(self.rows.into());
-        for (x, column) in self.columns[..self.width as usize].iter_mut().enumerate() {
-            *column = (*column << 1 | u64::from(x as i8 != hole)) & inside;
+    /// Makes an empty row at `row`, and moves up what was there and above. The top row is lost.
+    pub fn open_row(&mut self, row: i8) {
+        let (below, inside) = (lowest(row as u32), lowest(self.rows.into()));
+        for column in self.columns[..self.width as usize].iter_mut().chain([&mut self.stuck_rows]) {
+            *column = (*column & below | (*column & !below) << 1) & inside;
         }
+    }
+
+    /// How many of its filled cells are empty in `other`.
+    pub fn count_outside(&self, other: &Self) -> u32 {
+        self.columns().iter().zip(other.columns()).map(|(own, others)| (own & !others).count_ones()).sum()
     }
 }

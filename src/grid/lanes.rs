@@ -3,8 +3,8 @@
 
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
-/// The furthest that a kick and its pivot can move a piece sideways.
-const MARGIN: usize = 12;
+/// The furthest that a kick and its pivot can move a piece.
+pub(crate) const MAX_TURN_REACH: i8 = 12;
 
 pub(super) trait Rows:
     Copy
@@ -90,7 +90,7 @@ pub(super) struct Padded<R, const N: usize>([[R; N]; 3]);
 
 impl<R: Rows, const N: usize> Padded<R, N> {
     pub fn new(lanes: Lanes<R, N>) -> Self {
-        const { assert!(N >= MARGIN) };
+        const { assert!(N >= MAX_TURN_REACH as usize) };
         Self([[R::default(); N], lanes.0, [R::default(); N]])
     }
 

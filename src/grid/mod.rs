@@ -5,6 +5,7 @@ mod lanes;
 mod piece;
 mod reach;
 
-pub(crate) use bits::{Grid, MAX_COLUMNS, MAX_ROWS, landing_row, rows_of};
+pub(crate) use bits::{Grid, MAX_COLUMNS, MAX_ROWS, landing_row, lowest, rows_of, without_rows};
+pub(crate) use lanes::MAX_TURN_REACH;
 pub(crate) use piece::{Cell, Facing, Kicks, Piece, PieceId, Place, Shape, Turn};
 pub(crate) use reach::{Reach, perft};

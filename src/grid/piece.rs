@@ -7,6 +7,9 @@ use super::Grid;
 
 pub(crate) type Cell = (i8, i8);
 
+/// Five cells, doubled in a big piece.
+const MAX_SHAPE_WIDTH: usize = 10;
+
 /// An index into a ruleset's pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -63,7 +66,7 @@ pub(crate) struct Shape {
     pub height: i8,
     /// Where the tight box lies inside the square that the piece was drawn in.
     pub inset: Cell,
-    columns: [u64; 5],
+    columns: [u64; MAX_SHAPE_WIDTH],
 }
 
 impl Shape {
@@ -73,7 +76,7 @@ impl Shape {
         let mut cells: Vec<Cell> = drawn.iter().map(|&(x, y)| (x - inset.0, y - inset.1)).collect();
         cells.sort_by_key(|&(x, y)| (-y, x));
         let extent = |axis: fn(&Cell) -> i8| cells.iter().map(axis).max().map_or(0, |last| last + 1);
-        let mut columns = [0; 5];
+        let mut columns = [0; MAX_SHAPE_WIDTH];
         for &(x, y) in &cells {
             columns[x as usize] |= 1 << y;
         }
@@ -115,6 +118,10 @@ pub(crate) struct Piece {
     pub kick_height: i8,
     /// For each facing, the first facing that has the same cells.
     pub twins: [Facing; 4],
+    /// The side of each cell that it was drawn with.
+    pub scale: i8,
+    /// The columns of one shift; 0 if it cannot be shifted.
+    pub stride: i8,
 }
 
 impl Piece {
@@ -130,6 +137,16 @@ impl Piece {
     #[inline]
     pub fn rests(&self, grid: &Grid, at: Place) -> bool {
         !self.fits(grid, at.moved(0, -1))
+    }
+
+    /// Where one shift ends. `direction` is -1 or 1.
+    #[inline]
+    pub fn shift(&self, grid: &Grid, from: Place, direction: i8) -> Option<Place> {
+        Some(from.moved(direction * self.stride, 0)).filter(|&to| to != from && self.fits(grid, to))
+    }
+
+    pub fn is_wedged(&self, grid: &Grid, at: Place) -> bool {
+        [(0, 1), (-1, 0), (1, 0), (0, -1)].iter().all(|&(dx, dy)| !self.fits(grid, at.moved(dx, dy)))
     }
 
     #[inline]

@@ -23,7 +23,7 @@ impl Reach {
         // From this high above the stack no turn can touch it. If the piece gets there in every
         // facing, all that lies higher can be left out, and narrower integers will do.
         let sky = grid.stack_height() + piece.kick_height;
-        let from_sky = turns_freely(grid, piece, start, sky);
+        let from_sky = piece.stride == 1 && turns_freely(grid, piece, start, sky);
         let rows = if from_sky { sky + piece.kick_height } else { grid.rows() };
         let start = (!from_sky).then_some(start);
         match (grid.width(), rows) {
@@ -147,7 +147,8 @@ impl<'a, R: Rows, const N: usize> Flood<'a, R, N> {
             if !open.any() {
                 return;
             }
-            let new = reached.beside(-1).or(reached.beside(1)).or(all.lifted(-1)).and(open);
+            let new =
+                reached.beside(-self.piece.stride).or(reached.beside(self.piece.stride)).or(all.lifted(-1)).and(open);
             if !new.any() {
                 return;
             }

@@ -46,7 +46,7 @@ fn curve_of(rules: &Rules, harshness: f64) -> Curve {
         floor: Some(floor),
         cap: None,
     };
-    let rises = set.curve.by == Axis::Seconds || !matches!(set.levels.advance, Advance::Never | Advance::Manual);
+    let rises = set.curve.by == Axis::Seconds || set.has_levels() && set.levels.advance != Advance::Manual;
     let (steeper, quicker) = (stage(0.0) * stage(0.0) * stage(0.0), stage(1.0) * stage(1.0));
     let (ratio, lock_ratio, faster) = match rises {
         true => (1.0 - 0.4 * steeper, 1.0 - 0.6 * quicker, stage(2.0)),
@@ -70,7 +70,7 @@ fn curve_of(rules: &Rules, harshness: f64) -> Curve {
 /// Why no curve could give this length, where the rules alone show it.
 pub(crate) fn why_out_of_reach(rules: &Rules, target_seconds: f64) -> Option<String> {
     let is_forgiving = rules.ruleset().top_out.forgiven;
-    let stays_on_one_level = rules.ruleset().levels.advance == Advance::Never;
+    let stays_on_one_level = !rules.ruleset().has_levels();
     match rules.ruleset().goal {
         Goal::Level(_) if is_forgiving && stays_on_one_level => Some("can be neither lost nor won".into()),
         Goal::Endless if is_forgiving => Some("cannot be lost, so no curve ends it".into()),

@@ -2,6 +2,7 @@
 
 mod fit;
 mod html;
+mod medals;
 mod parallel;
 mod report;
 mod survival;
@@ -9,6 +10,7 @@ mod trial;
 
 pub(crate) use fit::{Fitted, fit, why_out_of_reach};
 pub(crate) use html::html;
+pub(crate) use medals::{medals, medians};
 pub(crate) use parallel::{all_cores, in_parallel};
 pub(crate) use report::{CAVEAT, Row, csv};
 pub(crate) use survival::{Point, Survival};

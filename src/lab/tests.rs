@@ -21,7 +21,7 @@ fn outcomes(trial: &Trial, games: u32, threads: usize) -> Vec<Outcome> {
 }
 
 fn ended(level: Level, ending: Option<Ending>) -> Outcome {
-    Outcome { level, position: level, lines: 10 * level, pieces: 30, score: 100, seconds: 60.0, ending }
+    Outcome { level, position: level, lines: 10 * level, pieces: 30, score: 100, seconds: 60.0, ending, figure: None }
 }
 
 fn five_games() -> [Outcome; 5] {

@@ -5,7 +5,7 @@ use bevy::ecs::world::World;
 use crate::{
     bot::Player,
     replay::Game,
-    rules::{Level, Ticks},
+    rules::{Amount, Level, Ticks},
     sim::{Ending, FieldView, Random, Setup},
 };
 
@@ -33,6 +33,8 @@ pub(crate) struct Outcome {
     pub seconds: f64,
     /// `None` if it was stopped.
     pub ending: Option<Ending>,
+    /// What it is ranked by, if it counts.
+    pub figure: Option<Amount>,
 }
 
 impl Outcome {
@@ -40,12 +42,15 @@ impl Outcome {
         let (score, tick) = (field.score, field.clock.tick);
         Self {
             level: score.level,
-            position: field.active_rules.speeds.position(score.level, tick),
+            position: field.active_rules.speeds.position(score.pace_level(), tick),
             lines: score.lines,
             pieces: score.pieces,
             score: score.points,
             seconds: field.rules().rate().seconds(tick),
             ending: field.ending(),
+            figure: field
+                .ranked_figure()
+                .filter(|_| !field.rules().ruleset().ranking.prefers_less() || field.ending() == Some(Ending::Goal)),
         }
     }
 

@@ -94,6 +94,8 @@ pub(crate) struct BoardEntry {
     pub lines: u32,
     pub seconds: f64,
     pub grade: Option<String>,
+    /// What it is ranked by, with time in milliseconds and a grade by its index.
+    pub figure: i64,
     /// Seconds since 1970.
     pub date: u64,
     pub replay: GameId,

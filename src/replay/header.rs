@@ -66,7 +66,11 @@ impl Header {
         let fits_first = self.rounds[0].len() <= 2
             && self.later_rules.is_empty()
             && self.rounds.iter().flatten().all(|track| track.team.is_none() && track.revision.is_first());
-        if fits_first { Version::First } else { Version::Second }
+        match self.rounds.iter().flatten().any(|track| track.revision >= Revision::Third) {
+            true => Version::Third,
+            false if fits_first => Version::First,
+            false => Version::Second,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Replay;
+use crate::sim::Ending;
 
 /// How a replay ends. For a match, the totals are the first seat's over all rounds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,6 +23,8 @@ pub struct ReplayInfo {
     pub level: u32,
     /// False if the game was left, or stopped, before its end.
     pub finished: bool,
+    /// Whether it ended by reaching its goal.
+    pub won: bool,
 }
 
 impl ReplayInfo {
@@ -39,6 +42,7 @@ impl ReplayInfo {
                 .sum(),
             level: rounds().next_back().map_or(0, |round| round.level),
             finished: replay.finished,
+            won: rounds().next_back().is_some_and(|round| round.ending == Some(Ending::Goal)),
         }
     }
 }

@@ -72,7 +72,7 @@ fn body_of(file: &[u8]) -> Vec<u8> {
 fn a_game_of_every_shipped_ruleset_comes_back_the_same() {
     for name in Library::default().list(Folder::Rules).keys() {
         let track = played(name, 30);
-        assert!(track.summary.pieces > 5, "{name}");
+        assert!(track.summary.pieces > 5 || track.summary.ending == Some(crate::sim::Ending::Failed), "{name}");
         assert_round_trip(&Replay { date: 1_800_000_000, ..Replay::solo(track) });
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Advance, Goal, *};
+use super::{Goal, *};
 use crate::{
-    data::{Fault, FileError, Folder, Library, Schema, short_name},
+    data::{Fault, FileError, Folder, Library, Picks, Schema, short_name},
     grid::{Piece, PieceId},
 };
 
@@ -19,25 +19,65 @@ struct Compiled {
     rate: TickRate,
     pieces: Vec<Piece>,
     speeds: Arc<Speeds>,
+    /// The rules while each stage lasts.
+    stages: Vec<Rules>,
+    counts_faults: bool,
 }
 
 impl Rules {
-    /// The name of the file that it came from, in lower case and without `.ron`.
+    /// The name of the file that it came from, in lower case and without `.ron`. Any options that differ from
+    /// the usual ones follow it, as in `sprint@lines=20`.
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
     pub(crate) fn compile(name: &str, set: Ruleset) -> Result<Self, Fault> {
         set.validate()?;
-        let rate = TickRate::per_second(set.ticks_per_second);
-        let pieces = set.rotation.compile(set.well, set.spawn, set.controls.turns)?;
-        let speeds = Arc::new(Speeds::compile(Arc::new(set.curve.clone()), rate));
-        Ok(Self(Arc::new(Compiled { name: name.into(), set, rate, pieces, speeds })))
+        let (rate, pieces) = (TickRate::per_second(set.ticks_per_second), set.rotation.compile(&set)?);
+        let speeds_of = |curve: &Curve| Arc::new(Speeds::compile(Arc::new(curve.clone()), rate));
+        let (speeds, during) = (speeds_of(&set.curve), Vec::from_iter((0..set.stages.len()).map(|at| set.during(at))));
+        let counts_faults = during.iter().chain([&set]).any(|own| own.counts(Measure::Faults));
+        let stage = |(own, stage): (Ruleset, &Stage)| {
+            let (pieces, speeds) =
+                (own.rotation.compile(&own)?, stage.curve.as_ref().map_or(speeds.clone(), speeds_of));
+            Ok(Self(Arc::new(Compiled {
+                name: name.into(),
+                set: own,
+                rate,
+                pieces,
+                speeds,
+                stages: Vec::new(),
+                counts_faults,
+            })))
+        };
+        let stages = during.into_iter().zip(&set.stages).map(stage).collect::<Result<_, Fault>>()?;
+        Ok(Self(Arc::new(Compiled { name: name.into(), set, rate, pieces, speeds, stages, counts_faults })))
     }
 
     pub(crate) fn from_library(library: &Library, name_or_path: &str) -> Result<Self, FileError> {
-        let tree = library.tree(Folder::Rules, name_or_path)?;
-        Self::compile(&short_name(name_or_path), tree.read()?).map_err(|fault| tree.locate(fault))
+        let (tree, picks) = library.variant(name_or_path)?;
+        let name = short_name(library.without_picks(name_or_path));
+        Self::compile(&picks.added_to(&name), tree.read()?).map_err(|fault| tree.locate(fault))
+    }
+
+    /// A game with no stages is its own only stage.
+    pub(crate) fn stage(&self, index: usize) -> &Self {
+        self.0.stages.get(index).unwrap_or(self)
+    }
+
+    /// Finding faults costs a search at every lock, so only a mode that asks has it done.
+    pub(crate) fn counts_faults(&self) -> bool {
+        self.0.counts_faults
+    }
+
+    /// Its name without the options that were picked.
+    pub(crate) fn mode_name(&self) -> &str {
+        if self.picks().0.is_empty() { self.name() } else { Picks::split(self.name()).0 }
+    }
+
+    /// The choices that are not the usual ones.
+    pub(crate) fn picks(&self) -> Picks {
+        Picks(Picks::split(self.name()).1.0.into_iter().filter(|(option, _)| !option.is_empty()).collect())
     }
 
     pub(crate) fn with_curve(&self, curve: Curve) -> Result<Self, Fault> {
@@ -81,7 +121,7 @@ impl Rules {
     }
 
     pub(crate) fn title(&self, language: &str) -> String {
-        self.ruleset().title.line(language).unwrap_or_else(|| self.name().into())
+        self.ruleset().title.line(language).unwrap_or_else(|| self.mode_name().into())
     }
 
     /// Milliseconds for a row, or 0 if a piece crosses the well within a tick.
@@ -106,7 +146,7 @@ impl Rules {
         let last = match (curve.by, *goal, levels.advance.line_steps(start)) {
             (Axis::Seconds, Goal::Seconds(limit), _) => limit,
             (Axis::Seconds, ..) => MAX_LEVEL,
-            _ if levels.advance == Advance::Never => levels.highest_start.unwrap_or(start),
+            _ if !self.ruleset().has_levels() => levels.highest_start.unwrap_or(start),
             (_, Goal::Level(level), _) => level.saturating_sub(1),
             (_, Goal::Lines(lines), Some((first_step, every))) => {
                 let after_first_step = lines.saturating_sub(1).checked_sub(first_step);
@@ -127,13 +167,15 @@ impl Rules {
 
     /// Names the rules' content: comments, wording and colours do not count.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let played = Ruleset {
+        let mut played = Ruleset {
             title: Localised::default(),
             about: Localised::default(),
             group: Group::default(),
             colours: Colours::Theme,
             ..self.ruleset().clone()
         };
+        played.stages.iter_mut().for_each(|stage| stage.title = Localised::default());
+        played.counters.values_mut().for_each(|counter| counter.title = Localised::default());
         // FNV-1a, because the standard hasher may change between releases.
         let text = ron::to_string(&played).unwrap_or_default();
         text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, MAX_LEVEL, TickRate};
+use super::{Aside, Level, MAX_LEVEL, TickRate};
 use crate::data::{Fault, Schema, within};
 
 /// The longest time for a row or a delay: an hour.
-const MAX_MS: f64 = 3_600_000.0;
+pub(crate) const MAX_MS: f64 = 3_600_000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,21 +26,9 @@ pub(crate) struct Curve {
     pub entry: Option<Track>,
     #[serde(default)]
     pub clear: Option<Track>,
-    /// Left out of replays and of the key of the records.
+    /// The levels at which `check` should not warn that the game slows.
     #[serde(default, skip_serializing)]
-    pub meant_slowdowns: MeantSlowdowns,
-}
-
-/// The levels at which `check` should not warn that the game slows. Curves that differ only in
-/// this play the same, and count as equal.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct MeantSlowdowns(pub Vec<Level>);
-
-impl PartialEq for MeantSlowdowns {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
+    pub meant_slowdowns: Aside<Vec<Level>>,
 }
 
 fn one() -> Level {
@@ -173,10 +161,20 @@ impl Form {
         }
     }
 
-    fn validate(&self, unit: Unit) -> Result<(), Fault> {
+    /// The level from which it surely stays the same.
+    fn settles_at(&self, begins: Level) -> Level {
+        match self {
+            Self::Constant(_) => begins,
+            Self::Table(values) => begins + values.len() as Level,
+            Self::Steps(points) | Self::Points(points) => points.last().map_or(begins, |point| point.0),
+            Self::Joined(parts) => parts.last().map_or(begins, |(begins, form)| form.settles_at(*begins)),
+            Self::Linear { .. } | Self::Geometric { .. } | Self::Formula { .. } => MAX_LEVEL,
+        }
+    }
+
+    fn validate(&self) -> Result<(), Fault> {
         let amount = |path: String, value: f64| match value {
             _ if value < 0.0 => Err(Fault::new(path, format!("{value} is negative: allowed is 0 or more"))),
-            0.0 if unit.is_rate() => Err(Fault::new(path, "at 0 the piece never falls: allowed is more than 0")),
             _ => within(path, value, 0.0..=MAX_MS),
         };
         match self {
@@ -199,7 +197,7 @@ impl Form {
             Self::Joined(parts) => {
                 rising(parts)?;
                 let mut parts = parts.iter().enumerate();
-                parts.try_for_each(|(i, part)| part.1.validate(unit).map_err(|fault| fault.under(format!("0.{i}.1"))))
+                parts.try_for_each(|(i, part)| part.1.validate().map_err(|fault| fault.under(format!("0.{i}.1"))))
             }
         }
     }
@@ -230,7 +228,7 @@ impl Track {
             (TrackKind::Gravity, false) | (_, true) => {}
             (_, false) => return Err(Fault::new("unit", "allowed for a delay: Ms, Frames")),
         }
-        self.form.validate(self.unit).map_err(|fault| fault.under("form"))?;
+        self.form.validate().map_err(|fault| fault.under("form"))?;
         if self.unit.is_rate() && self.cap == Some(0.0) {
             return Err(Fault::new("cap", "at 0 the piece never falls: allowed is more than 0"));
         }
@@ -279,6 +277,18 @@ impl Curve {
     /// Milliseconds for a row or for a delay; 0 for a delay that the curve does not have.
     pub fn ms(&self, kind: TrackKind, level: Level, rate: TickRate) -> f64 {
         self.track(kind).map_or(0.0, |track| track.unit.to_ms(self.value(track, level), rate))
+    }
+
+    /// Whether the gravity is written as 0 rows a frame.
+    pub fn is_weightless(&self, level: Level) -> bool {
+        let written = self.gravity.form.value(self.from, level.clamp(self.from, self.last()));
+        self.gravity.unit.is_rate() && written == 0.0 && self.value(&self.gravity, level) == 0.0
+    }
+
+    /// No level beyond this has values of its own.
+    pub(super) fn settles_at(&self) -> Level {
+        let tracks = TrackKind::ALL.into_iter().filter_map(|kind| self.track(kind));
+        tracks.map(|track| track.form.settles_at(self.from)).fold(self.from, Level::max).min(self.last())
     }
 
     pub fn last(&self) -> Level {

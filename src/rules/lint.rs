@@ -63,7 +63,7 @@ fn cut_off_values(curve: &Curve) -> Vec<Fault> {
 }
 
 pub(crate) fn lint_curve(curve: &Curve, rate: TickRate, last_level: Level) -> Vec<Fault> {
-    let (axis, levels) = (axis_of(curve), curve.from..=curve.last().min(last_level));
+    let (axis, levels) = (axis_of(curve), curve.from..=curve.settles_at().min(last_level));
     let mut slips = slowdowns(curve, rate, *levels.end());
     slips.extend(cut_off_values(curve));
     let ms = |level: Level| curve.ms(TrackKind::Gravity, level, rate);
@@ -71,7 +71,7 @@ pub(crate) fn lint_curve(curve: &Curve, rate: TickRate, last_level: Level) -> Ve
     for level in leaps.take(MOST_OF_A_KIND) {
         slips.push(Fault::new("gravity.form", format!("the game is suddenly over 8 times as fast at {axis} {level}")));
     }
-    if let Some(level) = levels.clone().find(|&level| ms(level) > 60_000.0) {
+    if let Some(level) = levels.clone().find(|&level| ms(level) > 60_000.0 && !curve.is_weightless(level)) {
         slips.push(Fault::new(
             "gravity.unit",
             format!("a row takes over a minute at {axis} {level}; is the unit right?"),
@@ -89,24 +89,109 @@ pub(crate) fn lint_curve(curve: &Curve, rate: TickRate, last_level: Level) -> Ve
     slips
 }
 
-pub(crate) fn lint_rules(rules: &Ruleset) -> Vec<Fault> {
+fn lint_own_curve(rules: &Ruleset) -> Vec<Fault> {
     let last_level = if rules.curve.by == Axis::Level { rules.levels.last } else { MAX_LEVEL };
     let curve = lint_curve(&rules.curve, TickRate::per_second(rules.ticks_per_second), last_level);
     let mut slips: Vec<Fault> = curve.into_iter().map(|fault| fault.under("curve")).collect();
     if rules.locking != Locking::BlockedFall && rules.curve.lock.is_none() {
         slips.push(Fault::new("curve", "the curve has no `lock` delay, so pieces lock as they land"));
     }
-    if rules.ranking == Ranking::Time && matches!(rules.goal, Goal::Endless | Goal::Seconds(_)) {
+    slips
+}
+
+fn lint_goal(rules: &Ruleset, is_first: bool) -> Option<Fault> {
+    let is_empty = rules.garbage.starting_rows == 0 && !rules.start.marks().any(Mark::is_filled);
+    let starts_at_0 = |measure: Measure| match measure {
+        Measure::Counter(name) => rules.counters.get(&name).is_some_and(|counter| counter.start <= 0),
+        Measure::Height | Measure::Strays => is_empty,
+        _ => !matches!(measure, Measure::Garbage | Measure::Gems | Measure::Targets | Measure::Level | Measure::Lives),
+    };
+    let message = match rules.goal {
+        Goal::Level(_) if !rules.has_levels() => "this level is never reached, because `levels.advance` is `Never`",
+        Goal::NoneLeft(measure) if is_first && starts_at_0(measure) => {
+            "this is 0 at the start, so the goal is met at once"
+        }
+        _ => return None,
+    };
+    Some(Fault::new("goal", message))
+}
+
+fn deeds_of(rules: &Ruleset) -> impl Iterator<Item = &Deed> {
+    let of_stages = rules.stages.iter().flat_map(|stage| stage.when.iter().flatten());
+    rules.when.iter().chain(of_stages).flat_map(|rule| &rule.then)
+}
+
+fn unchanged_counters(rules: &Ruleset) -> impl Iterator<Item = Fault> {
+    let is_changed = |name: CounterName| deeds_of(rules).any(|deed| deed.changes() == Some(Measure::Counter(name)));
+    let awaited = [rules.goal.measure(), rules.ranking.measure()];
+    let unchanged = rules
+        .counters
+        .keys()
+        .filter(move |&&name| awaited.contains(&Some(Measure::Counter(name))) && !is_changed(name));
+    unchanged.map(|name| {
+        Fault::new(format!("counters.{}", name.as_str()), "the game waits for this counter, but no rule changes it")
+    })
+}
+
+/// The rules that ask for a measure to be both above and below some amount.
+fn dead_rules(rules: &Ruleset) -> impl Iterator<Item = Fault> {
+    let is_dead = |rule: &When| {
+        let implied = match rule.on {
+            Trigger::Clear => Some(Condition::AtLeast(Measure::Cleared, 1)),
+            Trigger::DryLock => Some(Condition::Is(Measure::Cleared, 0)),
+            _ => None,
+        };
+        let all = || rule.only.iter().copied().chain(implied);
+        let least = all().filter(|condition| !matches!(condition, Condition::AtMost(..))).map(Condition::parts);
+        let most = || all().filter(|condition| !matches!(condition, Condition::AtLeast(..))).map(Condition::parts);
+        least.into_iter().any(|(measure, least)| most().any(|(other, most)| measure == other && least > most))
+    };
+    let dead = rules.when.iter().enumerate().filter(move |(_, rule)| is_dead(rule));
+    dead.map(|(index, _)| Fault::new(format!("when.{index}.only"), "these never all hold, so the rule never fires"))
+}
+
+fn lint_stage(rules: &Ruleset, index: usize) -> Vec<Fault> {
+    let during = rules.during(index);
+    let curve = rules.stages[index].curve.iter().flat_map(|_| lint_own_curve(&during));
+    let is_endless = during.goal == Goal::Endless && !deeds_of(&during).any(|deed| *deed == Deed::NextStage);
+    let blocks = (is_endless && index + 1 < rules.stages.len())
+        .then(|| Fault::new("", "nothing ends this stage: give it a `goal`"));
+    curve
+        .chain(blocks)
+        .chain(lint_goal(&during, index == 0))
+        .map(|fault| fault.under(format!("stages.{index}")))
+        .collect()
+}
+
+pub(crate) fn lint_rules(rules: &Ruleset) -> Vec<Fault> {
+    let mut slips = lint_own_curve(rules);
+    slips.extend(lint_goal(rules, true).filter(|_| rules.stages.is_empty()));
+    slips.extend(unchanged_counters(rules).chain(dead_rules(rules)));
+    slips.extend((0..rules.stages.len()).flat_map(|index| lint_stage(rules, index)));
+    let deeds = || rules.when.iter().flat_map(|rule| &rule.then);
+    let has_other_ways_to_win = !rules.stages.is_empty() || deeds().any(|deed| *deed == Deed::Win);
+    if rules.ranking == Ranking::Time
+        && matches!(rules.goal, Goal::Endless | Goal::Seconds(_))
+        && !has_other_ways_to_win
+    {
         slips.push(Fault::new("ranking", "games are ranked by time, but the goal cannot be reached sooner or later"));
     }
-    if matches!(rules.goal, Goal::Level(_)) && rules.levels.advance == Advance::Never {
-        slips.push(Fault::new("goal", "this level is never reached, because `levels.advance` is `Never`"));
+    if matches!(rules.ranking, Ranking::Least(_)) && rules.goal == Goal::Endless && !has_other_ways_to_win {
+        slips.push(Fault::new("ranking", "`Least` ranks only games that reach the goal, and there is none"));
     }
-    if let Some(i) = rules.grades.windows(2).position(|pair| pair[1].score < pair[0].score) {
+    if let Some(i) = rules.grades.windows(2).position(|pair| pair[1].score < pair[0].score && pair[1].needs.is_empty())
+    {
         slips.push(Fault::new(
             format!("grades.{}.score", i + 1),
             "this grade needs fewer points than the one before it",
         ));
+    }
+    let is_harder = |pair: &[f64]| if rules.ranking.prefers_less() { pair[1] < pair[0] } else { pair[1] > pair[0] };
+    if rules.medals.0.is_some_and(|medals| !medals.windows(2).all(is_harder)) {
+        slips.push(Fault::new("medals", "they go bronze, silver, gold, and each should be harder than the one before"));
+    }
+    if rules.stages.is_empty() && deeds().any(|deed| *deed == Deed::NextStage) {
+        slips.push(Fault::new("when", "there are no stages, so `NextStage` wins the game"));
     }
     slips
 }

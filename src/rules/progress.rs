@@ -1,8 +1,8 @@
-//! The rule file: points, levels, goals, grades and garbage.
+//! The rule file: points, levels, goals and grades.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, MAX_LEVEL, Span};
+use super::{Amount, Condition, Level, MAX_LEVEL, Measure, is_default};
 
 /// The entry for `index`, where a table's last entry stands for all later ones.
 pub(crate) fn entry<T: Copy + Default>(table: &[T], index: u32) -> T {
@@ -26,6 +26,11 @@ pub(crate) struct Scoring {
     /// For each row.
     pub hard_drop: u32,
     pub cap: Option<u64>,
+    /// An all clear of any size keeps a back-to-back going.
+    #[serde(skip_serializing_if = "is_default")]
+    pub all_clear_is_difficult: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub multiplies_drops: bool,
 }
 
 impl Default for Scoring {
@@ -40,6 +45,8 @@ impl Default for Scoring {
             soft_drop: SoftDropPoints::PerRow(0),
             hard_drop: 0,
             cap: None,
+            all_clear_is_difficult: false,
+            multiplies_drops: false,
         }
     }
 }
@@ -116,9 +123,40 @@ pub(crate) enum Advance {
     Sections(u16),
     /// The player raises and lowers it.
     Manual,
+    /// Each level takes this share of its number in lines, rounded up. Spare lines carry over.
+    LinesByLevel {
+        percent: u16,
+    },
 }
 
 impl Advance {
+    /// The lines that have been cleared towards the next level, and those that it takes.
+    pub fn lines_into_level(self, start: Level, lines: u32) -> Option<(u32, u32)> {
+        match self.line_steps(start) {
+            Some((first, _)) if lines < first => Some((lines, first)),
+            Some((first, every)) => Some(((lines - first) % every, every)),
+            None => self.growing_steps(start, lines).map(|(_, done, all)| (done, all)),
+        }
+    }
+
+    /// How many levels so many lines are worth.
+    pub fn steps_by(self, start: Level, lines: u32) -> Option<u32> {
+        match self.line_steps(start) {
+            Some((first, every)) => Some(lines.checked_sub(first).map_or(0, |past| 1 + past / every)),
+            None => self.growing_steps(start, lines).map(|(steps, ..)| steps),
+        }
+    }
+
+    fn growing_steps(self, start: Level, mut lines: u32) -> Option<(u32, u32, u32)> {
+        let Self::LinesByLevel { percent } = self else { return None };
+        (start..).find_map(|level| {
+            let needed = (level.min(MAX_LEVEL) * u32::from(percent)).div_ceil(100).max(1);
+            let found = (lines < needed || level >= MAX_LEVEL).then_some((level - start, lines.min(needed), needed));
+            lines = lines.saturating_sub(needed);
+            found
+        })
+    }
+
     /// The line count of the first step, and the lines between steps.
     pub fn line_steps(self, start: Level) -> Option<(u32, u32)> {
         match self {
@@ -147,6 +185,31 @@ pub(crate) enum Goal {
     Seconds(u32),
     Level(Level),
     ClearGarbage,
+    Reach(Measure, Amount),
+    NoneLeft(Measure),
+}
+
+impl Goal {
+    /// What it counts, and the amount to come up to. With none, the count has to come down to 0.
+    pub fn target(self) -> Option<(Measure, Option<Amount>)> {
+        Some(match self {
+            Self::Endless => return None,
+            Self::Lines(lines) => (Measure::Lines, Some(lines.into())),
+            Self::Seconds(seconds) => (Measure::Seconds, Some(seconds.into())),
+            Self::Level(level) => (Measure::Level, Some(level.into())),
+            Self::ClearGarbage => (Measure::Garbage, None),
+            Self::Reach(measure, amount) => (measure, Some(amount)),
+            Self::NoneLeft(measure) => (measure, None),
+        })
+    }
+
+    pub fn measure(self) -> Option<Measure> {
+        self.target().map(|(measure, _)| measure)
+    }
+
+    pub fn time_limit(self) -> Option<u32> {
+        self.target().filter(|(measure, _)| measure.is_time())?.1?.try_into().ok()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,16 +222,43 @@ pub(crate) enum Ranking {
     /// By grade, then by score.
     Grade,
     Unranked,
+    /// Ties go to the quicker game.
+    Most(Measure),
+    /// The same, and only games that reach the goal count.
+    Least(Measure),
+}
+
+impl Ranking {
+    pub fn measure(self) -> Option<Measure> {
+        match self {
+            Self::Score => Some(Measure::Score),
+            Self::Time => Some(Measure::Seconds),
+            Self::Lines => Some(Measure::Lines),
+            Self::Most(measure) | Self::Least(measure) => Some(measure),
+            Self::Grade | Self::Unranked => None,
+        }
+    }
+
+    pub fn is_by_time(self) -> bool {
+        self.measure().is_some_and(Measure::is_time)
+    }
+
+    pub fn prefers_less(self) -> bool {
+        matches!(self, Self::Time | Self::Least(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Grade {
     pub name: String,
+    #[serde(default)]
     pub score: u64,
     /// All must be met as well.
     #[serde(default)]
     pub checks: Vec<Checkpoint>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs: Vec<Condition>,
 }
 
 /// On reaching `level`, have `score` points within `seconds`.
@@ -180,25 +270,16 @@ pub(crate) struct Checkpoint {
     pub seconds: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Garbage {
-    /// Rows on the board at the start, each with one hole.
-    pub starting_rows: u8,
-    pub attack: Option<Attack>,
-}
-
-/// Rows sent to an opponent. The first three tables go by lines cleared, from 0.
+/// Hidden points that clears earn and time takes away. Each hundred raise the measure `Rank`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Attack {
-    pub plain: Vec<u8>,
-    pub mini: Vec<u8>,
-    pub full: Vec<u8>,
-    pub back_to_back: u8,
-    /// By combo count, from 0.
-    pub combo: Vec<u8>,
-    pub all_clear: u8,
-    pub travel: Span,
-    pub rows_per_lock: u8,
+pub(crate) struct Exam {
+    /// From each rank on: the points for 1 to 4 lines.
+    pub points: Vec<(u16, [u8; 4])>,
+    /// By the combo's earlier clears of two lines or more, from 0: a factor for 1 to 4 lines.
+    pub combo_percent: Vec<[u16; 4]>,
+    /// The points count once more for each so many levels.
+    pub level_step: Level,
+    /// From each rank on: the frames of control that cost a point, except in a combo that has such a clear.
+    pub decay: Vec<(u16, u16)>,
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Spawn, SpawnColumn, SpawnRow, Turns, Well};
+use super::{Ruleset, Shifts, Spawn, SpawnColumn, SpawnRow, Well};
 use crate::{
     data::{Fault, Schema, within},
-    grid::{Cell, Facing, Kicks, Piece, Place, Shape, Turn},
+    grid::{Cell, Facing, Kicks, MAX_TURN_REACH, Piece, Place, Shape, Turn},
 };
 
 const MAX_PIECES: usize = 32;
@@ -206,27 +206,40 @@ impl Rotation {
         self.pieces.iter().map(|piece| piece.name.as_str()).collect()
     }
 
-    pub(super) fn compile(&self, well: Well, spawn: Spawn, turns: Turns) -> Result<Vec<Piece>, Fault> {
-        self.pieces.iter().map(|spec| self.compile_piece(spec, well, spawn, turns)).collect()
+    pub(super) fn compile(&self, rules: &Ruleset) -> Result<Vec<Piece>, Fault> {
+        self.pieces.iter().map(|spec| self.compile_piece(spec, rules)).collect()
     }
 
-    fn compile_piece(&self, spec: &PieceSpec, well: Well, spawn: Spawn, turns: Turns) -> Result<Piece, Fault> {
-        let (box_size, facings) = spec.shape.facings()?;
-        let shapes = facings.map(|cells| Shape::new(&cells));
-        let centre = spec.centre.unwrap_or((box_size / 2, (box_size - 1) / 2));
+    fn compile_piece(&self, spec: &PieceSpec, rules: &Ruleset) -> Result<Piece, Fault> {
+        let ((box_size, facings), scale, turns) = (spec.shape.facings()?, rules.scale(), rules.controls.turns);
+        let scaled = |(x, y): Cell| (x * scale, y * scale);
+        let block = |(x, y): Cell| (0..scale * scale).map(move |part| (x + part % scale, y + part / scale));
+        let drawn = facings.each_ref().map(|cells| Shape::new(cells));
+        let shapes =
+            facings.map(|cells| Shape::new(&cells.into_iter().map(scaled).flat_map(block).collect::<Vec<_>>()));
+        let centre = scaled(spec.centre.unwrap_or((box_size / 2, (box_size - 1) / 2)));
         let kick_spec = self.kicks.get(&spec.name).or(self.kicks.get("*")).unwrap_or(&KickSpec::None);
         let kicks = Facing::ALL.map(|facing| {
             Turn::ALL.map(|turn| {
                 let (from, to) = (&shapes[facing as usize], &shapes[facing.turned(turn) as usize]);
                 let guarded = matches!(kick_spec, KickSpec::CentreColumn(_)) && from.width > from.height;
+                let tests = kick_spec.tests(facing, turn, &drawn[facing.turned(turn) as usize]);
                 Kicks {
                     pivot: self.pivot.shift(from, to),
-                    tests: if turns.allows(turn) { kick_spec.tests(facing, turn, to) } else { Vec::new() },
+                    tests: tests.into_iter().filter(|_| turns.allows(turn)).map(scaled).collect(),
                     refusing_column: guarded.then_some(centre.0 - to.inset.0),
                 }
             })
         });
-        let north = spawn_place(&shapes[0], box_size, well, spawn);
+        let reach = |kicks: &Kicks, (x, y): Cell| (x + kicks.pivot.0).abs().max((y + kicks.pivot.1).abs());
+        if kicks.iter().flatten().any(|kicks| kicks.tests.iter().any(|&test| reach(kicks, test) > MAX_TURN_REACH)) {
+            let message = format!("a turn would move the big piece {} over {MAX_TURN_REACH} cells", spec.name);
+            return Err(Fault::new("big", message));
+        }
+        let stride = rules.big.map_or(1, |big| big.shift as i8) * i8::from(rules.controls.shifts != Shifts::Never);
+        let north = spawn_place(&shapes[0], box_size * scale, rules.well, rules.spawn);
+        // Steps of two must reach the left wall.
+        let north = if stride == 2 { Place { x: north.x & !1, ..north } } else { north };
         let spawns = Facing::ALL.map(|facing| {
             let (dx, dy) = self.pivot.shift(&shapes[0], &shapes[facing as usize]);
             Place { facing, ..north.moved(dx, dy) }
@@ -238,7 +251,8 @@ impl Rotation {
         let heights =
             kicks.iter().flatten().flat_map(|turn| turn.tests.iter().map(|test| (test.1 + turn.pivot.1).abs()));
         let kick_height = heights.max().unwrap_or(0).max(1);
-        Ok(Piece { name: spec.name.clone(), shapes, kicks, spawns, box_size, centre, kick_height, twins })
+        let (name, box_size) = (spec.name.clone(), box_size * scale);
+        Ok(Piece { name, shapes, kicks, spawns, box_size, centre, kick_height, twins, scale, stride })
     }
 }
 
@@ -266,6 +280,7 @@ fn spawn_place(shape: &Shape, box_size: i8, well: Well, spawn: Spawn) -> Place {
         SpawnRow::TopRow => height - shape.height,
         SpawnRow::BoxInTopRow => height - box_size + shape.inset.1,
         SpawnRow::AboveWell => height,
+        SpawnRow::TopIn(row) => row.min(well.height) as i8 + 1 - shape.height,
     };
     Place { facing: Facing::North, x, y }
 }

@@ -66,14 +66,15 @@ impl Speeds {
             let delay = |kind: TrackKind| Ticks(ticks(kind).round() as u32);
             // The margin outweighs rounding in the unit conversions, which could delay a row by a tick.
             let rows_a_tick = (1.0 + 1e-12) / ticks(TrackKind::Gravity);
+            let gravity = Fall((rows_a_tick * Fall::ROW.0 as f64).ceil() as u64).min(Fall::INSTANT);
             Speed {
-                gravity: Fall((rows_a_tick * Fall::ROW.0 as f64).ceil() as u64).min(Fall::INSTANT),
+                gravity: if curve.is_weightless(level) { Fall::ZERO } else { gravity },
                 lock: delay(TrackKind::Lock),
                 entry: delay(TrackKind::Entry),
                 clear: delay(TrackKind::Clear),
             }
         };
-        let mut table: Vec<Speed> = (0..=curve.last()).map(speed).collect();
+        let mut table: Vec<Speed> = (0..=curve.settles_at()).map(speed).collect();
         let last_change = table.windows(2).rposition(|pair| pair[0] != pair[1]).map_or(0, |index| index + 1);
         table.truncate(last_change + 1);
         table.shrink_to_fit();

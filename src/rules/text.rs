@@ -21,6 +21,10 @@ impl Localised {
         texts.map(|text| one_line(text)).find(|line| !line.is_empty())
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.0.values().map(String::as_str)
+    }
+
     pub fn longest(&self) -> usize {
         self.0.values().map(|text| text.chars().count()).max().unwrap_or(0)
     }

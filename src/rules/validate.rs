@@ -7,7 +7,7 @@ use crate::{
 };
 
 const MAX_POINTS: u32 = 1_000_000;
-const MAX_SECONDS: u32 = 24 * 60 * 60;
+pub(super) const MAX_SECONDS: u32 = 24 * 60 * 60;
 
 impl Schema for Ruleset {
     fn validate(&self) -> Result<(), Fault> {
@@ -19,11 +19,13 @@ impl Schema for Ruleset {
         within("previews", self.previews, 0..=6)?;
         self.rotation.validate().map_err(|fault| fault.under("rotation"))?;
         self.curve.validate().map_err(|fault| fault.under("curve"))?;
+        within("big.shift", self.big.map_or(1, |big| big.shift), 1..=2)?;
         self.validate_spawn()?;
         self.validate_piece_names()?;
         self.validate_top_out()?;
         self.validate_scoring().map_err(|fault| fault.under("scoring"))?;
-        self.validate_progress()
+        self.validate_progress()?;
+        self.validate_mode()
     }
 
     fn group_of(field: &str) -> Option<&'static str> {
@@ -38,12 +40,14 @@ impl Schema for Ruleset {
             ("garbage", field_names::<Garbage>()),
             ("delays", field_names::<Delays>()),
             ("rotation", field_names::<Rotation>()),
+            ("start", field_names::<Start>()),
+            ("sight", field_names::<Sight>()),
         ];
         groups.into_iter().find(|(_, fields)| fields.contains(&field)).map(|(group, _)| group)
     }
 }
 
-fn length(path: &str, length: usize, least: usize, most: usize) -> Result<(), Fault> {
+pub(super) fn length(path: &str, length: usize, least: usize, most: usize) -> Result<(), Fault> {
     within(path, length, least..=most)
         .map_err(|_| Fault::new(path, format!("its length is {length}: allowed is {least} to {most}")))
 }
@@ -57,9 +61,12 @@ impl Ruleset {
         if let SpawnColumn::LeftEdge(x) = self.spawn.column {
             within("spawn.column.0", x, 0..=self.well.width - 1)?;
         }
+        if let SpawnRow::TopIn(row) = self.spawn.row {
+            within("spawn.row.0", row, 0..=self.well.height - 1)?;
+        }
         let grid = self.empty_grid();
         let facings = if self.spawn.keep_facing { 4 } else { 1 };
-        for piece in self.rotation.compile(self.well, self.spawn, self.controls.turns)? {
+        for piece in self.rotation.compile(self)? {
             if !piece.spawns[..facings].iter().all(|&at| piece.fits(&grid, at)) {
                 let Well { width, height, headroom } = self.well;
                 let message = format!(
@@ -86,7 +93,12 @@ impl Ruleset {
         };
         match &self.randomizer {
             Randomizer::Uniform => {}
-            Randomizer::Bag { copies } => within("randomizer.copies", *copies, 1..=8)?,
+            Randomizer::NewBit { tries } => within("randomizer.tries", *tries, 1..=100)?,
+            Randomizer::Bag { copies, without } => {
+                within("randomizer.copies", *copies, 1..=8)?;
+                length("randomizer.without", without.len(), 0, names.len() - 1)?;
+                all_known("randomizer.without", without)?;
+            }
             Randomizer::History { tries, start, first } => {
                 within("randomizer.tries", *tries, 1..=100)?;
                 length("randomizer.start", start.len(), 1, 32)?;
@@ -118,11 +130,13 @@ impl Ruleset {
         }
         match &self.spins {
             Spins::None => Ok(()),
-            Spins::ThreeCorner { pieces, .. } => all_known("spins.pieces", pieces),
+            Spins::ThreeCorner { pieces, .. } | Spins::CornersOrWedged { pieces } => all_known("spins.pieces", pieces),
         }
     }
 
     fn validate_top_out(&self) -> Result<(), Fault> {
+        within("top_out.spare_lives", self.top_out.spare_lives, 0..=99)?;
+        within("top_out.spawn_locks", self.top_out.spawn_locks.unwrap_or(1), 1..=99)?;
         let Some(DangerLine { row, columns }) = self.top_out.line else { return Ok(()) };
         within("top_out.line.row", row, 1..=self.empty_grid().rows() as u8 - 1)?;
         let (first, last) = columns.unwrap_or_default();
@@ -140,7 +154,7 @@ impl Ruleset {
             ClearPoints::PerLine(each) => points("clears.0", *each)?,
             ClearPoints::RunningTotal { per_line, .. } => points("clears.per_line", *per_line)?,
             ClearPoints::Table { plain, mini, full } => {
-                length("clears.plain", plain.len(), 2, 6)?;
+                length("clears.plain", plain.len(), 2, MAX_ROWS + 1)?;
                 table("clears.plain", plain).and(table("clears.mini", mini)).and(table("clears.full", full))?;
             }
             ClearPoints::LinesSquared | ClearPoints::Compound { .. } => {}
@@ -170,16 +184,14 @@ impl Ruleset {
                 ))?;
             }
             Advance::Never | Advance::Manual => {}
+            Advance::LinesByLevel { percent } => within("levels.advance.percent", percent, 1..=10_000)?,
         }
         within("garbage.starting_rows", self.garbage.starting_rows, 0..=self.well.height - 1)?;
         match self.goal {
             Goal::Lines(lines) => within("goal.0", lines, 1..=1_000_000)?,
             Goal::Seconds(seconds) => within("goal.0", seconds, 1..=MAX_SECONDS)?,
             Goal::Level(level) => within("goal.0", level, first + 1..=last)?,
-            Goal::ClearGarbage if self.garbage.starting_rows == 0 => {
-                return Err(Fault::new("goal", "there is no garbage to clear: set `garbage: (starting_rows: 10)`"));
-            }
-            Goal::ClearGarbage | Goal::Endless => {}
+            Goal::ClearGarbage | Goal::Endless | Goal::Reach(..) | Goal::NoneLeft(_) => {}
         }
         length("grades", self.grades.len(), 0, 64)?;
         for (i, grade) in self.grades.iter().enumerate() {

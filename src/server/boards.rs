@@ -8,12 +8,8 @@ use sha2::{Digest, Sha256};
 use crate::{
     data::{Folder, Library},
     net::{BoardCard, BoardName},
-    rules::{Ranking, Rules},
+    rules::{Ranking, Rules, roles},
 };
-
-/// The days take these in turn. Changing the list would change what past days' boards are said to be.
-const DAILY_RULES: [&str; 3] = ["sprint", "ultra", "dig"];
-const QUICK_RULES: &str = "versus";
 
 /// Every shipped ruleset, by its name. A name from the network is looked up here, and never on the disk.
 pub(super) struct Boards {
@@ -44,7 +40,7 @@ fn today() -> Date {
 
 impl Boards {
     pub fn new(secret: i64) -> Self {
-        let library = Library::default();
+        let library = Library::default().snapshot();
         let load = |name: String| Some((name.clone(), Rules::from_library(&library, &name).ok()?));
         Self { shipped: library.list(Folder::Rules).into_keys().filter_map(load).collect(), secret }
     }
@@ -54,7 +50,7 @@ impl Boards {
     }
 
     pub fn quick_rules(&self) -> &Rules {
-        &self.shipped[QUICK_RULES]
+        &self.shipped[&roles().quick_match]
     }
 
     /// Today's comes first.
@@ -71,7 +67,9 @@ impl Boards {
         if let Some(date) = name.date() {
             return date.parse().ok().filter(|date| *date <= today()).map(|date| self.daily(date));
         }
-        let rules = self.shipped(&name.0).filter(|rules| rules.ruleset().ranking != Ranking::Unranked)?;
+        let rules = self
+            .shipped(&name.0)
+            .filter(|rules| rules.ruleset().ranking != Ranking::Unranked && !rules.ruleset().is_match())?;
         Some(Board { name, rules: rules.clone(), seed: None })
     }
 
@@ -82,11 +80,12 @@ impl Boards {
     }
 
     fn daily(&self, date: Date) -> Board {
+        let in_turn = &roles().daily;
         let day = date.duration_since(Date::ZERO).as_hours() / 24;
         let hash = Sha256::new().chain_update(self.secret.to_le_bytes()).chain_update(day.to_le_bytes()).finalize();
         Board {
             name: BoardName(format!("{}-{date}", BoardName::DAILY)),
-            rules: self.shipped[DAILY_RULES[day.rem_euclid(DAILY_RULES.len() as i64) as usize]].clone(),
+            rules: self.shipped[&in_turn[day.rem_euclid(in_turn.len() as i64) as usize]].clone(),
             seed: hash.first_chunk().copied().map(u64::from_le_bytes),
         }
     }

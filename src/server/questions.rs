@@ -34,7 +34,7 @@ impl Hub {
 
     pub async fn leaderboard(&self, name: &BoardName, bots: bool, rows: u32) -> Result<Vec<BoardEntry>, Reason> {
         let board = self.boards.find(name).ok_or(Reason::NotRanked)?;
-        self.read(self.database.leaderboard(&board.name, bots, rows)).await
+        self.read(self.database.leaderboard(&board.name, board.rules.ruleset().ranking, bots, rows)).await
     }
 
     pub async fn history(&self, name: &str, rows: u32) -> Result<Option<History>, Reason> {

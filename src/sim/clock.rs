@@ -56,7 +56,7 @@ pub(super) fn count_tick(mut fields: Query<(&mut Clock, &mut ActiveRules, &Score
             Pass::Sitting
         };
         if clock.runs() {
-            active_rules.look_up_speed(score.level, clock.tick);
+            active_rules.look_up_speed(score.pace_level(), clock.tick);
             *intent = Intent::default();
             *contact = Contact::default();
         }

@@ -70,6 +70,7 @@ pub(super) fn move_piece(mut fields: Query<Moving>) {
         match controls.hard_drop {
             HardDrop::Instant if intent.hard_drop => mover.slam(),
             HardDrop::Falls { .. } if intent.hard_drop => *phase = Phase::HardDropping,
+            HardDrop::Sonic if intent.hard_drop => mover.sink(),
             _ => {}
         }
         mover.contact.resting = mover.piece.rests(mover.grid, mover.falling.place);
@@ -93,10 +94,7 @@ impl Mover<'_> {
             if settles && step > 0 {
                 self.fall(u8::MAX, soft);
             }
-            let next = self.falling.place.moved(columns.signum(), 0);
-            if !self.piece.fits(self.grid, next) {
-                break;
-            }
+            let Some(next) = self.piece.shift(self.grid, self.falling.place, columns.signum()) else { break };
             self.falling.place = next;
             self.falling.spun = None;
         }
@@ -134,6 +132,16 @@ impl Mover<'_> {
             self.contact.soft_rows += if soft { fell } else { 0 };
         }
         fell
+    }
+
+    fn sink(&mut self) {
+        let rows = self.fall(u8::MAX, false);
+        self.contact.hard_rows = rows;
+        self.cues.extend((rows > 0).then_some(Cue::Slammed {
+            dealt: self.falling.dealt,
+            to: self.falling.place,
+            rows,
+        }));
     }
 
     fn slam(&mut self) {

@@ -1,11 +1,9 @@
 //! Applies the logged inputs that are not buttons: garbage, a designer's new curve, and cheats.
 
-use std::sync::Arc;
-
 use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
-use crate::rules::{MAX_LEVEL, Speeds};
+use crate::rules::MAX_LEVEL;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -38,11 +36,9 @@ pub(super) fn apply_edits(mut fields: Query<Edited>) {
         } = field;
         let Some(edit) = intent.edit.as_ref().filter(|_| clock.runs()) else { continue };
         match *edit {
-            Edit::Garbage { rows, wait } => incoming.receive(rows, clock.tick + wait, board.grid()),
-            Edit::Offer(offer) => incoming.take_offer(offer, clock.tick, board.grid()),
-            Edit::Retune(ref curve) => {
-                active_rules.speeds = Arc::new(Speeds::compile(curve.clone(), active_rules.rules.rate()))
-            }
+            Edit::Garbage { rows, wait } => incoming.receive(rows, clock.tick + wait, active_rules.ruleset()),
+            Edit::Offer(offer) => incoming.take_offer(offer, clock.tick, active_rules.ruleset()),
+            Edit::Retune(ref curve) => active_rules.retune(curve.clone()),
             Edit::Handling(handling) => *timing = Timing::new(&active_rules.rules, handling),
             Edit::Paint { cell, filled } => {
                 if !active
@@ -64,6 +60,6 @@ pub(super) fn apply_edits(mut fields: Query<Edited>) {
             }
             Edit::Level(_) => {}
         }
-        active_rules.look_up_speed(score.level, clock.tick);
+        active_rules.look_up_speed(score.pace_level(), clock.tick);
     }
 }

@@ -2,8 +2,11 @@
 
 use bevy::ecs::{prelude::*, query::QueryData};
 
-use super::*;
-use crate::{grid::Place, rules::Rules};
+use super::{stakes::starting_board, *};
+use crate::{
+    grid::Place,
+    rules::{Garbage, Rules},
+};
 
 /// Declares the bundle and its read-only view together, so that a snapshot cannot miss a component.
 macro_rules! field {
@@ -64,6 +67,8 @@ field! {
     queue: Queue,
     score: Score,
     incoming: Incoming,
+    clearance: Clearance,
+    course: Course,
     outbox: Outbox,
     mends: Mends,
 }
@@ -81,13 +86,9 @@ impl FieldView<'_> {
         }
     }
 
+    /// The present stage's. The whole game's are `active_rules.mode`.
     pub fn rules(&self) -> &Rules {
         &self.active_rules.rules
-    }
-
-    /// The rows of garbage that have still to be dug.
-    pub fn rows_to_dig(&self) -> u8 {
-        self.board.garbage_rows.saturating_add(self.incoming.wiped_rows)
     }
 
     pub fn seconds(&self) -> u32 {
@@ -107,24 +108,31 @@ impl FieldView<'_> {
 
 impl Field {
     pub fn new(setup: &Setup) -> Self {
-        let Setup { rules, seed, level, handling, position, revision } = setup;
-        let speeds = rules.speeds().clone();
+        let Setup { rules: mode, seed, level, handling, position, revision } = setup;
+        let rules = mode.stage(0);
         let mut queue = Queue::new(rules, *seed, &position.queue);
         queue.held = position.held.map(|kind| queue.assign_colour(rules, kind));
         let falling = position
             .piece
             .map(|(kind, facing, (x, y))| Falling::new(queue.assign_colour(rules, kind), Place { facing, x, y }));
         let mut incoming = Incoming::new(*seed);
-        let mut board = setup.board();
-        if position.board.is_none() {
-            incoming.lay_starting_rows(&mut board, rules.ruleset().garbage.starting_rows);
-        } else {
-            board.garbage_rows = rules.ruleset().garbage.starting_rows.min(board.grid().stack_height() as u8);
-        }
+        let board = match position.board {
+            // A given piece has been checked only against an empty well.
+            None if falling.is_none() || rules.ruleset().start.board.is_none() => {
+                starting_board(rules, &mut incoming, Ticks::ZERO)
+            }
+            _ => {
+                let mut board = setup.board();
+                let Garbage { starting_rows, total, .. } = rules.ruleset().garbage;
+                board.garbage_rows = starting_rows.min(board.grid().stack_height() as u8);
+                incoming.supply.to_come = total.map_or(0, |total| total - u32::from(starting_rows));
+                board
+            }
+        };
         let zero = Ticks::ZERO;
         let weightless_until = rules.ruleset().delays.first_piece.map_or(zero, |wait| wait.ticks(rules.rate()));
-        Self {
-            active_rules: ActiveRules { rules: rules.clone(), speed: speeds.at(speeds.position(*level, zero)), speeds },
+        let mut field = Self {
+            active_rules: ActiveRules::new(mode, *level, *revision),
             clock: Clock::default(),
             inputs: Inputs::default(),
             buttons: Buttons::new(&Timing::new(rules, *handling)),
@@ -143,7 +151,12 @@ impl Field {
             score: Score::new(*level, position.lines),
             incoming,
             outbox: Outbox::default(),
+            clearance: Clearance::default(),
+            course: Course::new(rules),
             mends: Mends::of(*revision),
-        }
+        };
+        field.course.watched = field.view().gauges().watch();
+        field.course.plan_next_moment(rules, zero);
+        field
     }
 }

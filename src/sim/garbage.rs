@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use bevy::ecs::{prelude::*, query::QueryData};
 
-use super::*;
-use crate::{
-    grid::Grid,
-    rules::{Attack, entry},
+use super::{
+    supply::{Supply, hole_places, row_with_hole},
+    *,
 };
+use crate::rules::{Attack, Rules, Ruleset};
 
 /// More attacks than this would bury any well many times over.
 const MAX_WAITING: usize = 256;
@@ -19,7 +19,8 @@ pub(crate) struct Incoming {
     pub attacks: VecDeque<Pending>,
     /// Rows that were to be dug when a forgiven top-out wiped them. They come back.
     pub wiped_rows: u8,
-    holes: Random,
+    pub(super) holes: Random,
+    pub(super) supply: Supply,
     offers_taken: u32,
     /// The rows sent so far, and how many of them no later offer can have crossed.
     sent: u32,
@@ -30,7 +31,7 @@ pub(crate) struct Incoming {
 pub(crate) struct Pending {
     pub rows: u8,
     pub arrives: Ticks,
-    hole: i8,
+    hole: u32,
 }
 
 impl Incoming {
@@ -39,6 +40,7 @@ impl Incoming {
             attacks: VecDeque::new(),
             wiped_rows: 0,
             holes: Random::new(seed, Stream::Garbage),
+            supply: Supply::default(),
             offers_taken: 0,
             sent: 0,
             settled: 0,
@@ -49,43 +51,25 @@ impl Incoming {
         self.attacks.iter().map(|attack| u32::from(attack.rows)).sum()
     }
 
-    pub(super) fn receive(&mut self, rows: u8, arrives: Ticks, grid: &Grid) {
+    pub(super) fn receive(&mut self, rows: u8, arrives: Ticks, rules: &Ruleset) {
         if rows > 0 && self.attacks.len() < MAX_WAITING {
-            let hole = self.holes.below(grid.width() as u32) as i8;
+            let hole = self.holes.below(hole_places(rules));
             self.attacks.push_back(Pending { rows, arrives, hole });
         }
     }
 
     /// Rows that were sent while the offer was on its way cancel it, as they would have had it come at once.
     /// `versus/attacks.rs` holds the same rows back, so that nobody receives them.
-    pub(super) fn take_offer(&mut self, Offer { rows, wait, seen }: Offer, now: Ticks, grid: &Grid) {
+    pub(super) fn take_offer(&mut self, Offer { rows, wait, seen }: Offer, now: Ticks, rules: &Ruleset) {
         self.settled = self.settled.max(seen);
         let crossed = self.sent.saturating_sub(self.settled).min(rows.into());
         self.settled += crossed;
         self.offers_taken += 1;
-        self.receive(rows - crossed as u8, now + wait, grid);
-    }
-
-    /// No hole lies over the one below it, so every row has to be dug.
-    pub(super) fn lay_starting_rows(&mut self, board: &mut Board, rows: u8) {
-        let width = board.grid().width() as u32;
-        let mut hole = self.holes.below(width);
-        for _ in 0..rows {
-            board.raise(hole as i8);
-            hole = (hole + 1 + self.holes.below(width - 1)) % width;
-        }
-    }
-
-    /// Fills half of the well at most, so that they cannot cause the next top-out by themselves.
-    fn return_wiped_rows(&mut self, board: &mut Board, well_height: u8) -> bool {
-        let before = board.garbage_rows;
-        self.lay_starting_rows(board, self.wiped_rows.min((well_height / 2).saturating_sub(before)));
-        self.wiped_rows -= board.garbage_rows - before;
-        board.garbage_rows > before
+        self.receive(rows - crossed as u8, now + wait, rules);
     }
 
     /// Takes one row of the oldest attack, if it has arrived by `by`, and returns its hole.
-    fn take_row(&mut self, by: Ticks) -> Option<i8> {
+    fn take_row(&mut self, by: Ticks) -> Option<u32> {
         let oldest = self.attacks.front_mut().filter(|attack| attack.arrives <= by)?;
         oldest.rows -= 1;
         let Pending { rows, hole, .. } = *oldest;
@@ -94,21 +78,26 @@ impl Incoming {
         }
         Some(hole)
     }
-}
 
-impl Attack {
-    /// The rows that a clear sends. `combo` counts the clears in a row before it.
-    pub fn rows(&self, lines: u32, spin: Spin, combo: u32, back_to_back: bool, all_clear: bool) -> u8 {
-        if lines == 0 {
-            return 0;
+    /// Lets a lock's attacks cancel what is waiting, and sends the rest.
+    fn send(&mut self, lock: &mut Lock, attack: &Attack, rules: &Rules) {
+        let (mut volleys, mut sent) = (attack.volleys(lock, rules.rate().ms(lock.tick)), 0_u8);
+        lock.outcome.attack = volleys.iter().copied().map(u32::from).sum();
+        for rows in &mut volleys {
+            let is_opener = lock.outcome.pieces <= attack.opener_pieces.into() && self.rows() >= self.sent;
+            let strength = usize::from(*rows) * if is_opener { 2 } else { 1 };
+            let cancelled = (0..strength).map_while(|_| self.take_row(Ticks::NEVER)).count();
+            *rows = (usize::from(*rows).saturating_sub(cancelled) as u8).min(u8::MAX - sent);
+            sent += *rows;
+            self.sent = self.sent.saturating_add((*rows).into());
         }
-        let base = entry([&self.plain, &self.mini, &self.full][spin as usize], lines);
-        let bonuses = [
-            entry(&self.combo, combo),
-            self.back_to_back * u8::from(back_to_back),
-            self.all_clear * u8::from(all_clear),
-        ];
-        bonuses.into_iter().fold(base, u8::saturating_add)
+        lock.outcome = Outcome { sent, volleys, offers_taken: self.offers_taken, ..lock.outcome };
+        let returned = u32::from(sent) * u32::from(rules.ruleset().garbage.backfire_percent) / 100;
+        self.receive(
+            returned.try_into().unwrap_or(u8::MAX),
+            lock.tick + attack.travel.ticks(rules.rate()),
+            rules.ruleset(),
+        );
     }
 }
 
@@ -131,27 +120,28 @@ pub(super) fn exchange_garbage(mut fields: Query<Exchanging>) {
         if !clock.runs() {
             continue;
         }
-        let rules = active_rules.ruleset();
-        if incoming.wiped_rows > 0 && lock.lines() == 0 && incoming.return_wiped_rows(&mut board, rules.well.height) {
-            outbox.cues.push(Cue::GarbageRose);
+        let (rules, now, is_dry) = (&active_rules.rules, clock.tick, lock.lines() == 0);
+        let mut has_risen = incoming.wiped_rows > 0 && is_dry && incoming.return_wiped_rows(&mut board, rules, now);
+        let mut all_fit = true;
+        if incoming.supply.to_come > 0 && (is_dry || board.garbage_rows == 0) {
+            let rows = incoming.take_top_up(&board, rules.ruleset());
+            all_fit &= incoming.raise_own_rows(&mut board, rows, rules, now);
+            has_risen |= rows > 0;
         }
-        let Some(attack) = &rules.garbage.attack else { continue };
-        let outcome = lock.outcome;
-        let rows = attack.rows(lock.lines(), lock.spin, outcome.combo, outcome.back_to_back > 0, outcome.all_clear);
-        let cancelled = (0..rows).map_while(|_| incoming.take_row(Ticks::NEVER)).count();
-        score.attack += u32::from(rows);
-        lock.outcome.sent = rows - cancelled as u8;
-        lock.outcome.offers_taken = incoming.offers_taken;
-        incoming.sent = incoming.sent.saturating_add(lock.outcome.sent.into());
-        if lock.lines() > 0 {
-            continue;
-        }
-        for (row, hole) in (0..attack.rows_per_lock).map_while(|_| incoming.take_row(clock.tick)).enumerate() {
-            if !board.raise(hole) {
-                *topped_out = Some(Ending::Overflow);
-            } else if row == 0 {
-                outbox.cues.push(Cue::GarbageRose);
+        if let Some(attack) = &rules.ruleset().garbage.attack {
+            incoming.send(lock, attack, rules);
+            score.attack = score.attack.saturating_add(lock.outcome.attack);
+            for hole in (0..attack.rows_per_lock * u8::from(is_dry)).map_while(|_| incoming.take_row(now)) {
+                let fits = board.raise(row_with_hole(rules.ruleset(), hole), now);
+                all_fit &= fits;
+                has_risen |= fits;
             }
+        }
+        if !all_fit {
+            *topped_out = Some(Ending::Overflow);
+        }
+        if has_risen {
+            outbox.cues.push(Cue::GarbageRose);
         }
     }
 }

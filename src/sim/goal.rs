@@ -1,61 +1,46 @@
-//! Ends the game: by its goal first, and otherwise by a top-out.
+//! Ends the stage or the game: by a rule first, then by its goal, and otherwise by a top-out.
 
-use bevy::ecs::{prelude::*, query::QueryData};
+use bevy::ecs::prelude::*;
 
-use super::*;
-use crate::rules::{Goal, Ruleset};
+use super::{stakes::Stakes, *};
+use crate::rules::{Deed, Goal};
 
-/// All that the end of a game, or a forgiven top-out, changes.
-#[derive(QueryData)]
-#[query_data(mutable)]
-pub(super) struct Stakes {
-    pub clock: &'static mut Clock,
-    pub board: &'static mut Board,
-    pub phase: &'static mut Phase,
-    pub outbox: &'static mut Outbox,
-    incoming: &'static mut Incoming,
-    mends: &'static mut Mends,
-}
-
-pub(super) fn judge_game(mut fields: Query<(&ActiveRules, &Score, &Contact, Stakes)>) {
-    for (active_rules, score, contact, mut stakes) in &mut fields {
-        if !stakes.clock.runs() {
+pub(super) fn judge_game(mut fields: Query<(&Contact, Stakes)>) {
+    for (contact, mut stakes) in &mut fields {
+        if !stakes.clock.runs() || !contact.is_moment && contact.topped_out.is_none() {
             continue;
         }
-        let (rules, locked) = (active_rules.ruleset(), contact.lock.is_some());
         stakes.outbox.locks.extend(contact.lock.iter().cloned());
-        let reached = match rules.goal {
-            Goal::Endless => false,
-            Goal::Seconds(seconds) => stakes.clock.tick >= active_rules.rules.rate().tick_at(seconds),
-            Goal::Lines(lines) => locked && score.lines >= lines,
-            Goal::Level(level) => locked && score.level >= level,
-            Goal::ClearGarbage => {
-                let is_dug = stakes.board.garbage_rows == 0 && stakes.incoming.wiped_rows == 0;
-                is_dug && contact.lock.as_ref().is_some_and(|lock| lock.lines() > 0)
+        let line = stakes.active_rules.ruleset().top_out.line.filter(|_| contact.lock.is_some());
+        let crossed = line.is_some_and(|line| line.is_crossed(stakes.board.grid())).then_some(Ending::Overflow);
+        let mut topped_out = contact.topped_out.or(crossed);
+        let reached = contact.is_moment && is_reached(&stakes.gauges(), contact.lock.as_ref());
+        match contact.verdict.or(reached.then_some(Deed::NextStage)) {
+            Some(Deed::Win) => stakes.end(Ending::Goal),
+            Some(Deed::End) => stakes.end(Ending::Failed),
+            Some(Deed::Lose) => topped_out = Some(Ending::Failed),
+            Some(_) => {
+                stakes.finish_stage();
+                topped_out.take_if(|_| stakes.active_rules.ruleset().start.board.is_some());
             }
-        };
-        let crossed = locked && rules.top_out.line.is_some_and(|line| line.is_crossed(stakes.board.grid()));
-        let ending = reached.then_some(Ending::Goal).or(contact.topped_out).or(crossed.then_some(Ending::Overflow));
-        if let Some(ending) = ending {
-            stakes.end_or_forgive(ending, rules);
+            None => {}
+        }
+        if let Some(ending) = topped_out.filter(|_| !stakes.clock.stopped) {
+            stakes.top_out(ending);
         }
     }
 }
 
-impl StakesItem<'_, '_> {
-    pub fn end_or_forgive(&mut self, ending: Ending, rules: &Ruleset) {
-        if ending == Ending::Goal || !rules.top_out.forgiven {
-            *self.phase = Phase::Over(ending);
-            self.clock.stopped = true;
-            self.outbox.cues.push(Cue::Ended(ending));
-            return;
-        }
-        if rules.goal == Goal::ClearGarbage && self.mends.apply(Revision::Second) {
-            self.incoming.wiped_rows = self.incoming.wiped_rows.saturating_add(self.board.garbage_rows);
-        }
-        let now = self.clock.tick;
-        *self.board = Board::new(rules.empty_grid());
-        *self.phase = Phase::Waiting { since: now, collapse: now, until: now, rows: 0 };
-        self.outbox.cues.push(Cue::Forgiven);
+fn is_reached(gauges: &Gauges, lock: Option<&Lock>) -> bool {
+    let goal = gauges.rules.ruleset().goal;
+    let can_be = match goal {
+        Goal::Lines(_) | Goal::Level(_) => lock.is_some(),
+        Goal::ClearGarbage => lock.is_some_and(|lock| lock.lines() > 0),
+        Goal::Endless | Goal::Seconds(_) | Goal::Reach(..) | Goal::NoneLeft(_) => true,
+    };
+    match goal.target().filter(|_| can_be) {
+        Some((measure, Some(amount))) => gauges.read_in_stage(measure) >= amount,
+        Some((measure, None)) => gauges.read_in_stage(measure) <= 0,
+        None => false,
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     data::{Fault, within},
-    rules::{InitialTurn, Repeat, Rules, Ticks},
+    rules::{InitialTurn, Level, Repeat, Rules, Ticks},
 };
 
 /// The player's own feel, where the rules leave it to them.
@@ -89,6 +89,13 @@ impl Timing {
             keeps_shifts: own,
             keeps_turns: initial && handling.initial_turn,
             keeps_hold: initial && handling.initial_hold,
+        }
+    }
+
+    pub(super) fn follow_level(&mut self, rules: &Rules, level: Level) {
+        let reached = rules.ruleset().delays.repeat_by_level.iter().filter(|(from, _)| *from <= level);
+        if let Some((_, delay)) = reached.max_by_key(|(from, _)| *from) {
+            self.delay = delay.ticks(rules.rate());
         }
     }
 }

@@ -6,7 +6,7 @@
 use bevy::ecs::{prelude::*, query::QueryData};
 
 use super::*;
-use crate::rules::{Fall, Goal, Locking};
+use crate::rules::{Fall, Locking};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -19,6 +19,7 @@ pub(super) struct Idling {
     board: &'static Board,
     active: &'static ActivePiece,
     score: &'static Score,
+    course: &'static Course,
     buttons: &'static mut Buttons,
     timers: &'static mut Timers,
 }
@@ -34,6 +35,7 @@ pub(super) fn skip_idle_ticks(mut fields: Query<Idling>) {
             board,
             active,
             score,
+            course,
             mut buttons,
             mut timers,
         } = field;
@@ -44,19 +46,19 @@ pub(super) fn skip_idle_ticks(mut fields: Query<Idling>) {
         let before = |tick: Ticks| tick - now - Ticks::ONE;
         let mut idle = before(clock.due).min(before(active_rules.speeds.next_change(now)));
         idle = idle.min(inputs.0.front().map_or(Ticks::NEVER, |next| before(next.tick)));
-        if let Goal::Seconds(seconds) = active_rules.ruleset().goal {
-            idle = idle.min(before(active_rules.rules.rate().tick_at(seconds)));
+        idle = idle.min(before(course.next_moment));
+        if now < active_rules.calm_until {
+            idle = idle.min(before(active_rules.calm_until));
         }
-        if idle == Ticks::ZERO
-            || active_rules.speed != active_rules.speeds.at(active_rules.speeds.position(score.level, now))
-        {
+        if idle == Ticks::ZERO || active_rules.speed != active_rules.speed_at(score.pace_level(), now) {
             continue;
         }
         match (*phase, active.falling) {
             (Phase::Waiting { until, .. }, _) => idle = idle.min(before(until)),
             (Phase::Control, Some(falling)) if buttons.kept_shift == 0 => {
                 let direction = buttons.direction(timing);
-                if direction != 0 && active_rules.piece(&falling).fits(board.grid(), falling.place.moved(direction, 0))
+                if direction != 0
+                    && active_rules.piece(&falling).shift(board.grid(), falling.place, direction).is_some()
                 {
                     idle = idle.min((buttons.wait(timing) - Ticks::ONE).max(buttons.cut_until - now));
                 }

@@ -55,6 +55,7 @@ pub(super) fn read_inputs(mut fields: Query<Listening>) {
             let (levels, step) = (active_rules.ruleset().levels, if pressed.has(Button::Faster) { 1 } else { -1 });
             intent.edit = Some(Edit::Level(score.level.saturating_add_signed(step).clamp(levels.first, levels.last)));
         }
+        intent.zone = pressed.has(Button::Zone);
         score.keys += pressed.iter().count() as u32;
         if !in_control {
             keep_for_next_piece(&mut buttons, &intent, pressed, active_rules, timing);

@@ -53,7 +53,10 @@ pub(super) fn lock_piece(mut fields: Query<Landing>) {
         let piece = active_rules.rules.piece(dealt.kind);
         active.falling = None;
         active.last_facing = place.facing;
-        if !piece.fits(board.grid(), place) {
+        let is_at_spawn = piece.spawns.contains(&place);
+        active.spawn_locks = active.spawn_locks.saturating_add(is_at_spawn.into());
+        let allowed = active_rules.ruleset().top_out.spawn_locks.filter(|_| is_at_spawn);
+        if allowed.map_or(!piece.fits(board.grid(), place), |most| active.spawn_locks >= most) {
             contact.topped_out = Some(Ending::BlockOut);
             continue;
         }
@@ -63,7 +66,7 @@ pub(super) fn lock_piece(mut fields: Query<Landing>) {
         let before = *board.grid();
         let spin = spun
             .map_or(Spin::None, |(turn, kick)| Spin::judge(active_rules.ruleset(), piece, &before, place, turn, kick));
-        board.stamp(piece.shape(place.facing), place, dealt.paint);
+        board.stamp(piece.shape(place.facing), place, dealt.paint, clock.tick);
         contact.lock = Some(Lock {
             tick: clock.tick,
             dealt,
@@ -122,15 +125,31 @@ fn run_delay(
 impl Spin {
     /// What a turn that ends at `at`, by kick number `kick` from 0, counts as.
     pub fn judge(rules: &Ruleset, piece: &Piece, grid: &Grid, at: Place, turn: Turn, kick: u8) -> Self {
-        let Spins::ThreeCorner { pieces, upgrade_kick } = &rules.spins else { return Self::None };
+        match &rules.spins {
+            Spins::None => Self::None,
+            Spins::ThreeCorner { pieces, upgrade_kick } => {
+                Self::by_corners(pieces, piece, grid, at, turn != Turn::Half && *upgrade_kick == Some(kick + 1))
+            }
+            Spins::CornersOrWedged { pieces } => {
+                let from = Facing::ALL[(at.facing as usize + 3 - turn as usize) % 4];
+                let goes_down = piece.kicks(from, turn).tests.get(4).is_some_and(|test| test.1 < 0);
+                match Self::by_corners(pieces, piece, grid, at, turn != Turn::Half && kick == 4 && goes_down) {
+                    Self::None if piece.is_wedged(grid, at) => Self::Mini,
+                    spin => spin,
+                }
+            }
+        }
+    }
+
+    fn by_corners(pieces: &[String], piece: &Piece, grid: &Grid, at: Place, is_upgraded: bool) -> Self {
         let (x, y) = piece.centre_at(at);
         // Clockwise from the top left, so that facing `n` points between corners `n` and `n + 1`.
-        let corners = [(-1, 1), (1, 1), (1, -1), (-1, -1)].map(|(dx, dy)| grid.blocked((x + dx, y + dy)));
+        let corners = [(-1, 1), (1, 1), (1, -1), (-1, -1)];
+        let corners = corners.map(|(dx, dy)| grid.blocked((x + dx * piece.scale, y + dy * piece.scale)));
         if corners.iter().filter(|&&filled| filled).count() < 3 || !pieces.contains(&piece.name) {
             return Self::None;
         }
         let in_front = |facing: Facing| corners[facing as usize] && corners[(facing as usize + 1) % 4];
-        let upgraded = turn != Turn::Half && *upgrade_kick == Some(kick + 1);
-        if in_front(at.facing) || upgraded { Self::Full } else { Self::Mini }
+        if in_front(at.facing) || is_upgraded { Self::Full } else { Self::Mini }
     }
 }

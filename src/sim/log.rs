@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Handling;
 use crate::{
     grid::{Cell, PieceId, Turn},
-    rules::{Advance, Curve, HardDrop, Level, Ruleset, SoftDrop, Ticks},
+    rules::{Advance, Clearing, Curve, HardDrop, Level, Ruleset, Shifts, SoftDrop, Ticks},
 };
 
 /// A button of the game, whichever key it is bound to.
@@ -36,10 +36,12 @@ pub enum Button {
     Faster,
     /// Lowers the level, where the player sets it.
     Slower,
+    /// Spends the meter, where the rules have a zone.
+    Zone,
 }
 
 impl Button {
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Left,
         Self::Right,
         Self::SoftDrop,
@@ -50,11 +52,14 @@ impl Button {
         Self::Hold,
         Self::Faster,
         Self::Slower,
+        Self::Zone,
     ];
 
     pub(crate) fn is_used_by(self, rules: &Ruleset) -> bool {
         match self {
-            Self::Left | Self::Right | Self::Clockwise => true,
+            Self::Left | Self::Right => rules.controls.shifts != Shifts::Never,
+            Self::Clockwise => rules.controls.turns.allows(Turn::Clockwise),
+            Self::Zone => matches!(rules.clearing, Clearing::Zone { .. }),
             Self::SoftDrop => rules.controls.soft_drop != SoftDrop::None,
             Self::HardDrop => rules.controls.hard_drop != HardDrop::None,
             Self::Anticlockwise => rules.controls.turns.allows(Turn::Anticlockwise),
@@ -62,6 +67,11 @@ impl Button {
             Self::Hold => rules.hold,
             Self::Faster | Self::Slower => rules.levels.advance == Advance::Manual,
         }
+    }
+
+    /// Builds that have no zone cannot read a replay with its key, so that is logged only where it acts.
+    pub(crate) fn is_logged_under(self, rules: &Ruleset) -> bool {
+        self != Self::Zone || self.is_used_by(rules)
     }
 
     pub(crate) fn for_turn(turn: Turn) -> Self {

@@ -11,10 +11,12 @@ pub(crate) enum Revision {
     /// Garbage that a forgiven top-out wipes has still to be dug, and the clear that reaches a goal
     /// of lines begins no new level.
     Second,
+    /// Under little or no gravity, a soft drop has a least speed.
+    Third,
 }
 
 impl Revision {
-    pub const LATEST: Self = Self::Second;
+    pub const LATEST: Self = Self::Third;
 
     pub fn is_first(&self) -> bool {
         *self == Self::First

@@ -3,11 +3,15 @@
 //! A playfield's state is a function of its setup and its own inputs. So nothing here reads a wall
 //! clock, uses a float, or keeps state outside the `Field` bundle.
 
+mod attack;
 mod board;
 mod clock;
 mod collision;
+mod course;
 mod edits;
+mod exam;
 mod field;
+mod finesse;
 mod garbage;
 mod goal;
 mod gravity;
@@ -26,22 +30,27 @@ mod scoring;
 mod script;
 mod setup;
 mod spawn;
+mod stakes;
 mod state;
+mod supply;
+mod when;
 
 use bevy::ecs::{
     prelude::*,
     schedule::{ScheduleLabel, SingleThreadedExecutor},
 };
 
-pub(crate) use board::{Board, Paint, Tile};
+pub(crate) use board::{Board, CellKind, Paint, Tile};
 pub(crate) use clock::Clock;
+pub(crate) use course::{Course, Gauges};
 pub(crate) use field::{Field, FieldRef, FieldView, view};
 pub(crate) use garbage::Incoming;
 pub(crate) use handling::{Handling, Timing};
+pub(crate) use line_clear::Clearance;
 pub use log::Button;
 pub(crate) use log::{Edit, Input, Inputs, Logged, Nudge, Offer};
 pub(crate) use mends::{Mends, Revision};
-pub(crate) use outbox::{Clear, Cue, Lock, Outbox, Spin};
+pub(crate) use outbox::{Clear, Cue, Lock, Outbox, Outcome, Spin, Volleys};
 pub(crate) use queue::{Dealt, Queue};
 pub(crate) use random::{Random, Stream};
 pub(crate) use repeat::{ButtonSet, Buttons};
@@ -86,6 +95,7 @@ step_systems![
     line_clear::clear_lines,
     scoring::award_points,
     garbage::exchange_garbage,
+    when::fire_rules,
     // Before the spawn, so that a finishing clear beats a block-out.
     goal::judge_game,
     spawn::spawn_piece,

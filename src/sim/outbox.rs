@@ -28,10 +28,18 @@ pub(crate) enum Cue {
     Shifted,
     Turned,
     Held,
-    Slammed { dealt: Dealt, to: Place, rows: u8 },
+    Slammed {
+        dealt: Dealt,
+        to: Place,
+        rows: u8,
+    },
     LevelChanged,
     GarbageRose,
     Forgiven,
+    StageBegan,
+    ZoneOpened,
+    /// Full rows went down to wait for the zone's end.
+    Parked,
     Ended(Ending),
 }
 
@@ -71,6 +79,14 @@ pub(crate) struct Outcome {
     pub points: u64,
     /// Rows that go to the opponent, after cancelling.
     pub sent: u8,
+    /// The same, as the attacks that they go in.
+    pub volleys: Volleys,
+    /// All the rows that it made, before cancelling.
+    pub attack: u32,
+    /// Rows of garbage that it took away.
+    pub dug: u8,
+    /// The length of the run of difficult clears that it ended.
+    pub ended_back_to_back: u32,
     /// Any offer beyond these is still on its way, and is crossed.
     pub offers_taken: u32,
     /// The game's totals with this piece.
@@ -80,18 +96,28 @@ pub(crate) struct Outcome {
     pub level: Level,
 }
 
+/// The rows of each attack of one lock, in order: a surge's parts, the clear's own, and an all clear's.
+pub(crate) type Volleys = [u8; 6];
+
 /// Rows that went together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Clear {
     /// One bit for each.
     pub rows: u64,
-    /// How many of them held garbage.
+    /// What they count as.
+    pub lines: u8,
+    /// How many of them came in as garbage.
     pub garbage_lines: u8,
 }
 
 impl Lock {
     pub fn lines(&self) -> u32 {
-        self.clears.iter().map(|clear| clear.rows.count_ones()).sum()
+        self.clears.iter().map(|clear| u32::from(clear.lines)).sum()
+    }
+
+    /// Without those of a cascade's later links.
+    pub fn first_lines(&self) -> u32 {
+        self.clears.first().map_or(0, |clear| clear.lines.into())
     }
 
     /// The rows that the piece itself filled.

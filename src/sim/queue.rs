@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{Paint, Random, Stream};
 use crate::{
     grid::PieceId,
-    rules::{Colours, Randomizer, Rules},
+    rules::{AfterQueue, Colours, Randomizer, Rules},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,27 +25,60 @@ pub(crate) struct Queue {
     pub hold_spent: bool,
     /// What is left in the bag, or the last pieces drawn.
     memory: Vec<PieceId>,
+    /// A set queue that comes round again or stops, in place of the randomizer.
+    set: Option<(Vec<PieceId>, usize)>,
     pieces: Random,
     colours: Random,
 }
 
 impl Queue {
+    /// With no `first`, the ruleset's own set queue comes first.
     pub(super) fn new(rules: &Rules, seed: u64, first: &[PieceId]) -> Self {
         let mut queue = Self {
             next: VecDeque::new(),
             held: None,
             hold_spent: false,
             memory: Vec::new(),
+            set: None,
             pieces: Random::new(seed, Stream::Pieces),
             colours: Random::new(seed, Stream::Colours),
         };
-        queue.next = first.iter().map(|&kind| queue.assign_colour(rules, kind)).collect();
+        if first.is_empty() {
+            queue.begin_stage(rules, rules);
+        }
+        let first: Vec<Dealt> = first.iter().map(|&kind| queue.assign_colour(rules, kind)).collect();
+        queue.next.extend(first);
         queue.refill(rules);
         queue
     }
 
-    pub(super) fn take(&mut self, rules: &Rules) -> Dealt {
-        let dealt = self.next.pop_front().unwrap_or_else(|| self.deal(rules));
+    /// A set queue takes the place of the previews and the held piece.
+    pub(super) fn begin_stage(&mut self, before: &Rules, rules: &Rules) {
+        let start = &rules.ruleset().start;
+        let pieces = rules.pieces_named(&start.queue).unwrap_or_default();
+        if before.ruleset().randomizer != rules.ruleset().randomizer {
+            self.memory.clear();
+        }
+        if !pieces.is_empty() {
+            self.held = None;
+            self.next = pieces.iter().map(|&kind| self.assign_colour(rules, kind)).collect();
+        }
+        self.set = match start.then {
+            AfterQueue::Deal => None,
+            AfterQueue::Repeat => Some((pieces, 0)),
+            AfterQueue::Stop => Some((Vec::new(), 0)),
+        };
+        self.refill(rules);
+    }
+
+    /// Whether no piece will come but those that are in it.
+    pub fn is_finite(&self) -> bool {
+        self.set.as_ref().is_some_and(|(pieces, _)| pieces.is_empty())
+    }
+
+    /// When a set queue has run out, the held piece is the last.
+    pub(super) fn take(&mut self, rules: &Rules) -> Option<Dealt> {
+        let dealt = self.next.pop_front().or_else(|| self.deal(rules)).or_else(|| self.held.take());
         self.refill(rules);
         dealt
     }
@@ -67,15 +100,23 @@ impl Queue {
     }
 
     fn refill(&mut self, rules: &Rules) {
-        while self.next.len() < rules.ruleset().previews.into() {
-            let dealt = self.deal(rules);
+        while self.next.len() < rules.ruleset().previews.into()
+            && let Some(dealt) = self.deal(rules)
+        {
             self.next.push_back(dealt);
         }
     }
 
-    fn deal(&mut self, rules: &Rules) -> Dealt {
-        let kind = self.draw(rules);
-        self.assign_colour(rules, kind)
+    fn deal(&mut self, rules: &Rules) -> Option<Dealt> {
+        let kind = match &mut self.set {
+            None => self.draw(rules),
+            Some((pieces, dealt)) => {
+                let kind = *pieces.get(*dealt)?;
+                *dealt = (*dealt + 1) % pieces.len();
+                kind
+            }
+        };
+        Some(self.assign_colour(rules, kind))
     }
 
     fn draw(&mut self, rules: &Rules) -> PieceId {
@@ -84,9 +125,10 @@ impl Queue {
         let any = |random: &mut Random| PieceId(random.index(count) as u8);
         match &rules.ruleset().randomizer {
             Randomizer::Uniform => any(random),
-            Randomizer::Bag { copies } => {
+            Randomizer::Bag { copies, without } => {
                 if memory.is_empty() {
                     memory.extend((0..count * usize::from(*copies)).map(|index| PieceId((index % count) as u8)));
+                    memory.retain(|&kind| !without.contains(&rules.piece(kind).name));
                     random.shuffle(memory);
                 }
                 memory.pop().unwrap_or(PieceId(0))
@@ -101,6 +143,14 @@ impl Queue {
                     (1..*tries).map(|_| any(random)).find(|kind| !memory.contains(kind)).unwrap_or_else(|| any(random))
                 });
                 memory.remove(0);
+                memory.push(kind);
+                kind
+            }
+            Randomizer::NewBit { tries } => {
+                let [before, last] = memory.last_chunk().copied().unwrap_or([PieceId(u8::MAX); 2]);
+                let is_new = |kind: &PieceId| memory.len() < 2 || before.0 | last.0 | kind.0 != before.0;
+                let kind = (1..*tries).map(|_| any(random)).find(is_new).unwrap_or_else(|| any(random));
+                memory.drain(..memory.len().saturating_sub(1));
                 memory.push(kind);
                 kind
             }

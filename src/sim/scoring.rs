@@ -2,9 +2,9 @@
 
 use bevy::ecs::prelude::*;
 
-use super::*;
+use super::{exam::Standing, *};
 use crate::rules::{
-    Advance, ClearPoints, Goal, Grade, Level, Levels, Multiplier, Ruleset, Scoring, SoftDropPoints, entry,
+    Advance, ClearPoints, Goal, Grade, Level, Levels, Multiplier, Rules, Ruleset, Scoring, SoftDropPoints, entry,
 };
 
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
@@ -30,6 +30,13 @@ pub(crate) struct Score {
     pub best_streak: u32,
     /// Rows of attack, before cancelling.
     pub attack: u32,
+    pub dug: u32,
+    /// Counted only where the rules ask for it.
+    pub faults: u32,
+    pub boost: Level,
+    pub standing: Standing,
+    /// The last lock's lines, spin and clears in a chain.
+    pub last_lock: (u32, Spin, u32),
 }
 
 pub(super) fn award_points(
@@ -45,15 +52,20 @@ pub(super) fn award_points(
             (SoftDropPoints::PerRowOfLastRun(each), Some(lock)) => u64::from(each) * u64::from(lock.soft_rows),
             (SoftDropPoints::PerRowOfLastRun(_), None) => 0,
         };
-        score.add(soft_points + u64::from(scoring.hard_drop) * u64::from(contact.hard_rows), scoring);
+        let factor = if scoring.multiplies_drops { score.multiplier(score.level, scoring) } else { 1 };
+        score.add(
+            (soft_points + u64::from(scoring.hard_drop) * u64::from(contact.hard_rows)) * u64::from(factor),
+            scoring,
+        );
         let Some(lock) = &mut contact.lock else { continue };
         let level_before = score.level;
-        score.count(lock);
+        score.count(lock, scoring);
         score.advance_level(lock.lines(), active_rules.ruleset().levels);
+        score.examine(lock, level_before, &active_rules.rules);
         lock.outcome.points = score.points_for(lock, level_before, scoring);
         score.add(lock.outcome.points, scoring);
         if score.level != level_before
-            && score.has_made_its_lines(active_rules.ruleset())
+            && score.has_made_its_lines(active_rules.mode.ruleset())
             && mends.apply(Revision::Second)
         {
             score.level = level_before;
@@ -84,26 +96,52 @@ impl Score {
         Self { level, start_level: level, lines, ..Self::default() }
     }
 
+    /// Where it is on a curve by level.
+    pub fn pace_level(&self) -> Level {
+        self.level + self.boost
+    }
+
+    /// An exam is over at the last level.
+    fn examine(&mut self, lock: &Lock, level_before: Level, rules: &Rules) {
+        self.faults += u32::from(rules.counts_faults() && lock.is_fault(rules.piece(lock.dealt.kind)));
+        if let Some(exam) = rules.ruleset().exam.as_ref().filter(|_| level_before < rules.ruleset().levels.last) {
+            self.standing.enter(lock, self.level, exam, rules.rate());
+        }
+    }
+
+    fn multiplier(&self, level_before: Level, scoring: &Scoring) -> u32 {
+        match scoring.multiplier {
+            Multiplier::None => 1,
+            Multiplier::LevelBefore { plus } => level_before + u32::from(plus),
+            Multiplier::LevelAfter { plus } => self.level + u32::from(plus),
+        }
+    }
+
     fn add(&mut self, points: u64, scoring: &Scoring) {
         self.points = self.points.saturating_add(points).min(scoring.cap.unwrap_or(u64::MAX));
     }
 
-    fn count(&mut self, lock: &mut Lock) {
-        let lines = lock.lines();
+    fn count(&mut self, lock: &mut Lock, scoring: &Scoring) {
+        let lines = lock.first_lines();
         self.pieces += 1;
+        self.last_lock = (lock.lines(), lock.spin, lock.clears.len() as u32);
+        lock.outcome.dug += lock.clears.iter().map(|clear| clear.garbage_lines).sum::<u8>();
+        self.dug += u32::from(lock.outcome.dug);
         if lines == 0 {
             self.streak = 0;
             self.combo_weight = 0;
             return;
         }
-        let difficult = lines >= 4 || lock.spin != Spin::None;
+        let difficult =
+            lines >= 4 || lock.spin != Spin::None || lock.outcome.all_clear && scoring.all_clear_is_difficult;
         lock.outcome.combo = self.streak;
         lock.outcome.back_to_back = if difficult { self.difficult_streak } else { 0 };
+        lock.outcome.ended_back_to_back = if difficult { 0 } else { self.difficult_streak };
         self.difficult_streak = if difficult { self.difficult_streak + 1 } else { 0 };
         self.streak += 1;
         self.best_streak = self.best_streak.max(self.streak);
         self.combo_weight += 2 * lines - 2;
-        self.lines += lines;
+        self.lines += lock.lines();
         self.last_clear = lock.tick;
         self.all_clears += u32::from(lock.outcome.all_clear);
         match lock.spin {
@@ -114,25 +152,25 @@ impl Score {
 
     /// Whether the game ends here, so that a level that these lines begin would never be played.
     fn has_made_its_lines(&self, rules: &Ruleset) -> bool {
-        let levels_follow_lines = rules.levels.advance.line_steps(self.start_level).is_some();
+        let levels_follow_lines =
+            rules.stages.is_empty() && rules.levels.advance.steps_by(self.start_level, 0).is_some();
         levels_follow_lines && matches!(rules.goal, Goal::Lines(lines) if self.lines >= lines)
     }
 
     fn advance_level(&mut self, lines: u32, levels: Levels) {
-        let steps = match (levels.advance, levels.advance.line_steps(self.start_level)) {
-            (_, Some((first, every))) => {
-                let steps_by = |lines: u32| lines.checked_sub(first).map_or(0, |past| 1 + past / every);
-                steps_by(self.lines) - steps_by(self.lines - lines)
-            }
-            (Advance::Pieces(every), _) => self.pieces.is_multiple_of(every.into()).into(),
-            (Advance::Sections(_), _) => lines,
-            _ => 0,
+        let steps_by = |lines: u32| levels.advance.steps_by(self.start_level, lines).unwrap_or(0);
+        let steps = match levels.advance {
+            Advance::Pieces(every) => self.pieces.is_multiple_of(every.into()).into(),
+            Advance::Sections(_) => lines,
+            _ if lines == 0 => 0,
+            _ => steps_by(self.lines) - steps_by(self.lines - lines),
         };
         self.level = (self.level + steps).min(levels.last.max(self.level));
     }
 
     /// In sections, a new piece raises the level too, but only a line passes a section's end.
     pub(super) fn count_spawn(&mut self, active_rules: &ActiveRules, now: Ticks) {
+        self.standing.in_play_since = now;
         let (levels, next) = (active_rules.ruleset().levels, self.level + 1);
         if let Advance::Sections(size) = levels.advance
             && self.pieces > 0
@@ -145,13 +183,13 @@ impl Score {
     }
 
     fn points_for(&self, lock: &Lock, level_before: Level, scoring: &Scoring) -> u64 {
-        let (lines, outcome) = (lock.lines(), lock.outcome);
+        let (lines, outcome) = (lock.first_lines(), lock.outcome);
         let wide = u128::from;
-        let mut points = match &scoring.clears {
+        let for_clear = |lines: u32, spin: Spin| match &scoring.clears {
             ClearPoints::PerLine(each) => wide(each * lines),
             ClearPoints::LinesSquared => wide(lines * lines),
             ClearPoints::Table { plain, mini, full } => {
-                let table = [plain, mini, full][lock.spin as usize];
+                let table = [plain, mini, full][spin as usize];
                 wide(entry(if table.is_empty() { plain } else { table }, lines))
             }
             ClearPoints::RunningTotal { .. } if lines == 0 => 0,
@@ -167,6 +205,7 @@ impl Score {
                     * bonus
             }
         };
+        let mut points = for_clear(lines, lock.spin);
         if outcome.back_to_back > 0 {
             points = points * u128::from(scoring.back_to_back_percent) / 100;
         }
@@ -175,15 +214,14 @@ impl Score {
             let chained = scoring.all_clear_back_to_back.filter(|_| outcome.back_to_back > 0 && lines >= 4);
             points += wide(chained.unwrap_or(entry(&scoring.all_clear, lines)));
         }
-        let multiplier = match scoring.multiplier {
-            Multiplier::None => 1,
-            Multiplier::LevelBefore { plus } => level_before + u32::from(plus),
-            Multiplier::LevelAfter { plus } => self.level + u32::from(plus),
-        };
-        (points * wide(multiplier)).try_into().unwrap_or(u64::MAX)
+        // A running total has counted a cascade's later links already.
+        let links =
+            (1..).zip(&lock.clears).skip(1).filter(|_| !matches!(scoring.clears, ClearPoints::RunningTotal { .. }));
+        points += links.map(|(number, link)| wide(number) * for_clear(link.lines.into(), Spin::None)).sum::<u128>();
+        (points * wide(self.multiplier(level_before, scoring))).try_into().unwrap_or(u64::MAX)
     }
 
-    fn judge_checkpoints(&mut self, level_before: Level, active_rules: &ActiveRules, now: Ticks) {
+    pub(super) fn judge_checkpoints(&mut self, level_before: Level, active_rules: &ActiveRules, now: Ticks) {
         for (index, grade) in active_rules.ruleset().grades.iter().enumerate() {
             let mut passed_now =
                 grade.checks.iter().filter(|check| (level_before + 1..=self.level).contains(&check.level));
@@ -193,22 +231,17 @@ impl Score {
         }
     }
 
-    /// The index of the highest grade earned so far.
-    pub fn grade(&self, rules: &Ruleset) -> Option<usize> {
-        let earned = |(index, grade): &(usize, &Grade)| {
-            let checked = grade.checks.iter().all(|check| self.start_level < check.level && check.level <= self.level);
-            self.points >= grade.score && checked && self.lost_grades >> index & 1 == 0
-        };
-        rules.grades.iter().enumerate().rfind(earned).map(|(index, _)| index)
+    /// Whether the score and the checkpoints allow a grade.
+    pub(super) fn allows(&self, index: usize, grade: &Grade) -> bool {
+        let checked = grade.checks.iter().all(|check| self.start_level < check.level && check.level <= self.level);
+        self.points >= grade.score && checked && self.lost_grades >> index & 1 == 0
     }
 
     /// How far the level has come, and how far it has to go in all, in lines or in levels.
     pub fn progress(&self, levels: Levels) -> Option<(u32, u32)> {
-        let progress = match (levels.advance, levels.advance.line_steps(self.start_level)) {
-            (_, Some((first, _))) if self.lines < first => (self.lines, first),
-            (_, Some((first, every))) => ((self.lines - first) % every, every),
-            (Advance::Sections(size), _) => (self.level % u32::from(size), size.into()),
-            _ => return None,
+        let progress = match levels.advance {
+            Advance::Sections(size) => (self.level % u32::from(size), size.into()),
+            advance => advance.lines_into_level(self.start_level, self.lines)?,
         };
         Some(progress).filter(|_| self.level < levels.last)
     }

@@ -1,5 +1,7 @@
 //! Scripted games: a position and a line of tokens in, the resulting position out.
 
+use std::collections::BTreeMap;
+
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -7,14 +9,16 @@ use super::*;
 use crate::{
     data::nearest,
     grid::{Cell, Facing},
-    rules::{Level, Rules},
+    rules::{Amount, CounterName, Level, Rules},
 };
 
 /// The most that one script may ask for, in ticks and in other tokens.
 const MAX_TICKS: u64 = 10_000_000;
 const MAX_ACTIONS: u64 = 1_000_000;
+/// In a row, after one token. Rules can be written that never let a piece in.
+const MAX_WAITS: u32 = 2;
 
-const BUTTONS: [(&str, Button); 10] = [
+const BUTTONS: [(&str, Button); 11] = [
     ("left", Button::Left),
     ("right", Button::Right),
     ("cw", Button::Clockwise),
@@ -24,6 +28,7 @@ const BUTTONS: [(&str, Button); 10] = [
     ("drop", Button::HardDrop),
     ("faster", Button::Faster),
     ("slower", Button::Slower),
+    ("zone", Button::Zone),
     ("soft", Button::SoftDrop),
 ];
 
@@ -63,6 +68,11 @@ pub(crate) struct ScriptResult {
     pub lines: u32,
     pub level: Level,
     pub over: bool,
+    pub won: bool,
+    /// From 1.
+    pub stage: usize,
+    pub lives: Amount,
+    pub counters: BTreeMap<CounterName, Amount>,
     pub clears: Vec<ScriptClear>,
 }
 
@@ -71,6 +81,7 @@ pub(crate) struct ScriptClear {
     pub lines: u32,
     pub spin: Spin,
     pub all_clear: bool,
+    pub attack: u32,
 }
 
 enum Token {
@@ -143,8 +154,12 @@ impl ScriptPiece {
 
 impl ScriptResult {
     pub fn of(field: &FieldView) -> Self {
-        let clear =
-            |lock: &Lock| ScriptClear { lines: lock.lines(), spin: lock.spin, all_clear: lock.outcome.all_clear };
+        let clear = |lock: &Lock| ScriptClear {
+            lines: lock.lines(),
+            spin: lock.spin,
+            all_clear: lock.outcome.all_clear,
+            attack: lock.outcome.attack,
+        };
         Self {
             board: field.board.drawn(),
             piece: ScriptPiece::of(field),
@@ -153,6 +168,17 @@ impl ScriptResult {
             lines: field.score.lines,
             level: field.score.level,
             over: field.ending().is_some(),
+            won: field.ending() == Some(Ending::Goal),
+            stage: field.course.stage + 1,
+            lives: field.course.lives,
+            counters: field
+                .rules()
+                .ruleset()
+                .counters
+                .keys()
+                .copied()
+                .zip(field.course.counters.iter().copied())
+                .collect(),
             clears: field.outbox.locks.iter().map(clear).collect(),
         }
     }
@@ -173,7 +199,7 @@ fn token(word: &str) -> Result<(Token, u32), String> {
     };
     token.map(|token| (token, times)).ok_or_else(|| {
         let known: Vec<&str> =
-            BUTTONS[..9].iter().map(|known| known.0).chain(["tick", "down", "sonic", "fall", "+soft"]).collect();
+            BUTTONS[..10].iter().map(|known| known.0).chain(["tick", "down", "sonic", "fall", "+soft"]).collect();
         let hint = nearest(name, &known).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
         format!("unknown token `{name:.40}`{hint}")
     })
@@ -195,7 +221,12 @@ pub(crate) fn run_tokens(world: &mut World, field: Entity, inputs: &str) -> Resu
     }
     let now = |world: &World| view(world, field).clock.tick;
     let run_on = |world: &mut World| {
+        let mut waits = 0;
         while let phase @ (Phase::Waiting { .. } | Phase::HardDropping) = *view(world, field).phase {
+            waits += u32::from(phase != Phase::HardDropping);
+            if waits > MAX_WAITS {
+                break;
+            }
             let next = now(world) + Ticks::ONE;
             if run_until(world, field, if let Phase::Waiting { until, .. } = phase { until.max(next) } else { next })
                 == 0

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Handling, Paint, Revision, Tile};
+use super::{Board, Handling, Revision};
 use crate::{
     data::{Fault, within},
     grid::{Cell, Facing, PieceId, Place},
-    rules::{Level, MAX_LEVEL, Rules},
+    rules::{Level, MAX_LEVEL, Mark, Rules, Ticks},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,14 +88,13 @@ impl Setup {
         }
     }
 
+    /// The position's.
     pub(super) fn board(&self) -> Board {
-        let mut board = Board::new(self.rules.ruleset().empty_grid());
-        for (y, row) in self.position.board.iter().flatten().rev().enumerate() {
-            for (x, mark) in row.chars().enumerate().filter(|(_, mark)| *mark != '.') {
-                let kind = self.rules.piece_named(mark.encode_utf8(&mut [0; 4]));
-                board.set((x as i8, y as i8), Some(kind.map_or(Tile::GARBAGE, |kind| Tile::placed(Paint(kind.0)))));
-            }
-        }
-        board
+        // Any sign stands for a plain cell, but in a mode that has a use for it.
+        let is_used = |mark: &Mark| self.rules.ruleset().has_mark(*mark);
+        let mark = |letter: char| {
+            Mark::of(letter).filter(|mark| *mark == Mark::Gap || is_used(mark)).unwrap_or(Mark::Piece(letter))
+        };
+        Board::drawn_as(&self.rules, self.position.board.as_deref().unwrap_or_default(), mark, Ticks::ZERO)
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::ecs::{prelude::*, query::QueryData};
 
-use super::{goal::Stakes, *};
+use super::{stakes::Stakes, *};
 use crate::{
     grid::{Facing, Grid, PieceId, Place},
     rules::{Fall, InitialTurn},
@@ -12,67 +12,70 @@ use crate::{
 #[query_data(mutable)]
 pub(super) struct Spawning {
     stakes: Stakes,
-    active_rules: &'static mut ActiveRules,
     intent: &'static Intent,
-    active: &'static mut ActivePiece,
-    queue: &'static mut Queue,
     buttons: &'static mut Buttons,
     timers: &'static mut Timers,
-    score: &'static mut Score,
 }
 
 pub(super) fn spawn_piece(mut fields: Query<Spawning>) {
-    for field in &mut fields {
-        let SpawningItem {
-            mut stakes,
-            mut active_rules,
-            intent,
-
-            mut active,
-            mut queue,
-            mut buttons,
-            mut timers,
-            mut score,
-        } = field;
-        let (in_hand, holds) = match (*stakes.phase, active.falling) {
-            _ if !stakes.clock.runs() => continue,
+    for mut field in fields.iter_mut().filter(|field| field.stakes.clock.runs()) {
+        let stakes = &mut field.stakes;
+        let (in_hand, wants_hold) = match (*stakes.phase, stakes.active.falling) {
             (Phase::Waiting { until, .. }, _) if until <= stakes.clock.tick => {
-                queue.hold_spent = false;
-                score.count_spawn(&active_rules, stakes.clock.tick);
-                active_rules.look_up_speed(score.level, stakes.clock.tick);
-                (
-                    queue.take(&active_rules.rules),
-                    std::mem::take(&mut buttons.kept_hold) && queue.can_hold(&active_rules),
-                )
+                stakes.queue.hold_spent = false;
+                stakes.score.count_spawn(&stakes.active_rules, stakes.clock.tick);
+                stakes.active_rules.look_up_speed(stakes.score.pace_level(), stakes.clock.tick);
+                stakes.timing.follow_level(&stakes.active_rules.rules, stakes.score.pace_level());
+                (stakes.queue.take(&stakes.active_rules.rules), std::mem::take(&mut field.buttons.kept_hold))
             }
-            (Phase::Control, Some(falling)) if intent.hold && queue.can_hold(&active_rules) => (falling.dealt, true),
+            (Phase::Control, Some(falling)) if field.intent.hold && stakes.queue.can_hold(&stakes.active_rules) => {
+                (Some(falling.dealt), true)
+            }
             _ => continue,
         };
-        let mut dealt = in_hand;
-        if holds {
-            dealt = queue.held.replace(in_hand).unwrap_or_else(|| queue.take(&active_rules.rules));
-            queue.hold_spent = true;
-            stakes.outbox.cues.push(Cue::Held);
+        match in_hand {
+            Some(dealt) if wants_hold && stakes.queue.can_hold(&stakes.active_rules) => field.swap(dealt),
+            Some(dealt) => field.bring_in(dealt),
+            None => stakes.top_out(Ending::Failed),
         }
-        let piece = active_rules.rules.piece(dealt.kind);
-        let facing = if active_rules.ruleset().spawn.keep_facing { active.last_facing } else { Facing::North };
-        let turned = piece.spawns[(facing as usize + initial_quarters(&mut buttons, &active_rules)) % 4];
-        let place = if piece.fits(stakes.board.grid(), turned) { turned } else { piece.spawns[facing as usize] };
-        if active_rules.ruleset().top_out.block_out && !piece.fits(stakes.board.grid(), place) {
-            active.falling = None;
-            stakes.end_or_forgive(Ending::BlockOut, active_rules.ruleset());
-            if stakes.clock.stopped {
-                continue;
+    }
+}
+
+impl SpawningItem<'_, '_> {
+    fn swap(&mut self, in_hand: Dealt) {
+        let (queue, rules) = (&mut *self.stakes.queue, &self.stakes.active_rules.rules);
+        let dealt = queue.held.take().or_else(|| queue.take(rules)).unwrap_or(in_hand);
+        queue.held = Some(in_hand);
+        queue.hold_spent = !rules.ruleset().unlimited_hold;
+        self.stakes.outbox.cues.push(Cue::Held);
+        self.bring_in(dealt);
+    }
+
+    fn bring_in(&mut self, dealt: Dealt) {
+        let Self { stakes, buttons, timers, .. } = self;
+        let rules = stakes.active_rules.rules.clone();
+        let (set, piece, grid) = (rules.ruleset(), rules.piece(dealt.kind), stakes.board.grid());
+        let facing = if set.spawn.keep_facing { stakes.active.last_facing } else { Facing::North };
+        let turned = piece.spawns[(facing as usize + initial_quarters(buttons, &stakes.active_rules)) % 4];
+        let plain = piece.spawns[facing as usize];
+        let lifts = if set.spawn.lifts && stakes.score.streak > 0 { grid.rows() } else { 0 };
+        let fitting =
+            [turned].into_iter().chain((0..=lifts).map(|rows| plain.moved(0, rows))).find(|&at| piece.fits(grid, at));
+        if set.top_out.block_out && fitting.is_none() {
+            stakes.active.falling = None;
+            stakes.top_out(Ending::BlockOut);
+            // A set start brings its own first piece, and may fill the place of this one.
+            if stakes.clock.stopped || set.start.is_set() {
+                return;
             }
         }
-        timers.fall = Fall::ZERO;
-        timers.soft = Fall::ZERO;
-        timers.lock = Ticks::ZERO;
-        if active_rules.ruleset().spawn.gravity_at_once {
-            timers.fall.accrue(active_rules.speed.gravity);
+        **timers = Timers { fall: Fall::ZERO, soft: Fall::ZERO, lock: Ticks::ZERO, ..**timers };
+        if set.spawn.gravity_at_once {
+            timers.fall.accrue(stakes.active_rules.speed.gravity);
         }
         buttons.latched = false;
-        active.falling = Some(Falling::new(dealt, active_rules.entered(stakes.board.grid(), dealt.kind, place)));
+        let place = stakes.active_rules.entered(stakes.board.grid(), dealt.kind, fitting.unwrap_or(plain));
+        stakes.active.falling = Some(Falling::new(dealt, place));
         *stakes.phase = Phase::Control;
     }
 }
@@ -86,7 +89,8 @@ fn initial_quarters(buttons: &mut Buttons, active_rules: &ActiveRules) -> usize 
 
 impl Queue {
     pub fn can_hold(&self, active_rules: &ActiveRules) -> bool {
-        active_rules.ruleset().hold && !self.hold_spent
+        let has_another = self.held.is_some() || !self.next.is_empty() || !self.is_finite();
+        active_rules.ruleset().hold && !self.hold_spent && has_another
     }
 }
 

@@ -5,22 +5,59 @@ use std::sync::Arc;
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Dealt, Edit, Lock};
+use super::{Board, Dealt, Edit, Lock, Revision};
 use crate::{
     grid::{Facing, Piece, PieceId, Place, Turn},
-    rules::{Fall, Level, Rules, Ruleset, Speed, Speeds, Ticks},
+    rules::{Curve, Deed, Fall, Level, Rules, Ruleset, Speed, Speeds, Ticks},
 };
 
 /// The rules in force. The curve is apart from the rest, because it can change in mid-game.
 #[derive(Component, Clone, Debug, PartialEq)]
 pub(crate) struct ActiveRules {
+    /// The present stage's.
     pub rules: Rules,
     pub speeds: Arc<Speeds>,
+    /// The whole game's, and its curve as it was last retuned.
+    pub mode: Rules,
+    mode_speeds: Arc<Speeds>,
+    /// A zone stops gravity up to this tick.
+    pub calm_until: Ticks,
+    /// Whether the game has the mend that gives a soft drop a least speed.
+    pub(super) has_least_soft_drop: bool,
     /// The curve's values for this tick.
     pub speed: Speed,
 }
 
 impl ActiveRules {
+    pub(super) fn new(mode: &Rules, level: Level, revision: Revision) -> Self {
+        let (rules, speeds) = (mode.stage(0).clone(), mode.stage(0).speeds().clone());
+        Self {
+            speed: speeds.at(speeds.position(level, Ticks::ZERO)),
+            rules,
+            speeds,
+            mode: mode.clone(),
+            mode_speeds: mode.speeds().clone(),
+            calm_until: Ticks::ZERO,
+            has_least_soft_drop: revision >= Revision::Third,
+        }
+    }
+
+    pub(super) fn enter_stage(&mut self, index: usize) {
+        self.rules = self.mode.stage(index).clone();
+        self.choose_speeds();
+    }
+
+    /// A stage that has a curve of its own keeps it.
+    pub(super) fn retune(&mut self, curve: Arc<Curve>) {
+        self.mode_speeds = Arc::new(Speeds::compile(curve, self.rules.rate()));
+        self.choose_speeds();
+    }
+
+    fn choose_speeds(&mut self) {
+        let is_the_modes = Arc::ptr_eq(self.rules.speeds(), self.mode.speeds());
+        self.speeds = if is_the_modes { &self.mode_speeds } else { self.rules.speeds() }.clone();
+    }
+
     pub fn ruleset(&self) -> &Ruleset {
         self.rules.ruleset()
     }
@@ -34,7 +71,12 @@ impl ActiveRules {
     }
 
     pub(super) fn look_up_speed(&mut self, level: Level, tick: Ticks) {
-        self.speed = self.speeds.at(self.speeds.position(level, tick));
+        self.speed = self.speed_at(level, tick);
+    }
+
+    pub(super) fn speed_at(&self, level: Level, tick: Ticks) -> Speed {
+        let speed = self.speeds.at(self.speeds.position(level, tick));
+        if tick < self.calm_until { Speed { gravity: Fall::ZERO, ..speed } } else { speed }
     }
 }
 
@@ -44,6 +86,8 @@ pub(crate) struct ActivePiece {
     pub falling: Option<Falling>,
     /// How the last piece locked.
     pub(super) last_facing: Facing,
+    /// Pieces that have locked where they appeared.
+    pub(super) spawn_locks: u8,
     /// The last turn that was tried.
     pub last_turn: Option<TurnTried>,
 }
@@ -100,6 +144,8 @@ pub(crate) enum Ending {
     LockOut,
     /// The stack crossed the danger line, or garbage pushed it through the ceiling.
     Overflow,
+    /// A when-rule ended it, or a set queue ran out.
+    Failed,
 }
 
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
@@ -124,6 +170,7 @@ pub(crate) struct Intent {
     pub turn: Option<Turn>,
     pub hold: bool,
     pub hard_drop: bool,
+    pub zone: bool,
     pub soft_drop: Soft,
     /// Rows owed, to gravity or to the soft drop.
     pub fall: u8,
@@ -155,4 +202,8 @@ pub(crate) struct Contact {
     pub slammed: bool,
     pub lock: Option<Lock>,
     pub topped_out: Option<Ending>,
+    /// When-rules and goals are looked at: a piece has locked, or a second is over.
+    pub is_moment: bool,
+    /// The first deed that ends the game or the stage.
+    pub verdict: Option<Deed>,
 }

@@ -24,6 +24,33 @@ impl Profile {
     pub fn with_keys(preset: Preset) -> Self {
         Self { keys: preset.bindings(), ..Self::default() }
     }
+
+    /// Gives the zone its usual keys, in settings that were written before there was one.
+    pub(super) fn fill_in_zone(&mut self, usual: &Self) {
+        for (bindings, usual) in [(&mut self.keys, &usual.keys), (&mut self.pad, &usual.pad)] {
+            let free = free_zone_keys(bindings, usual);
+            bindings.entry(Action::Zone).or_insert(free);
+        }
+    }
+
+    /// The reverse, so that older builds can read the file. Returns whether they can.
+    pub(super) fn leave_out_zone(&mut self, usual: &Self) -> bool {
+        for (bindings, usual) in [(&mut self.keys, &usual.keys), (&mut self.pad, &usual.pad)] {
+            if bindings.get(&Action::Zone) == Some(&free_zone_keys(bindings, usual)) {
+                bindings.remove(&Action::Zone);
+            }
+        }
+        !self.keys.contains_key(&Action::Zone) && !self.pad.contains_key(&Action::Zone)
+    }
+}
+
+/// Those of the preset that these bindings are, or else of `usual`, less any that do something else.
+fn free_zone_keys(bindings: &Bindings, usual: &Bindings) -> Vec<String> {
+    let others =
+        |all: &Bindings| all.clone().into_iter().filter(|(action, _)| *action != Action::Zone).collect::<Bindings>();
+    let (own, presets) = (others(bindings), Preset::KEYBOARD.map(Preset::bindings));
+    let keys = &presets.iter().find(|preset| others(preset) == own).unwrap_or(usual)[&Action::Zone];
+    keys.iter().filter(|&key| !own.values().flatten().any(|taken| taken == key)).cloned().collect()
 }
 
 /// Physical keys or gamepad buttons, by the names that Bevy gives them.
@@ -60,7 +87,7 @@ macro_rules! actions {
 }
 
 actions! {
-    Left, Right, SoftDrop, HardDrop, Clockwise, Anticlockwise, HalfTurn, Hold, Faster, Slower;
+    Left, Right, SoftDrop, HardDrop, Clockwise, Anticlockwise, HalfTurn, Hold, Faster, Slower, Zone;
     Pause, Restart, Undo, Redo, Hint
 }
 
@@ -88,6 +115,7 @@ impl Action {
             ],
             Self::Faster => ["PageUp", "PageUp", "", "", "", "", "RightThumb"],
             Self::Slower => ["PageDown", "PageDown", "", "", "", "", "LeftThumb"],
+            Self::Zone => ["KeyV", "KeyI", "KeyE", "KeyP", "Period", "NumpadAdd", "RightStickUp"],
             Self::Pause => ["Escape", "Escape", "Escape", "Escape", "Escape", "Escape", "Start"],
             Self::Restart => ["KeyR", "KeyR", "", "", "", "", "Select"],
             Self::Undo => ["KeyU Backspace", "KeyU", "", "", "", "", "LeftTrigger2"],

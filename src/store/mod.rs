@@ -2,6 +2,7 @@
 
 mod bindings;
 mod file;
+mod mode_notes;
 mod online;
 mod records;
 mod settings;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 pub(crate) use bindings::{Action, Bindings, Preset, Profile};
 pub(crate) use file::{Notice, write_atomically};
+pub(crate) use mode_notes::ModeNotes;
 pub(crate) use online::{Contacts, Tokens};
 pub(crate) use records::{Run, Table};
 pub(crate) use settings::{Palette, Settings};

@@ -8,7 +8,7 @@ use super::{Home, Notice, ReplayId, file::Stored};
 use crate::{
     data::{Fault, Schema, within},
     replay::Mark,
-    rules::{Level, Ranking, Rules},
+    rules::{Amount, Level, Medal, Ranking, Rules, in_order},
     sim::{Ending, FieldView},
 };
 
@@ -44,18 +44,14 @@ pub(crate) struct Run {
     pub reached_goal: bool,
     /// An index into the ruleset's grades.
     pub grade: Option<u8>,
+    /// What a ranking by `Most` or `Least` goes by, from version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub figure: Option<Amount>,
 }
 
 impl Default for Table {
     fn default() -> Self {
-        Self {
-            version: Self::VERSION,
-            rules: String::new(),
-            games: 0,
-            best: Vec::new(),
-            history: Vec::new(),
-            pace: Vec::new(),
-        }
+        Self { version: 1, rules: String::new(), games: 0, best: Vec::new(), history: Vec::new(), pace: Vec::new() }
     }
 }
 
@@ -66,7 +62,7 @@ impl Schema for Table {
 }
 
 impl Stored for Table {
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 impl Run {
@@ -79,7 +75,10 @@ impl Run {
             level: field.score.level,
             ms: field.rules().rate().ms(field.clock.tick),
             reached_goal: field.ending() == Some(Ending::Goal),
-            grade: field.score.grade(field.active_rules.ruleset()).map(|grade| grade as u8),
+            grade: field.gauges().grade().map(|grade| grade as u8),
+            figure: field
+                .ranked_figure()
+                .filter(|_| matches!(field.rules().ruleset().ranking, Ranking::Most(_) | Ranking::Least(_))),
         }
     }
 
@@ -90,7 +89,33 @@ impl Run {
             Ranking::Lines => Some((self.lines.into(), self.score)),
             Ranking::Grade => Some((self.grade.unwrap_or(0).into(), self.score)),
             Ranking::Time => self.reached_goal.then_some((u64::MAX - self.ms, 0)),
+            Ranking::Most(_) => Some((in_order(self.figure?), u64::MAX - self.ms)),
+            Ranking::Least(_) => Some((!in_order(self.figure.filter(|_| self.reached_goal)?), u64::MAX - self.ms)),
             Ranking::Unranked => None,
+        }
+    }
+
+    /// What it is ranked by, with time in milliseconds and a grade by its index. `None` if it does not count.
+    pub fn ranked_figure(&self, ranking: Ranking) -> Option<Amount> {
+        self.merit(ranking).map(|merit| ranking.figure_of(merit.0))
+    }
+
+    pub fn medal(&self, rules: &Rules) -> Option<Medal> {
+        let ranking = rules.ruleset().ranking;
+        rules
+            .ruleset()
+            .medal_for(self.ranked_figure(ranking).filter(|_| ranking != Ranking::Grade || self.grade.is_some())?)
+    }
+}
+
+impl Ranking {
+    /// Undoes `Run::merit`.
+    pub fn figure_of(self, merit: u64) -> Amount {
+        match self {
+            Self::Most(_) => (merit ^ 1 << 63) as Amount,
+            Self::Least(_) => (!merit ^ 1 << 63) as Amount,
+            Self::Time => !merit as Amount,
+            _ => merit.try_into().unwrap_or(Amount::MAX),
         }
     }
 }
@@ -99,6 +124,7 @@ impl Table {
     /// Returns the run's place among the best, from 0.
     pub fn add(&mut self, rules: &Rules, run: &Run, marks: &[Mark]) -> Option<usize> {
         let ranking = rules.ruleset().ranking;
+        self.version = self.version.max(if run.figure.is_some() { 2 } else { 1 });
         self.rules = rules.name().into();
         self.games = self.games.saturating_add(1);
         self.history.push(run.clone());

@@ -122,9 +122,30 @@ impl Settings {
     /// How many people can play at one machine.
     pub const SEATS: usize = 4;
 
-    /// An older build leaves a file of a newer version unread, so this is as low as it can be.
-    fn lowest_version(&self) -> u32 {
-        if are_the_usual_more_seats(&self.more_seats) { 1 } else { 2 }
+    fn with_zone_keys(mut self) -> Self {
+        let mut usual = Self::default();
+        self.profiles_mut().zip(usual.profiles_mut()).for_each(|(own, usual)| own.fill_in_zone(usual));
+        self
+    }
+
+    /// An older build leaves a file of a newer version unread, so the version is as low as it can be.
+    fn in_lowest_version(mut self) -> Self {
+        let (mut usual, has_usual_more_seats) = (Self::default(), are_the_usual_more_seats(&self.more_seats));
+        let in_file = if has_usual_more_seats { 3 } else { 5 };
+        let profiles = self.profiles_mut().zip(usual.profiles_mut()).take(in_file);
+        let is_old = profiles.fold(true, |is_old, (own, usual)| own.leave_out_zone(usual) && is_old);
+        let version = if !is_old {
+            3
+        } else if has_usual_more_seats {
+            1
+        } else {
+            2
+        };
+        Self { version, ..self }
+    }
+
+    fn profiles_mut(&mut self) -> impl Iterator<Item = &mut Profile> {
+        [&mut self.solo].into_iter().chain(&mut self.seats).chain(&mut self.more_seats)
     }
 
     /// With every field, even those that a file leaves out.
@@ -152,17 +173,18 @@ impl Settings {
 }
 
 impl Stored for Settings {
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 }
 
 impl Home {
     pub fn settings(&self) -> (Settings, Option<Notice>) {
-        Settings::load(&self.0.join("settings.ron"))
+        let (settings, notice) = Settings::load(&self.0.join("settings.ron"));
+        (settings.with_zone_keys(), notice)
     }
 
     /// The settings if they can be read, and nothing is set aside if they cannot.
     pub fn peek_settings(&self) -> Settings {
-        Settings::peek(&self.0.join("settings.ron")).unwrap_or_default()
+        Settings::peek(&self.0.join("settings.ron")).unwrap_or_default().with_zone_keys()
     }
 
     /// Writes what differs from `before` into the settings as they now are on disk, since another copy
@@ -170,10 +192,10 @@ impl Home {
     pub fn save_settings(&self, before: &Settings, after: &Settings) -> Result<(), Notice> {
         Settings::update(&self.0.join("settings.ron"), |stored| {
             // A file that is gone or past reading has no changes to keep.
-            let mut merged = if *stored == Settings::default() { before.as_tree() } else { stored.as_tree() };
+            let whole = stored.clone().with_zone_keys();
+            let mut merged = if whole == Settings::default() { before.as_tree() } else { whole.as_tree() };
             adopt_changes(&mut merged, &before.as_tree(), &after.as_tree());
-            *stored = serde_json::from_value(merged).unwrap_or_else(|_| after.clone());
-            stored.version = stored.lowest_version();
+            *stored = serde_json::from_value(merged).unwrap_or_else(|_| after.clone()).in_lowest_version();
         })
     }
 }

@@ -36,7 +36,17 @@ fn id(number: u64) -> ReplayId {
 }
 
 fn run(number: u64, score: u64) -> Run {
-    Run { replay: id(number), date: number, score, lines: 0, level: 1, ms: 1000, reached_goal: false, grade: None }
+    Run {
+        replay: id(number),
+        date: number,
+        score,
+        lines: 0,
+        level: 1,
+        ms: 1000,
+        reached_goal: false,
+        grade: None,
+        figure: None,
+    }
 }
 
 /// A game of nothing but hard drops. Thirty of them top out.

@@ -13,6 +13,7 @@ use std::{
 use bevy::ecs::world::World;
 use tokio::{sync::watch, time};
 
+use crate::rules::roles;
 use crate::{
     bot::{Opponent, Player},
     data::Library,
@@ -60,7 +61,7 @@ impl Cast {
             nodes: 1,
             ..bot.player
         };
-        let rules = RuleText::of(&Rules::from_library(&library, "versus").expect("a shipped ruleset"));
+        let rules = RuleText::of(&Rules::in_role(&roles().versus));
         Self { server, phase, rules, bot, token: Token::fresh(), arrived: AtomicU32::new(0) }
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Handicap, Seat};
 use crate::{
     rules::{Rules, Ticks},
-    sim::{Edit, Input, Lock, Offer, Random, Stream},
+    sim::{Edit, Input, Lock, Offer, Random, Stream, Volleys},
 };
 
 /// An attack reaches the other log this long after its clear. Playfields may run this far apart
@@ -53,22 +53,23 @@ struct Ledger {
 }
 
 impl Ledger {
-    /// Returns the rows that the lock sends.
-    fn enter(&mut self, lock: &Lock, handicap: Handicap) -> u8 {
-        let hundredths = u32::from(self.after_crossing(lock)) * handicap.attack_percent + self.remainder;
-        self.remainder = hundredths % 100;
-        self.sent += hundredths / 100;
+    /// Returns the rows of each attack that the lock sends.
+    fn enter(&mut self, lock: &Lock, handicap: Handicap) -> Volleys {
         self.stack_height = lock.before.stack_height() as u32;
-        (hundredths / 100).min(u8::MAX.into()) as u8
-    }
-
-    /// The playfield nets the same rows when it takes each offer, in `sim/garbage.rs`.
-    fn after_crossing(&mut self, lock: &Lock) -> u8 {
         while self.offers_taken < lock.outcome.offers_taken {
             self.on_the_way.pop_front();
             self.offers_taken += 1;
         }
-        let mut rows = lock.outcome.sent;
+        lock.outcome.volleys.map(|rows| {
+            let hundredths = u32::from(self.after_crossing(rows)) * handicap.attack_percent + self.remainder;
+            self.remainder = hundredths % 100;
+            self.sent += hundredths / 100;
+            (hundredths / 100).min(u8::MAX.into()) as u8
+        })
+    }
+
+    /// The playfield nets the same rows when it takes each offer, in `sim/garbage.rs`.
+    fn after_crossing(&mut self, mut rows: u8) -> u8 {
         self.seen += u32::from(rows);
         for offered in &mut self.on_the_way {
             let crossed = rows.min(*offered);
@@ -115,24 +116,23 @@ impl Attacks {
         }
         locks.sort_by_key(|(index, lock)| (lock.tick, *index));
         for (attacker, lock) in locks {
-            if let Some(Dispatch { target, offer, .. }) = self.dispatch(attacker, &lock, lock.tick, seats) {
+            for Dispatch { target, offer, .. } in self.dispatch(attacker, &lock, lock.tick, seats) {
                 seats[target].game.push(world, lock.tick + self.link, Input::Edit(Edit::Offer(offer)));
             }
         }
     }
 
-    /// Deals with a seat's next lock. Its attack goes to an opponent who is still in at `tick`.
-    pub fn dispatch(&mut self, attacker: usize, lock: &Lock, tick: Ticks, seats: &[Seat]) -> Option<Dispatch> {
-        let rows = self.ledgers[attacker].enter(lock, seats[attacker].entrant.handicap);
-        if rows == 0 {
-            return None;
-        }
-        let target = self.choose_target(attacker, tick, seats)?;
+    /// Deals with a seat's next lock. Its attacks go to one opponent who is still in at `tick`.
+    pub fn dispatch(&mut self, attacker: usize, lock: &Lock, tick: Ticks, seats: &[Seat]) -> Vec<Dispatch> {
+        let volleys = self.ledgers[attacker].enter(lock, seats[attacker].entrant.handicap);
+        let target = (volleys != Volleys::default()).then(|| self.choose_target(attacker, tick, seats));
+        let Some(target) = target.flatten() else { return Vec::new() };
         self.ledgers[attacker].last_target = Some(target);
-        let ledger = &mut self.ledgers[target];
+        let (ledger, wait) = (&mut self.ledgers[target], self.travel - self.link);
         ledger.last_attacker = Some(attacker);
-        ledger.on_the_way.push_back(rows);
-        Some(Dispatch { attacker, target, offer: Offer { rows, wait: self.travel - self.link, seen: ledger.seen } })
+        let volleys = volleys.into_iter().filter(|&rows| rows > 0);
+        ledger.on_the_way.extend(volleys.clone());
+        volleys.map(|rows| Dispatch { attacker, target, offer: Offer { rows, wait, seen: ledger.seen } }).collect()
     }
 
     fn choose_target(&mut self, attacker: usize, tick: Ticks, seats: &[Seat]) -> Option<usize> {

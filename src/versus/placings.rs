@@ -6,6 +6,7 @@ use bevy::ecs::world::World;
 use serde::{Deserialize, Serialize};
 
 use super::Seat;
+use crate::rules::in_order;
 use crate::{
     rules::{Ranking, Ticks},
     sim::{Ending, FieldView},
@@ -42,7 +43,9 @@ fn merit_of(field: &FieldView) -> Merit {
     let (ranked, tie) = match rules.ranking {
         Ranking::Score => (score.points, 0),
         Ranking::Lines => (score.lines.into(), score.points),
-        Ranking::Grade => (score.grade(rules).map_or(0, |grade| grade as u64 + 1), score.points),
+        Ranking::Grade => (field.gauges().grade().map_or(0, |grade| grade as u64 + 1), score.points),
+        Ranking::Most(_) => (in_order(field.ranked_figure().unwrap_or(0)), 0),
+        Ranking::Least(_) => (!in_order(field.ranked_figure().unwrap_or(0)), 0),
         Ranking::Time | Ranking::Unranked => (0, 0),
     };
     [ranked.into(), tie.into(), score.attack.into()]

@@ -140,7 +140,7 @@ impl Referee {
         let locks = game.view(&self.world).outbox.locks.iter();
         // A seat that is out at a later tick than the lock's can take nothing either.
         let dispatches: Vec<Dispatch> =
-            locks.filter_map(|lock| self.attacks.dispatch(seat, lock, Ticks::NEVER, &self.seats)).collect();
+            locks.flat_map(|lock| self.attacks.dispatch(seat, lock, Ticks::NEVER, &self.seats)).collect();
         game.clear_outbox(&mut self.world);
         for dispatch in &dispatches {
             self.untaken[dispatch.target].push_back(dispatch.offer);

@@ -263,7 +263,7 @@ fn a_team_is_in_while_any_of_it_is_and_wins_together() {
 
 #[test]
 fn survivors_are_placed_by_the_ranking_and_else_by_their_attack() {
-    for (ranking, expected) in [("Unranked", [3, 1, 2]), ("Lines", [3, 2, 1])] {
+    for (ranking, expected) in [("Unranked", [3, 1, 2]), ("Lines", [3, 2, 1]), ("Least(Pieces)", [1, 3, 2])] {
         let rules = written_rules(&format!("(extends: \"versus\", goal: Seconds(2), ranking: {ranking})"));
         let mut seats = [plain(&rules), with_quads(&rules, Entrant::default()), with_quads(&rules, Entrant::default())];
         seats[2].1.position.lines = 20;

@@ -73,7 +73,7 @@ fn rules_lists_ours_and_the_users_even_a_broken_one() {
         assert!(!row(name).contains("broken"), "{list}");
     }
     assert!(row("mine").contains("mine.ron") && row("torn").contains("broken"), "{list}");
-    assert_eq!(home.json("rules")[0]["name"], "classic");
+    assert_eq!(home.json("rules")[0]["name"], "all-clears");
 }
 
 #[test]
@@ -138,8 +138,9 @@ fn script_answers_every_line_and_fails_if_one_was_bad() {
         r#"{"id": "a", "rules": "modern", "board": ["XXX....XXX"], "queue": "IOT", "inputs": "drop hold", "note": 1}"#;
     let answer = json!({
         "id": "a", "board": [], "hold": "O", "score": 938, "lines": 1, "level": 1, "over": false,
+        "won": false, "stage": 1, "lives": 1, "counters": {},
         "piece": {"kind": "T", "facing": "north", "cells": [[3, 19], [4, 19], [4, 20], [5, 19]]},
-        "clears": [{"lines": 1, "spin": "none", "all_clear": true}],
+        "clears": [{"lines": 1, "spin": "none", "all_clear": true, "attack": 0}],
     });
     let bad = r#"{"id": 7, "rules": "modern", "inputs": "lefft"}"#;
     home.write("cases.jsonl", format!("\u{feff}{bad}\r\nnonsense\r\n\r\n{good}"));

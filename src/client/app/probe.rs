@@ -45,7 +45,7 @@ fn write_probe(
     frames: Res<bevy::diagnostic::FrameCount>,
 ) {
     let describe = |field: FieldView| -> Value {
-        let position = field.active_rules.speeds.position(field.score.level, field.clock.tick);
+        let position = field.active_rules.speeds.position(field.score.pace_level(), field.clock.tick);
         json!({
             "position": ScriptCase::of(&field), "pieces": field.score.pieces, "tick": field.clock.tick,
             "garbage_rows": field.board.garbage_rows, "ms_per_row": field.rules().ms_per_row(&field.active_rules.speeds, position),

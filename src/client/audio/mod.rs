@@ -70,7 +70,7 @@ fn play_music(
         (AppState::Playing | AppState::Paused, Some(field)) if !field.active_rules.ruleset().top_out.forgiven => {
             let ms = field.rules().ms_per_row(
                 &field.active_rules.speeds,
-                field.active_rules.speeds.position(field.score.level, field.clock.tick),
+                field.active_rules.speeds.position(field.score.pace_level(), field.clock.tick),
             );
             // A fifth faster for each tenfold rise in gravity.
             let tempo = 1.0 + 0.2 * (1000.0 / ms.max(1.0)).log10().max(-0.5) as f32;
@@ -123,7 +123,9 @@ fn effect_of(cue: &Cue) -> Effect {
         Cue::Turned => Effect::Turn,
         Cue::Held => Effect::Hold,
         Cue::Slammed { .. } => Effect::Drop,
-        Cue::LevelChanged => Effect::Level,
+        Cue::LevelChanged | Cue::StageBegan => Effect::Level,
+        Cue::ZoneOpened => Effect::Go,
+        Cue::Parked => Effect::Single,
         Cue::GarbageRose | Cue::Forgiven => Effect::Garbage,
         Cue::Ended(Ending::Goal) => Effect::Finish,
         Cue::Ended(_) => Effect::GameOver,

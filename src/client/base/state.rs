@@ -19,6 +19,7 @@ pub(in crate::client) enum MenuPage {
     #[default]
     Main,
     Modes,
+    Customise,
     Lobby,
     Replays,
     Records,

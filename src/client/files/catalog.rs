@@ -1,6 +1,9 @@
 //! The rule library as the menus see it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use bevy::prelude::*;
 
@@ -25,6 +28,8 @@ pub(in crate::client) struct Catalog {
     pub library: Library,
     /// By group, then by name.
     pub entries: Vec<Entry>,
+    /// Modes with other choices than the usual, read when they are first asked for.
+    variants: Arc<Mutex<BTreeMap<String, Entry>>>,
 }
 
 /// A file under the user's folder or a checkout's assets has changed.
@@ -36,6 +41,15 @@ pub(in crate::client) struct FilesChanged;
 pub(in crate::client) struct CatalogRead(pub Catalog);
 
 impl Entry {
+    /// The tab of the browser that it is under.
+    pub fn heading(&self) -> Group {
+        self.rules
+            .as_ref()
+            .ok()
+            .filter(|_| self.group != Group::Custom)
+            .map_or(Group::Custom, |rules| rules.ruleset().heading())
+    }
+
     fn read(library: &Library, name: String, origin: &Origin) -> Self {
         let rules = Rules::from_library(library, &name);
         let is_shipped =
@@ -53,7 +67,7 @@ impl Entry {
 
 impl Catalog {
     pub fn load(library: Library) -> Self {
-        Self { library, entries: Vec::new() }.reloaded(&BTreeSet::new())
+        Self { library, entries: Vec::new(), variants: default() }.reloaded(&BTreeSet::new())
     }
 
     /// Reads again only the rulesets that are new, or depend on a file with one of these names.
@@ -70,7 +84,21 @@ impl Catalog {
         entries.sort_by_key(|entry| {
             (entry.group, entry.rules.as_ref().is_ok_and(|rules| rules.ruleset().goal == crate::rules::Goal::Endless))
         });
-        Self { library: self.library.clone(), entries }
+        Self { library: self.library.clone(), entries, variants: default() }
+    }
+
+    /// `name` has picks, as in `sprint@lines=20`.
+    pub fn variant(&self, mode: &Entry, name: &str) -> Entry {
+        let read = || {
+            let rules = Rules::from_library(&self.library.snapshot(), name);
+            Entry {
+                name: name.into(),
+                fingerprint: rules.as_ref().map_or(0, Rules::fingerprint),
+                rules,
+                ..mode.clone()
+            }
+        };
+        self.variants.lock().unwrap_or_else(PoisonError::into_inner).entry(name.into()).or_insert_with(read).clone()
     }
 
     pub fn playable(&self) -> impl Iterator<Item = (&Entry, &Rules)> {

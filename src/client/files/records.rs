@@ -1,6 +1,9 @@
 //! Each ruleset's records, and the game that can be continued.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use bevy::prelude::*;
 
@@ -34,6 +37,14 @@ struct ResumePlayed(Option<ReplayId>, Field);
 struct TablesRead(Vec<(u64, Table)>);
 
 impl Records {
+    /// The mode, and each other choice of its options that has been played.
+    pub fn played_variants(&self, catalog: &Catalog, mode: &Entry) -> Vec<Entry> {
+        let names = self.tables.values().map(|table| table.rules.as_str());
+        let has_picks = |name: &&str| name.strip_prefix(&mode.name).is_some_and(|picks| picks.starts_with('@'));
+        let names: BTreeSet<&str> = names.filter(has_picks).collect();
+        std::iter::once(mode.clone()).chain(names.into_iter().map(|name| catalog.variant(mode, name))).collect()
+    }
+
     /// The tables that a ruleset of this name had before its rules changed, the last played first.
     pub fn earlier_tables(&self, entry: &Entry) -> Vec<&Table> {
         let is_earlier =
@@ -42,6 +53,7 @@ impl Records {
         tables.sort_by_key(|table| Reverse(table.history.last().map(|run| run.date)));
         tables
     }
+
     pub fn load_table(&mut self, fingerprint: u64, home: &Home, notices: &mut Notices) {
         self.tables.entry(fingerprint).or_insert_with(|| {
             let (table, notice) = home.table(fingerprint);

@@ -69,7 +69,7 @@ fn enter_record(
     let counts = has_ended && matches!(kind, Some(RoomKind::Ranked(board)) if board.date().is_none());
     let own = online.visit.round.as_ref().and_then(Mirror::own_seat).filter(|_| counts);
     let Some((field, tape)) = own.and_then(|seat| fields.get(seat.game).zip(fields.tape(seat.game))) else { return };
-    let (rules, marks) = (field.rules().clone(), tape.marks.clone());
+    let (rules, marks) = (field.active_rules.mode.clone(), tape.marks.clone());
     let run = Run::of(&field, keeping.id.clone(), keeping.date);
     records.load_table(rules.fingerprint(), &home, &mut notices);
     records.tables.entry(rules.fingerprint()).or_default().add(&rules, &run, &marks);

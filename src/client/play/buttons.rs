@@ -51,7 +51,7 @@ fn corrections(field: &FieldView, tape: &Tape, devices: &Devices, listener: List
     let mut buttons = Button::ALL;
     // A hold goes before a turn, so that the piece that comes in is the one turned. Of two shifts, the later wins.
     buttons.sort_by_key(|&button| (button != Button::Hold, Reverse(held_for(button))));
-    for button in buttons {
+    for button in buttons.into_iter().filter(|button| button.is_logged_under(field.rules().ruleset())) {
         let is_logged = is_logged_as_down(tape, button);
         inputs.extend(match (held_for(button), button) {
             (None, _) => is_logged.then_some(Input::Release(button)),

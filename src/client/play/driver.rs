@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::Exhibit;
+use crate::store::Action;
 use crate::{
     client::{
         base::{Frame, FrameSystems, PlayPhase, add_request},
@@ -178,13 +179,14 @@ pub(in crate::client) fn log_keys(world: &mut World, game: Game, due: Ticks) -> 
     };
     let listener = Listener { profile: world.resource::<Prefs>().profile(profile), pads };
     let actions = world.resource::<Devices>().actions(listener).into_iter();
+    let field = game.view(world);
+    let button_of = |action: Action| action.button().filter(|button| button.is_logged_under(field.rules().ruleset()));
     let inputs: Vec<Input> = actions
-        .filter_map(|(action, down)| action.button().map(if down { Input::Press } else { Input::Release }))
+        .filter_map(|(action, down)| button_of(action).map(if down { Input::Press } else { Input::Release }))
         .collect();
     if inputs.is_empty() {
         return None;
     }
-    let field = game.view(world);
     let needed = if field.rules().rate().is_frames() { 1 } else { inputs.len() + field.inputs.0.len() };
     let needed = Ticks(needed as u32);
     // The keys woke this frame, so they belong at its end.

@@ -5,6 +5,7 @@ use bevy_egui::EguiClipboard;
 use fumen::{CellColor, Fumen};
 use percent_encoding::percent_decode_str;
 
+use crate::rules::Measure;
 use crate::{
     client::base::Notices,
     rules::Rules,
@@ -88,7 +89,9 @@ impl Fumens<'_> {
     /// The board on the clipboard. If there is none that fits the rules, a notice says so.
     pub fn paste(&mut self, rules: &Rules) -> Option<Position> {
         let text = self.clipboard.as_mut().and_then(|clipboard| clipboard.get_text());
-        let position = text.and_then(|text| decode(&text, rules));
+        // A fumen has no gems and no targets, so it would meet such a goal at once.
+        let needs_marks = matches!(rules.stage(0).ruleset().goal.measure(), Some(Measure::Gems | Measure::Targets));
+        let position = text.filter(|_| !needs_marks).and_then(|text| decode(&text, rules));
         if position.is_none() {
             self.notices.warn("notice.no-fumen-in", &[]);
         }

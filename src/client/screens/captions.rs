@@ -5,12 +5,13 @@ use bevy::prelude::*;
 use crate::{
     Rules,
     client::{
-        ui::{El, Ui, clock, grouped},
+        ui::{El, Ui, clock, figure_text, grouped, signed},
         view::Layout,
     },
     net::Identity,
     replay::Team,
-    rules::Ranking,
+    rules::{Goal, Measure, Ranking, Ruleset},
+    sim::{Ending, FieldView},
     store::Run,
     versus::Placing,
 };
@@ -86,12 +87,41 @@ pub(super) fn corner_title(ui: &Ui, rules: &Rules, note: String) -> El {
 
 /// A game's result, in the terms that its ruleset ranks by.
 pub(super) fn result_of(run: &Run, rules: &Rules) -> String {
-    let grade = run.grade.and_then(|grade| rules.ruleset().grades.get(usize::from(grade)));
-    match (rules.ruleset().ranking, grade) {
-        (Ranking::Time, _) if run.reached_goal => clock(run.ms, 2),
-        (Ranking::Time, _) => "–".into(),
-        (Ranking::Lines, _) => run.lines.to_string(),
-        (Ranking::Grade, Some(grade)) => format!("{} · {}", grade.name, grouped(run.score)),
-        _ => grouped(run.score),
+    let Ruleset { ranking, grades, .. } = rules.ruleset();
+    let grade = run.grade.and_then(|grade| grades.get(usize::from(grade)));
+    match (ranking, grade, run.ranked_figure(*ranking)) {
+        (Ranking::Grade, Some(grade), _) => format!("{} · {}", grade.name, grouped(run.score)),
+        (Ranking::Grade | Ranking::Unranked, ..) => grouped(run.score),
+        (_, _, Some(figure)) => figure_text(*ranking, grades, figure, 2),
+        (_, _, None) => "–".into(),
     }
+}
+
+/// The key of the words for how a solo game ended.
+pub(super) fn headline(field: &FieldView) -> &'static str {
+    match field.ending() {
+        Some(Ending::Goal) if matches!(field.active_rules.mode.ruleset().goal, Goal::Seconds(_)) => "results.time-up",
+        Some(Ending::Goal) => "results.cleared",
+        _ => "results.over",
+    }
+}
+
+/// The large figures of a solo game, with the one that it is ranked by marked.
+pub(super) fn leading_figures(ui: &Ui, field: &FieldView) -> Vec<(String, String, bool)> {
+    let (rules, ms) = (field.rules().ruleset(), field.rules().rate().ms(field.clock.tick));
+    let counts = !rules.ranking.prefers_less() || field.ending() == Some(Ending::Goal);
+    let grade = field.gauges().grade().map(|grade| (ui.say("hud.grade"), rules.grades[grade].name.clone(), true));
+    let is_own = |measure: &Measure| *measure != Measure::Seconds;
+    let measure = rules.ranking.measure().filter(is_own).or(rules.goal.measure().filter(|_| !counts).filter(is_own));
+    let measure = measure.unwrap_or(Measure::Score);
+    let value = match field.ranked_figure().filter(|_| rules.ranking.measure() == Some(measure)) {
+        Some(figure) => figure_text(rules.ranking, &[], figure, 2),
+        None => signed(field.gauges().read(measure)),
+    };
+    let by_time = rules.ranking.measure() == Some(Measure::Seconds);
+    let others = [
+        (ui.measure_name(rules, measure), value, counts && !by_time),
+        (ui.say("hud.time"), clock(ms, 2), counts && by_time),
+    ];
+    grade.into_iter().chain(others).collect()
 }

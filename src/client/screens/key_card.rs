@@ -12,12 +12,13 @@ use crate::{
 
 /// The controls that these rules have, each with the key of its name.
 pub(super) fn controls(rules: &Ruleset) -> impl Iterator<Item = (Vec<Action>, &'static str)> {
-    const ALL: [(&[Button], &str); 6] = [
+    const ALL: [(&[Button], &str); 7] = [
         (&[Button::Left, Button::Right], "hint.move"),
         (&[Button::Clockwise, Button::Anticlockwise], "hint.turn"),
         (&[Button::SoftDrop], "action.SoftDrop"),
         (&[Button::HardDrop], "hint.drop"),
         (&[Button::Hold], "action.Hold"),
+        (&[Button::Zone], "hud.zone"),
         (&[Button::Faster, Button::Slower], "hint.speed"),
     ];
     let used = |buttons: &[Button]| -> Vec<Action> {
@@ -41,11 +42,14 @@ pub(super) fn key_card(ui: &Ui, profile: &Profile, rules: &Ruleset, text_size: f
     El::column(8.0).children(controls(rules).map(line))
 }
 
-/// A key that would move the pieces of two of these seats.
+/// A key that would move the pieces of two of these seats. The zone's was given to older settings unasked, and few modes use it.
 pub(super) fn shared_between_seats(settings: &Settings, seats: impl Iterator<Item = usize>) -> Option<&String> {
     let keys_of = |seat: usize| {
         let bindings = settings.profile(ProfileId::Seat(seat)).keys.iter();
-        bindings.filter(|(action, _)| action.button().is_some()).flat_map(|(_, names)| names).collect::<BTreeSet<_>>()
+        bindings
+            .filter(|(action, _)| action.button().is_some_and(|button| button != Button::Zone))
+            .flat_map(|(_, names)| names)
+            .collect::<BTreeSet<_>>()
     };
     let mut taken = BTreeSet::new();
     seats.flat_map(keys_of).find(|&name| !taken.insert(name))

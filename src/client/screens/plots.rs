@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    client::ui::{El, Plot, Ui, clock, grouped, short_time},
+    client::ui::{El, Plot, Ui, clock, figure_text, short_time},
     replay::Mark,
     rules::{Axis, Level, Ranking, Rules, TrackKind},
     sim::FieldView,
@@ -15,14 +15,12 @@ const PACE_STEPS: usize = 30;
 /// The results of the last games, with the best of them marked.
 pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, size: Vec2) -> El {
     let ranking = rules.ruleset().ranking;
-    let counted = table.history.iter().filter(|run| ranking != Ranking::Time || run.reached_goal).collect::<Vec<_>>();
+    let counted =
+        table.history.iter().filter(|run| !ranking.prefers_less() || run.merit(ranking).is_some()).collect::<Vec<_>>();
     let runs = &counted[counted.len().saturating_sub(most)..];
-    let value = |run: &&Run| match ranking {
-        Ranking::Time => run.ms as f64,
-        Ranking::Lines => run.lines.into(),
-        _ => run.score as f64,
-    };
-    let label = |value: f64| if ranking == Ranking::Time { clock(value as u64, 1) } else { grouped(value as u64) };
+    let figure = |run: &Run| run.ranked_figure(ranking).filter(|_| ranking != Ranking::Grade);
+    let value = |run: &&Run| figure(run).map_or(run.score as f64, |figure| figure as f64);
+    let label = |value: f64| figure_text(ranking, &[], value.round() as i64, 1);
     let marked = (0..runs.len()).max_by_key(|&index| runs[index].merit(ranking));
     let plot = Plot {
         values: &runs.iter().map(value).collect::<Vec<_>>(),
@@ -37,8 +35,11 @@ pub(super) fn history_plot(ui: &Ui, table: &Table, rules: &Rules, most: usize, s
 pub(super) fn curve_plot(ui: &Ui, rules: &Rules, start: Option<Level>, size: Vec2) -> El {
     let levels = rules.played_levels(start.unwrap_or(rules.ruleset().levels.first));
     let curve = &rules.ruleset().curve;
-    if levels.start() == levels.end() {
-        return ui.stat("modes.curve", ui.text(short_time(rules.ms_per_row(rules.speeds(), *levels.start())), 21.0));
+    let row_time = |level: Level| rules.ms_per_row(rules.speeds(), level);
+    let first = row_time(*levels.start());
+    if levels.clone().all(|level| row_time(level) == first) {
+        let time = if first == 0.0 { ui.say("modes.instant") } else { short_time(first) };
+        return ui.stat("modes.curve", ui.text(time, 21.0));
     }
     let values: Vec<f64> =
         levels.clone().map(|level| curve.ms(TrackKind::Gravity, level, rules.rate()).max(0.1).log10()).collect();

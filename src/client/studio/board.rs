@@ -29,6 +29,8 @@ fn held_at_level(rules: &Rules) -> Rules {
         levels: Levels { advance: Advance::Never, ..set.levels },
         top_out: TopOut { forgiven: true, ..set.top_out },
         goal: Goal::Endless,
+        when: Vec::new(),
+        stages: Vec::new(),
         ..set.clone()
     };
     Rules::compile(rules.name(), held).unwrap_or_else(|_| rules.clone())
@@ -89,7 +91,7 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, surrou
         Rect::new(0.0, 18.0, response.rect.width(), response.rect.height().max(40.0)),
     );
     paint(&painter, response.rect.min, &well.draw(game, &field, surroundings.effects.of(board.game()), None));
-    let position = field.active_rules.speeds.position(field.score.level, field.clock.tick);
+    let position = field.active_rules.speeds.position(field.score.pace_level(), field.clock.tick);
     let ms = field.active_rules.speeds.curve.ms(crate::rules::TrackKind::Gravity, position, field.rules().rate());
     let g = tidy(field.rules().rate().frame_ms() / ms.max(0.01), 2);
     ui.label(format!(

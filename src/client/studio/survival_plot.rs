@@ -87,7 +87,7 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &Ui) {
         }
     }
     let rules = studio.document.edited.ruleset();
-    if rules.curve.by == Axis::Level && matches!(rules.levels.advance, Advance::Never | Advance::Manual) {
+    if rules.curve.by == Axis::Level && (!rules.has_levels() || rules.levels.advance == Advance::Manual) {
         let (middle, font) = (chart.area.center() - egui::vec2(0.0, 16.0), FontId::proportional(13.0));
         chart.painter.text(middle, Align2::CENTER_CENTER, game.say("studio.one-level"), font, colour(game.look.dim));
     }

@@ -9,7 +9,7 @@ fn a_drop_then_left_in_one_frame_lands_on_the_ghost_and_moves_the_next_piece() {
         let (mut rig, mut plain) = (Rig::playing("modern"), Rig::playing("modern"));
         rig.tap(Space).tap(ArrowLeft).frame(frame_ms);
         plain.tap(Space).frame(frame_ms);
-        assert_eq!((rig.pieces(), rig.field().board), (1, plain.field().board));
+        assert_eq!((rig.pieces(), rig.field().board.grid()), (1, plain.field().board.grid()));
         assert_eq!(rig.x(), plain.x() - 1);
     }
 }

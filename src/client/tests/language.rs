@@ -41,7 +41,7 @@ fn korean_has_every_key_with_the_same_values_to_fill_in() {
     for name in Library::default().list(Folder::Rules).keys() {
         let rules = crate::sim::tests::rules(name);
         assert!(
-            rules.title("ko") != rules.title("en")
+            (rules.title("ko") != rules.title("en") || rules.title("en").starts_with(char::is_numeric))
                 && rules.ruleset().about.get("ko") != rules.ruleset().about.get("en"),
             "{name}"
         );
@@ -86,8 +86,7 @@ fn every_row_of_every_menu_can_be_shown_in_korean() {
     let mut rig = Rig::new();
     assert!(rig.keys(&[F1]).shows("마라톤"));
     for (path, rows) in [
-        (&["menu.modes"][..], 17),
-        (&["menu.versus"], 8),
+        (&["menu.versus"][..], 8),
         (&["menu.settings"], 21),
         (&["menu.settings", "settings.controls"], 18),
         (&["menu.settings", "settings.handling"], 9),

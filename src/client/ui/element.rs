@@ -39,7 +39,7 @@ pub(in crate::client) struct El {
 }
 
 /// About how wide `text` is at size 1. Layout is not known until the frame has been described.
-pub(super) fn width_of(text: &str) -> f32 {
+pub(in crate::client) fn width_of(text: &str) -> f32 {
     let width = |letter: char| match letter {
         ' ' | '.' | ',' | ':' | 'i' | 'l' | '·' => 0.28,
         'A'..='Z' | '0'..='9' => 0.66,
@@ -148,6 +148,14 @@ impl El {
             node.flex_shrink = 1.0;
             node.flex_basis = px(0);
             node.min_width = px(0);
+        })
+    }
+
+    /// It gives way in height too, and what no longer fits is cut off.
+    pub fn shrinks(self) -> Self {
+        self.with(|node| {
+            node.min_height = px(0);
+            node.overflow = Overflow::clip_y();
         })
     }
 

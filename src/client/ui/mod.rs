@@ -10,6 +10,7 @@ mod look;
 mod notices;
 mod plot;
 mod reconcile;
+mod terms;
 mod text_field;
 mod widgets;
 mod words;
@@ -30,11 +31,12 @@ use crate::{
 };
 
 pub(super) use canvas::Quad;
-pub(super) use element::El;
+pub(super) use element::{El, width_of};
 pub(super) use focus::{Feedback, Focus};
 pub(super) use look::{Look, blend};
 pub(super) use notices::NOTICE_WIDTH;
 pub(super) use plot::Plot;
+pub(super) use terms::{figure_text, signed};
 pub(super) use text_field::TextField;
 pub(super) use widgets::FOOT;
 pub(super) use words::{Words, clock, date, grouped, short_time};
@@ -68,10 +70,6 @@ impl Ui {
 
     pub fn say_with(&self, key: &str, values: &[&str]) -> String {
         self.words.say(key, values)
-    }
-
-    pub fn title_of(&self, rules: &crate::rules::Rules) -> String {
-        rules.title(&self.words.code)
     }
 
     /// Whether side-by-side parts should go one above the other.

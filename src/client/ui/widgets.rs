@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{El, Quad, Ui, blend};
 use crate::{
     client::controls::label,
+    rules::Medal,
     store::{Action, Profile},
 };
 
@@ -29,7 +30,23 @@ impl Ui {
 
     /// A small heading in capitals.
     pub fn caption(&self, key: &str) -> El {
-        self.dim(self.say(key).to_uppercase(), 12.0).bold()
+        self.caption_of(&self.say(key))
+    }
+
+    pub fn caption_of(&self, text: &str) -> El {
+        self.dim(text.to_uppercase(), 12.0).bold()
+    }
+
+    /// A disc in the medal's colour. One that is still to be won is only a ring.
+    pub fn medal(&self, medal: Medal, is_won: bool, size: f32) -> El {
+        let [red, green, blue] = [[208, 140, 88], [196, 206, 220], [255, 200, 87]][medal as usize];
+        let (metal, centre) = (Color::srgb_u8(red, green, blue), Vec2::splat(size / 2.0));
+        let rim = Quad::dot(centre, size * 0.34, blend(metal, Color::BLACK, 0.3)).outlined(1.5);
+        let quads = match is_won {
+            true => vec![Quad::dot(centre, size / 2.0, metal), rim],
+            false => vec![Quad::dot(centre, size / 2.0, blend(metal, self.look.panel, 0.35)).outlined(2.0)],
+        };
+        El::canvas(Vec2::splat(size), quads)
     }
 
     pub fn stat(&self, key: &str, value: El) -> El {
@@ -160,16 +177,24 @@ impl Ui {
 
     /// The rows of a list, with a scroll bar if some of the `count` are out of view.
     pub fn scrolled(&self, rows: Vec<El>, shown: &Range<usize>, count: usize, size: Vec2) -> El {
-        let list = El::column(0.0).width(size.x).height(size.y).children(rows);
+        El::column(0.0)
+            .width(size.x)
+            .height(size.y)
+            .children(rows)
+            .children(self.scroll_bar(SCROLL_BAR, shown, count, size))
+    }
+
+    /// To the right of something of this size, unless all of it is in view.
+    pub fn scroll_bar(&self, id: &str, shown: &Range<usize>, count: usize, size: Vec2) -> Option<El> {
         if shown.len() >= count {
-            return list;
+            return None;
         }
         let length = (size.y * shown.len() as f32 / count as f32).max(24.0);
         let top = (size.y - length) * shown.start as f32 / (count - shown.len()) as f32;
         let track = Quad::new(Vec2::X * 8.0, Vec2::new(4.0, size.y), self.look.panel).round(2.0);
         let thumb = Quad::new(Vec2::new(8.0, top), Vec2::new(4.0, length), blend(self.look.line, self.look.dim, 0.5))
             .round(2.0);
-        list.child(El::canvas(Vec2::new(20.0, size.y), vec![track, thumb]).at(size.x + 2.0, 0.0).control(SCROLL_BAR))
+        Some(El::canvas(Vec2::new(20.0, size.y), vec![track, thumb]).at(size.x + 2.0, 0.0).control(id))
     }
 
     pub fn keycap(&self, text: impl Into<String>) -> El {

@@ -36,10 +36,14 @@ impl Words {
         &self.own.name
     }
 
+    pub fn find(&self, key: &str) -> Option<&str> {
+        self.own.words.get(key).or_else(|| self.english.words.get(key)).map(String::as_str)
+    }
+
     pub fn say(&self, key: &str, values: &[&str]) -> String {
-        let text = self.own.words.get(key).or_else(|| self.english.words.get(key));
+        let text = self.find(key);
         debug_assert!(text.is_some(), "no text for {key}");
-        let mut parts = text.map_or(key, String::as_str).split('{');
+        let mut parts = text.unwrap_or(key).split('{');
         let mut said = parts.next().unwrap_or_default().to_owned();
         // In one pass, because a value may be a name that holds `{1}` itself.
         for part in parts {
@@ -71,6 +75,7 @@ pub(in crate::client) fn clock(ms: u64, decimals: usize) -> String {
 /// `1.2 s`, `142 ms` or `0.46 ms`
 pub(in crate::client) fn short_time(ms: f64) -> String {
     match crate::rules::tidy(ms, if ms < 10.0 { 2 } else { 3 }) {
+        _ if ms >= crate::rules::MAX_MS => "∞".into(),
         ms @ 1000.0.. => format!("{} s", ms / 1000.0),
         ms => format!("{ms} ms"),
     }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use crate::{
     client::ui::{Look, Quad, blend},
     content::BlockStyle,
+    sim::CellKind,
 };
 
 /// Marks that tell pieces apart without colour: left, top, width and height in tenths of a block.
@@ -60,6 +61,38 @@ pub(in crate::client) fn block(
         quads.extend((pattern >= PATTERNS.len()).then(|| Quad { colour: ink, ..face }.outlined(side * 0.08)));
         let marks = PATTERNS[pattern % PATTERNS.len()].iter().map(|mark| mark.map(|tenths| f32::from(tenths) / 10.0));
         quads.extend(marks.map(|[x, y, width, height]| part(x, y, width, height, ink)));
+    }
+}
+
+/// A locked cell. Each kind has a shape of its own, so that no colour is needed to tell them apart.
+pub(super) fn tile(
+    quads: &mut Vec<Quad>,
+    look: &Look,
+    corner: Vec2,
+    cell: f32,
+    kind: CellKind,
+    paint: (Color, Option<usize>),
+) {
+    let (centre, dark) = (face(look, corner, cell, paint.0).rect.center(), blend(paint.0, look.well, 0.55));
+    let diamond = |side: f32, colour: Color| Quad {
+        angle: std::f32::consts::FRAC_PI_4,
+        ..Quad::new(centre - cell * side / 2.0, Vec2::splat(cell * side), colour).round(cell * 0.05)
+    };
+    let stroke = |to: Vec2| Quad::line(centre - to * cell, centre + to * cell, (cell / 14.0).max(1.0), paint.0);
+    match kind {
+        CellKind::Placed | CellKind::Garbage => block(quads, look, corner, cell, paint),
+        CellKind::Parked => block(quads, look, corner, cell, (blend(look.accent, Color::WHITE, 0.55), None)),
+        CellKind::Gem => {
+            let colour = look.named("I");
+            quads.extend([face(look, corner, cell, dark), diamond(0.58, colour)]);
+            quads.push(diamond(0.26, blend(colour, Color::WHITE, 0.75)));
+        }
+        CellKind::Solid => {
+            quads.extend([face(look, corner, cell, dark), stroke(Vec2::splat(0.24)), stroke(Vec2::new(0.24, -0.24))])
+        }
+        CellKind::Bomb => {
+            quads.extend([Quad::dot(centre, cell * 0.38, look.danger), Quad::dot(centre, cell * 0.14, look.well)])
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{Hud, layout::SIDE};
 use crate::{
     client::ui::{El, Ui, grouped},
-    rules::{Ranking, Rules},
+    rules::{Measure, Ranking, Rules, Ruleset},
     sim::{Lock, Spin},
 };
 
@@ -39,8 +39,11 @@ fn names(ui: &Ui, rules: &Rules, lock: &Lock) -> Vec<(String, f32, Color)> {
         if lock.spin == Spin::Mini { "clear.mini" } else { "clear.spin" },
         &[&rules.piece(lock.dealt.kind).name],
     );
-    let size = ["clear.single", "clear.double", "clear.triple", "clear.quad", "clear.penta"]
-        [lock.lines().clamp(1, 5) as usize - 1];
+    let sizes = ["clear.single", "clear.double", "clear.triple", "clear.quad", "clear.penta"];
+    let size = match sizes.get(lock.first_lines().max(1) as usize - 1) {
+        Some(key) => ui.say(key),
+        None => ui.say_with("clear.many", &[&lock.first_lines().to_string()]),
+    };
     let lines = [
         (
             outcome.back_to_back > 0 && scoring.back_to_back_percent != 100,
@@ -49,20 +52,21 @@ fn names(ui: &Ui, rules: &Rules, lock: &Lock) -> Vec<(String, f32, Color)> {
             look.accent,
         ),
         (lock.spin != Spin::None, spin, 26.0, look.paint(rules, lock.dealt.paint).0),
-        (lock.lines() > 0, ui.say(size), 22.0, look.text),
+        (lock.lines() > 0, size, 22.0, look.text),
+        (lock.clears.len() > 1, ui.say_with("clear.chain", &[&lock.clears.len().to_string()]), 20.0, look.accent),
         (outcome.all_clear, ui.say("clear.all"), 20.0, look.accent),
         (
             outcome.combo > 0 && scoring.combo > 0,
-            ui.say_with("clear.combo", &[&outcome.combo.to_string()]),
+            ui.say_with("clear.combo", &[&rules.ruleset().combo_number(outcome.combo + 1).to_string()]),
             16.0,
             look.good,
         ),
-        (
-            outcome.points > 0 && rules.ruleset().ranking != Ranking::Time && rules.ruleset().garbage.attack.is_none(),
-            format!("+{}", grouped(outcome.points)),
-            15.0,
-            look.dim,
-        ),
+        (outcome.points > 0 && counts_points(rules.ruleset()), format!("+{}", grouped(outcome.points)), 15.0, look.dim),
     ];
     lines.into_iter().filter(|line| line.0).map(|(_, text, size, colour)| (text, size, colour)).collect()
+}
+
+fn counts_points(rules: &Ruleset) -> bool {
+    let is_free_play = rules.ranking == Ranking::Unranked && rules.garbage.attack.is_none() && !rules.is_match();
+    is_free_play || rules.ranking == Ranking::Grade || rules.counts(Measure::Score)
 }

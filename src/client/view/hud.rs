@@ -2,11 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{Effects, Layout, block, layout::SIDE};
+use super::{Effects, Layout, block, figures::caption, layout::SIDE};
 use crate::{
-    client::ui::{El, Quad, Ui, clock, grouped, short_time},
+    client::ui::{El, Quad, Ui},
     grid::{Facing, PieceId, Place},
-    rules::{Advance, Axis, Goal, LevelName, Ranking},
     sim::{Dealt, FieldView},
     store::Table,
 };
@@ -29,18 +28,30 @@ impl Hud<'_> {
         } else {
             layout.well.draw(ui, field, self.effects, self.hint)
         };
-        let hold = rules
-            .hold
-            .then(|| self.tray(ui, "hud.hold", &Vec::from_iter(field.queue.held), 1, field.queue.hold_spent, unit));
-        let call_out = self.call_out(ui, unit).grow();
+        let hold = rules.hold.then(|| {
+            self.tray(ui, "hud.hold", &Vec::from_iter(field.queue.held.map(Some)), 1, field.queue.hold_spent, unit)
+        });
+        let call_out = self.call_out(ui, unit).grow().shrinks();
         let next = (rules.previews > 0).then(|| {
-            self.tray(ui, "hud.next", &field.previews().collect::<Vec<_>>(), rules.previews.into(), false, unit)
+            let seen = |(index, dealt): (u8, Dealt)| (index >= rules.sight.hidden_previews).then_some(dealt);
+            self.tray(
+                ui,
+                "hud.next",
+                &(0..).zip(field.previews()).map(seen).collect::<Vec<_>>(),
+                rules.previews.into(),
+                false,
+                unit,
+            )
         });
         let well = El::layer().child(El::canvas(ui.size, quads).at(0.0, 0.0));
         if layout.is_compact {
-            let attack = figure(ui, "hud.attack", ui.text(field.score.attack.to_string(), 36.0 * unit), unit);
             return well.child(
-                layout.side(true).children(hold).children(next).child(call_out.align(AlignItems::Start)).child(attack),
+                layout
+                    .side(true)
+                    .children(hold)
+                    .children(next)
+                    .child(call_out.align(AlignItems::Start))
+                    .child(self.main_figure(ui, unit)),
             );
         }
         well.child(layout.side(false).children(hold).child(call_out).children(self.left_figures(ui, unit))).child(
@@ -48,7 +59,8 @@ impl Hud<'_> {
         )
     }
 
-    fn tray(&self, ui: &Ui, key: &str, pieces: &[Dealt], slots: usize, spent: bool, unit: f32) -> El {
+    /// `None` is a piece that the rules hide.
+    fn tray(&self, ui: &Ui, key: &str, pieces: &[Option<Dealt>], slots: usize, spent: bool, unit: f32) -> El {
         let rules = self.field.rules();
         let facing = if rules.ruleset().spawn.keep_facing {
             self.field.active.falling.map_or(Facing::North, |falling| falling.place.facing)
@@ -64,7 +76,13 @@ impl Hud<'_> {
         let cell = ui.snap(((slot - Vec2::new(26.0, 18.0) * unit) / largest).min_element());
         let size = Vec2::new(slot.x, slot.y * slots as f32 + 36.0 * unit);
         let mut quads = vec![Quad::new(Vec2::ZERO, size, ui.look.panel).round(10.0 * unit * ui.look.roundness)];
+        let mut marks = Vec::new();
         for (index, dealt) in pieces.iter().enumerate().filter(|_| !self.hidden) {
+            let Some(dealt) = dealt else {
+                let place = El::row(0.0).centred().at(0.0, 29.0 * unit + slot.y * index as f32).width(slot.x);
+                marks.push(place.height(slot.y).child(ui.dim("?", 26.0 * unit).bold()));
+                continue;
+            };
             let shape = rules.piece(dealt.kind).shape(facing);
             let extent = Vec2::new(shape.width.into(), shape.height.into()) * cell;
             let corner = ((Vec2::new(0.0, 29.0 * unit + slot.y * index as f32) + (slot - extent) / 2.0) * ui.scale)
@@ -76,105 +94,6 @@ impl Hud<'_> {
                 block(&mut quads, &ui.look, at, cell, (if spent { ui.look.garbage } else { colour }, pattern));
             }
         }
-        El::canvas(size, quads).child(caption(ui, key, unit).at(12.0 * unit, 10.0 * unit))
+        El::canvas(size, quads).child(caption(ui, &ui.say(key), unit).at(12.0 * unit, 10.0 * unit)).children(marks)
     }
-
-    fn left_figures(&self, ui: &Ui, unit: f32) -> Vec<El> {
-        let (field, score, rules) = (&self.field, self.field.score, self.field.active_rules.ruleset());
-        let ms = field.rules().rate().ms(field.clock.tick);
-        let figure =
-            |key: &str, value: String| figure(ui, key, ui.text(value, 26.0 * unit), unit).align(AlignItems::End);
-        let decimals = if field.ending().is_some() { 2 } else { 1 };
-        let time = match rules.goal {
-            Goal::Seconds(limit) => {
-                figure("hud.time-left", clock((u64::from(limit) * 1000).saturating_sub(ms), decimals))
-            }
-            _ => figure("hud.time", clock(ms, decimals)),
-        };
-        let pace = format!("{:.2}", f64::from(score.pieces) * 1000.0 / ms.max(1000) as f64);
-        vec![time, figure("hud.pace", pace), figure("hud.lines", score.lines.to_string())]
-    }
-
-    fn right_figures(&self, ui: &Ui, unit: f32) -> Vec<El> {
-        let (field, score, rules) = (&self.field, self.field.score, self.field.active_rules.ruleset());
-        let ms = field.rules().rate().ms(field.clock.tick);
-        let large = |value: String| ui.text(value, 36.0 * unit);
-        let mut figures = Vec::from_iter(
-            score.grade(rules).map(|grade| figure(ui, "hud.grade", large(rules.grades[grade].name.clone()), unit)),
-        );
-        let main = match rules.goal {
-            _ if rules.garbage.attack.is_some() => figure(ui, "hud.attack", large(score.attack.to_string()), unit),
-            Goal::Lines(goal) if rules.ranking == Ranking::Time => {
-                figure(ui, "hud.lines-left", large(goal.saturating_sub(score.lines).to_string()), unit)
-            }
-            Goal::ClearGarbage => figure(ui, "hud.rows-left", large(field.rows_to_dig().to_string()), unit),
-            _ => figure(ui, "hud.score", large(grouped(score.points)), unit),
-        };
-        figures.push(
-            main.children(
-                self.against_best(ui, ms)
-                    .map(|(text, colour)| El::text(text, 14.0 * unit, colour).within((SIDE + 8.0) * unit)),
-            ),
-        );
-        if rules.curve.by == Axis::Seconds {
-            let row = field.rules().ms_per_row(&field.active_rules.speeds, field.seconds());
-            figures.push(figure(ui, "hud.row-time", ui.text(short_time(row), 22.0 * unit), unit));
-        } else if rules.levels.advance != Advance::Never {
-            figures.push(self.level(ui, unit));
-        }
-        figures
-    }
-
-    /// The gap to the personal best where the game is a race, and otherwise the best score.
-    fn against_best(&self, ui: &Ui, ms: u64) -> Option<(String, Color)> {
-        let (table, score, rules) = (self.table?, self.field.score, self.field.active_rules.ruleset());
-        let best = table.best.first()?;
-        let gap = |is_ahead: bool, text: String| {
-            Some((ui.say_with("hud.gap", &[&text]), if is_ahead { ui.look.good } else { ui.look.danger }))
-        };
-        match (rules.ranking, rules.goal) {
-            (Ranking::Time, Goal::Lines(_)) if score.lines > 0 => {
-                let cleared_at = self.field.rules().rate().ms(score.last_clear);
-                let behind = (cleared_at as f64 - table.best_ms_at(score.lines)? as f64) / 1000.0;
-                gap(behind <= 0.0, format!("{behind:+.2}").replace('-', "−"))
-            }
-            (Ranking::Time, _) => Some((ui.say_with("hud.best", &[&clock(best.ms, 2)]), ui.look.dim)),
-            (Ranking::Score, Goal::Seconds(_)) => {
-                let then = table.best_score_at(ms);
-                gap(
-                    score.points >= then,
-                    format!("{}{}", if score.points >= then { "+" } else { "−" }, grouped(score.points.abs_diff(then))),
-                )
-            }
-            _ => Some((ui.say_with("hud.best", &[&grouped(best.score)]), ui.look.dim)),
-        }
-    }
-
-    fn level(&self, ui: &Ui, unit: f32) -> El {
-        let (score, levels) = (self.field.score, self.field.active_rules.ruleset().levels);
-        let key = if levels.shown_as == LevelName::Speed { "hud.speed" } else { "hud.level" };
-        let level = figure(ui, key, El::text(score.level.to_string(), 36.0 * unit, ui.look.accent), unit);
-        let Some((done, all)) = score.progress(levels) else { return level };
-        let bar = |share: f32, colour: Color| {
-            Quad::new(Vec2::ZERO, Vec2::new(SIDE * share, 6.0) * unit, colour).round(3.0 * unit * ui.look.roundness)
-        };
-        let quads = std::iter::once(bar(1.0, ui.look.line))
-            .chain((done > 0).then(|| bar(done as f32 / all as f32, ui.look.accent)))
-            .collect();
-        let to_go = ui
-            .say_with(if all - done == 1 { "hud.line-to-go" } else { "hud.lines-to-go" }, &[&(all - done).to_string()]);
-        let to_go = levels
-            .advance
-            .line_steps(score.start_level)
-            .map(|_| ui.dim(to_go, 13.0 * unit).within(SIDE * unit).height(19.0 * unit));
-        level.children(to_go).child(El::canvas(Vec2::new(SIDE, 6.0) * unit, quads))
-    }
-}
-
-fn caption(ui: &Ui, key: &str, unit: f32) -> El {
-    ui.dim(ui.say(key).to_uppercase(), 12.0 * unit.max(0.85)).bold()
-}
-
-fn figure(ui: &Ui, key: &str, value: El, unit: f32) -> El {
-    El::column(0.0).child(caption(ui, key, unit)).child(value.bold().within((SIDE + 10.0) * unit))
 }

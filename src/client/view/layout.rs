@@ -28,7 +28,8 @@ impl Layout {
         let unit = (room.width() / if is_compact { 540.0 } else { 640.0 }).min(room.height() / 660.0).min(1.5);
         let rows = f32::from(rules.ruleset().well.height);
         // Two rows above the well stay in view, unless the well has only a few large ones.
-        let above = (room.height() * 1.7 / (rows + 2.0)).max(room.height() * 0.075);
+        let scale = f32::from(rules.ruleset().scale());
+        let above = (room.height() * 1.7 * scale / (rows + 2.0 * scale)).max(room.height() * 0.075);
         let right = (SIDE + GAP + 12.0) * unit;
         // The meter of incoming garbage stands on the left.
         let left = if is_compact { 26.0 * unit } else { right };

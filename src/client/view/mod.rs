@@ -3,8 +3,10 @@
 mod blocks;
 mod call_out;
 mod effects;
+mod figures;
 mod hud;
 mod layout;
+mod stack;
 mod well;
 
 use bevy::prelude::*;

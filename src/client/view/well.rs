@@ -8,13 +8,13 @@ use super::{
 };
 use crate::{
     client::ui::{Quad, Ui, blend},
-    grid::{Cell, PieceId, Place, rows_of},
+    grid::{Cell, PieceId, Place},
     rules::{Ghost, Rules},
-    sim::{Board, Ending, FieldView, Phase, Tile},
+    sim::FieldView,
 };
 
 /// How many rows above the well are drawn.
-const ROWS_ABOVE: i8 = 3;
+pub(super) const ROWS_ABOVE: i8 = 3;
 
 /// Where a well is on its canvas.
 #[derive(Clone, Copy)]
@@ -34,10 +34,31 @@ pub(in crate::client) fn is_in_danger(field: &FieldView) -> bool {
     field.ending().is_none() && !rules.top_out.forgiven && height * 5 > i32::from(rules.well.height) * 4
 }
 
+fn frame_colour(ui: &Ui, field: &FieldView) -> Color {
+    match field.clearance.zone_from {
+        Some(_) => ui.look.accent,
+        None if is_in_danger(field) => ui.look.danger,
+        None => ui.look.line,
+    }
+}
+
 impl Well {
     /// The largest well that fits in `room` with its frame, centred there.
     pub fn fitted(ui: &Ui, rules: &Rules, room: Rect) -> Self {
-        let cells = Vec2::new(rules.ruleset().well.width.into(), rules.ruleset().well.height.into());
+        Self::of_cells(ui, Vec2::new(rules.ruleset().well.width.into(), rules.ruleset().well.height.into()), room)
+    }
+
+    /// Only the foot of the well, with larger cells, but with `least_rows` in view.
+    pub fn cropped(ui: &Ui, rules: &Rules, least_rows: i8, room: Rect) -> Self {
+        let (columns, rows) = (f32::from(rules.ruleset().well.width), f32::from(rules.ruleset().well.height));
+        let in_view = Vec2::new(columns.max(10.0), f32::from(least_rows).min(rows));
+        let cell = ui.snap((room.size() / (in_view + 0.34)).min_element());
+        let cells = Vec2::new(columns, (room.height() / cell - 0.34).floor().clamp(1.0, rows));
+        let size = (cells + 0.35) * cell;
+        Self::of_cells(ui, cells, Rect::from_center_size(Vec2::new(room.center().x, room.max.y - size.y / 2.0), size))
+    }
+
+    fn of_cells(ui: &Ui, cells: Vec2, room: Rect) -> Self {
         let cell = ui.snap((room.size() / (cells + 0.34)).min_element());
         let origin = ((room.center() - cells * cell / 2.0) * ui.scale).round() / ui.scale;
         Self {
@@ -87,15 +108,6 @@ impl Well {
         edge.into_iter().chain([inner]).chain(columns).chain(rows).collect()
     }
 
-    /// A board by itself, with no piece.
-    pub fn draw_board(&self, ui: &Ui, rules: &Rules, board: &Board) -> Vec<Quad> {
-        let mut quads = self.draw_empty(ui, ui.look.line);
-        for (cell, Tile { paint, .. }) in board.cells().filter(|((_, y), _)| *y < self.rows) {
-            block(&mut quads, &ui.look, self.corner(cell), self.cell, ui.look.paint(rules, paint));
-        }
-        quads
-    }
-
     /// Marks a placement with outlines.
     pub fn mark(&self, quads: &mut Vec<Quad>, ui: &Ui, rules: &Rules, kind: PieceId, at: Place, colour: Color) {
         for cell in rules.piece(kind).cells(at) {
@@ -115,7 +127,7 @@ impl Well {
             origin: self.origin + Vec2::Y * self.cell * effects.map_or(0.0, |effects| effects.give(ui)),
             ..*self
         };
-        let mut quads = well.draw_empty(ui, if is_in_danger(field) { ui.look.danger } else { ui.look.line });
+        let mut quads = well.draw_empty(ui, frame_colour(ui, field));
         if let Some(line) = field.active_rules.ruleset().top_out.line {
             let span = line.span(field.board.grid());
             let size = Vec2::new(f32::from(span.end() - span.start() + 1) * well.cell, 2.0);
@@ -140,32 +152,6 @@ impl Well {
         quads
     }
 
-    fn draw_stack(&self, quads: &mut Vec<Quad>, ui: &mut Ui, field: &FieldView, effects: Option<&Effects>) {
-        // The rules have collapsed the rows already; during a clear delay they are drawn still apart.
-        let gaps = match *field.phase {
-            Phase::Waiting { collapse, rows, .. } if field.clock.tick < collapse => rows,
-            _ => 0,
-        };
-        let has_lost = field.ending().is_some_and(|ending| ending != Ending::Goal);
-        let grey_below = if has_lost {
-            effects.map_or(1.0, |effects| effects.greyed(ui)) * f32::from(self.rows + ROWS_ABOVE)
-        } else {
-            0.0
-        };
-        for ((x, y), Tile { paint, .. }) in field.board.cells() {
-            let y = rows_of(gaps).fold(y, |y, gap| y + i8::from(gap <= y));
-            let (colour, pattern) = ui.look.paint(field.rules(), paint);
-            let colour = if f32::from(y) < grey_below {
-                blend(colour, ui.look.garbage, 0.8)
-            } else {
-                blend(colour, ui.look.well, 0.08)
-            };
-            if y < self.rows + ROWS_ABOVE {
-                block(quads, &ui.look, self.corner((x, y)), self.cell, (colour, pattern));
-            }
-        }
-    }
-
     fn draw_piece(&self, quads: &mut Vec<Quad>, ui: &Ui, field: &FieldView) {
         let Some(falling) = &field.active.falling else { return };
         let (piece, (colour, pattern)) =
@@ -179,6 +165,9 @@ impl Well {
             for cell in piece.cells(piece.landing(field.board.grid(), falling.place)) {
                 ghost(quads, &ui.look, self.corner(cell), self.cell, colour, ui.look.ghost_opacity);
             }
+        }
+        if field.active_rules.ruleset().sight.hidden_piece && field.ending().is_none() {
+            return;
         }
         // The piece dims as its lock delay runs out.
         let spent = field.timers.lock.0 as f32 / field.active_rules.speed.lock.0.max(1) as f32;

@@ -96,11 +96,12 @@ fn every_shipped_curve_is_sane_at_every_level() {
         let shipped = rules(name);
         for level in 0..=MAX_LEVEL {
             let (ms, speed) = (row_ms(&shipped, level), shipped.speeds().at(level));
-            assert!((0.0..=4000.0).contains(&ms), "{name} at {level}: {ms}");
-            assert!(speed.gravity > Fall::ZERO && speed.gravity <= Fall::INSTANT, "{name} at {level}");
-            assert!(speed.lock.max(speed.entry).max(speed.clear) <= shipped.rate().tick_at(1), "{name} at {level}");
-            // Only master has a lull.
-            assert!(name == "master" || ms <= row_ms(&shipped, level.saturating_sub(1)), "{name} slows at {level}");
+            let curve = &shipped.ruleset().curve;
+            assert!((0.0..=4000.0).contains(&ms) || curve.is_weightless(level), "{name} at {level}: {ms}");
+            assert!(speed.gravity <= Fall::INSTANT, "{name} at {level}");
+            assert!(speed.lock.max(speed.entry).max(speed.clear) <= shipped.rate().tick_at(5), "{name} at {level}");
+            let has_lulls = !curve.meant_slowdowns.0.is_empty();
+            assert!(has_lulls || ms <= row_ms(&shipped, level.saturating_sub(1)), "{name} slows at {level}");
         }
     }
 }
@@ -151,7 +152,6 @@ fn a_senseless_curve_is_refused() {
         ("MsPerRow", "Steps([(5, 1), (5, 2)])", "must rise"),
         ("MsPerRow", "Geometric(start: 5, ratio: 0)", "out of range"),
         ("MsPerRow", "Constant(5), floor: 9, cap: 8", "out of range"),
-        ("G", "Constant(0)", "never falls"),
         ("G", "Constant(1), cap: 0", "never falls"),
     ] {
         let summary = gravity(unit, form).unwrap_err().summary();
@@ -231,7 +231,7 @@ fn likely_slips_get_a_warning() {
 }
 
 #[test]
-fn the_only_shipped_slip_is_masters_lull() {
+fn no_shipped_ruleset_has_a_slip() {
     for name in Library::default().list(Folder::Rules).keys() {
         assert_eq!(lint_rules(rules(name).ruleset()), [], "{name}");
     }

@@ -46,6 +46,10 @@ fn signed(merit: u64) -> i64 {
     (merit ^ 1 << 63) as i64
 }
 
+pub(super) fn unsigned(merit: i64) -> u64 {
+    merit as u64 ^ 1 << 63
+}
+
 fn capped(number: u64) -> i64 {
     number.try_into().unwrap_or(i64::MAX)
 }

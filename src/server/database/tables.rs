@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::results::unsigned;
 use super::{Database, parsed};
 use crate::net::{BoardEntry, BoardName, GameId, Name};
+use crate::rules::Ranking;
 
 /// Its fields are JSON keys.
 #[derive(Debug, PartialEq, Serialize)]
@@ -34,28 +36,36 @@ pub(in crate::server) struct PastRound {
     pub replay: GameId,
 }
 
-type BoardRow = (String, i64, i64, i64, Option<String>, i64, String);
+type BoardRow = (String, i64, i64, i64, Option<String>, i64, i64, String);
 type HistoryRow = (i64, String, String, i64, i64, i64, i64, i64, i64, i64, Option<i64>, String);
 
 impl Database {
+    /// Those that have had an entry, though it may since have been removed.
+    pub(in crate::server) async fn played_boards(&self, bots: bool) -> sqlx::Result<Vec<BoardName>> {
+        let query = sqlx::query_scalar("SELECT DISTINCT board FROM results WHERE board IS NOT NULL AND bot = $1");
+        Ok(query.bind(i64::from(bots)).fetch_all(&self.pool).await?.into_iter().map(BoardName).collect())
+    }
+
     /// Each account's best, best first.
     pub(in crate::server) async fn leaderboard(
         &self,
         board: &BoardName,
+        ranking: Ranking,
         bots: bool,
         rows: u32,
     ) -> sqlx::Result<Vec<BoardEntry>> {
         let query = "
-            SELECT name, score, lines, ms, grade, ended, game FROM best_results WHERE board = $1 AND bot = $2
+            SELECT name, score, lines, ms, grade, merit, ended, game FROM best_results WHERE board = $1 AND bot = $2
             ORDER BY merit DESC, tie_break DESC, ended, game DESC LIMIT $3";
         let query = sqlx::query_as(query).bind(&board.0).bind(i64::from(bots)).bind(i64::from(rows));
-        let entry = |(name, score, lines, ms, grade, ended, game): BoardRow| {
+        let entry = |(name, score, lines, ms, grade, merit, ended, game): BoardRow| {
             Ok(BoardEntry {
                 name: parsed(&name)?,
                 score: score as u64,
                 lines: lines as u32,
                 seconds: ms as f64 / 1000.0,
                 grade,
+                figure: ranking.figure_of(unsigned(merit)),
                 date: ended as u64 / 1000,
                 replay: GameId(game),
             })

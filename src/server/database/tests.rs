@@ -5,6 +5,7 @@ use sqlx::AssertSqlSafe;
 use tempfile::TempDir;
 
 use super::*;
+use crate::rules::Ranking;
 use crate::{
     net::*,
     replay::{Game, Replay},
@@ -80,7 +81,7 @@ async fn play_solo(database: &Database, who: &str, score: u64, second: i64) -> R
 }
 
 async fn scores(database: &Database, bots: bool) -> Vec<(String, u64)> {
-    let entries = database.leaderboard(&board("ultra"), bots, 100).await.unwrap();
+    let entries = database.leaderboard(&board("ultra"), Ranking::Score, bots, 100).await.unwrap();
     entries.into_iter().map(|entry| (entry.name.into(), entry.score)).collect()
 }
 
@@ -110,7 +111,7 @@ fn a_leaderboard_has_each_accounts_best_with_the_earlier_of_equals_first_and_bot
             [("차곡".into(), i64::MAX as u64), ("<b>'x'".into(), 30), ("a".into(), 30)]
         );
         assert_eq!(scores(&database, true).await, [("robot".into(), 99)]);
-        let entry = &database.leaderboard(&board("ultra"), true, 1).await.unwrap()[0];
+        let entry = &database.leaderboard(&board("ultra"), Ranking::Score, true, 1).await.unwrap()[0];
         assert_eq!((entry.lines, entry.seconds, entry.date), (7, 1.25, 6));
         assert_eq!(database.replay(&entry.replay).await.unwrap(), Some(vec![0, 255, b'1']));
     });

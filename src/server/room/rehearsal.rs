@@ -7,8 +7,8 @@ use bevy::ecs::world::World;
 use tokio::sync::Semaphore;
 
 use super::{Arrival, Charter, Deed, Means, Room, Way};
+use crate::rules::roles;
 use crate::{
-    data::Library,
     net::*,
     rules::Rules,
     server::{
@@ -134,8 +134,7 @@ impl Rehearsal {
 /// Begins a round of two, and then takes `script` for messages from either client or to it.
 pub(crate) fn rehearse(mut script: &[u8]) {
     const MAX_STEPS: usize = 64;
-    static VERSUS: LazyLock<Rules> =
-        LazyLock::new(|| Rules::from_library(&Library::default(), "versus").expect("a shipped ruleset"));
+    static VERSUS: LazyLock<Rules> = LazyLock::new(|| Rules::in_role(&roles().versus));
     let _ = (decode::<Hello>(script).map(|hello| hello.proof.check(Challenge([0; 32]))), decode::<Greeting>(script));
     let settings = RoomSettings { title: String::new(), seats: 2, wins_needed: 2, is_listed: true };
     let mut stage = Rehearsal::new(Charter::hosted(&settings, &VERSUS), 1);

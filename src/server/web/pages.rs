@@ -71,8 +71,11 @@ async fn top_of_each_board(hub: &Hub, words: Wording, bots: bool) -> Result<Mark
     let rated = hub.read(hub.database.ratings(bots, TOP_ROWS)).await?;
     let top = (!rated.is_empty()).then(|| ratings_table(words, &rated, false));
     let mut boards = vec![(html! { a href={ "/ratings" (query) } { (words.say("online.quick")) } }, top)];
+    // One query spares one for each of the many boards that nobody has played.
+    let played = hub.read(hub.database.played_boards(bots)).await?;
     for board in hub.boards.all() {
-        let entries = hub.leaderboard(&board.name, bots, TOP_ROWS).await?;
+        let entries =
+            if played.contains(&board.name) { hub.leaderboard(&board.name, bots, TOP_ROWS).await? } else { Vec::new() };
         let link = html! { a href={ "/leaderboards/" (board.name.0) (query) } { (board_title(words, &board)) } };
         boards.push((link, (!entries.is_empty()).then(|| board_table(words, &board, &entries, false))));
     }
@@ -80,7 +83,10 @@ async fn top_of_each_board(hub: &Hub, words: Wording, bots: bool) -> Result<Mark
     Ok(html! {
         div.cards { @for (link, top) in &boards { @if let Some(top) = top { section { h3 { (link) } (top) } } } }
         @if !empty.is_empty() {
-            p.none { (words.say("web.no-entries")) @for link in empty { " " span.chip { (link) } } }
+            details.none {
+                summary { (words.say("web.no-entries")) " " (empty.len()) }
+                @for link in empty { " " span.chip { (link) } }
+            }
         }
     })
 }

@@ -121,10 +121,11 @@ pub(super) fn board_table(words: Wording, board: &Board, entries: &[BoardEntry],
 impl Ranking {
     fn result_of(self, entry: &BoardEntry) -> String {
         match (self, &entry.grade) {
-            (Self::Time, _) => clock(entry.seconds),
-            (Self::Lines, _) => entry.lines.to_string(),
+            _ if self.is_by_time() => clock(entry.figure as f64 / 1000.0),
             (Self::Grade, Some(grade)) => format!("{grade} · {}", grouped(entry.score)),
-            _ => grouped(entry.score),
+            (Self::Grade, None) => grouped(entry.score),
+            _ if entry.figure < 0 => format!("−{}", grouped(entry.figure.unsigned_abs())),
+            _ => grouped(entry.figure.unsigned_abs()),
         }
     }
 }

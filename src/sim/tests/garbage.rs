@@ -91,7 +91,7 @@ fn garbage_can_end_the_game() {
 
 #[test]
 fn a_clear_knows_which_of_its_lines_held_garbage() {
-    let game =
-        case("versus", "I").board(&["X.........", "JJJLLLOOS.", "JJJLLLOOX.", "XXXXXXXXX."]).play(I_DOWN_THE_SHAFT);
-    assert_eq!(game.view().outbox.locks[0].clears[..], [Clear { rows: 0b111, garbage_lines: 2 }]);
+    let start = r#"(extends: "versus", start: (board: ["T.........", "JJJLLLOOS.", "JJJLLLOOX.", "XXXXXXXXX."]))"#;
+    let game = case(start, "I").play(I_DOWN_THE_SHAFT);
+    assert_eq!(game.view().outbox.locks[0].clears[..], [Clear { rows: 0b111, lines: 3, garbage_lines: 2 }]);
 }

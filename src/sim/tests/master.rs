@@ -104,7 +104,9 @@ fn points_round_up_and_grow_with_lines_soft_rows_combo_and_bravo() {
 
 fn grade(score: &Score) -> String {
     let master = rules("master");
-    master.ruleset().grades[score.grade(master.ruleset()).unwrap()].name.clone()
+    let mut field = crate::sim::Field::new(&crate::sim::Setup::new(&master, 1));
+    field.score = score.clone();
+    master.ruleset().grades[field.view().gauges().grade().unwrap()].name.clone()
 }
 
 #[test]

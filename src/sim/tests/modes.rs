@@ -91,7 +91,12 @@ fn garbage_that_a_forgiven_top_out_wipes_has_still_to_be_dug() {
         let mut world = bare_world();
         let field = spawn_field(&mut world, &Setup { revision, ..wiped.clone() });
         let game = Play { world, field }.then("left*3 drop right drop right*4 drop");
-        (game.view().score.lines, game.ending(), game.view().rows_to_dig(), game.view().board.garbage_rows)
+        (
+            game.view().score.lines,
+            game.ending(),
+            game.view().gauges().read(crate::rules::Measure::Garbage),
+            game.view().board.garbage_rows,
+        )
     };
     assert_eq!(after_a_line(Revision::LATEST), (1, None, 10, 10));
     assert_eq!(after_a_line(Revision::First), (1, Some(Ending::Goal), 0, 0), "an old replay keeps its result");

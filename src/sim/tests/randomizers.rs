@@ -8,7 +8,7 @@ use crate::{
 
 fn deal(rules: &Rules, seed: u64, count: usize) -> String {
     let mut queue = Queue::new(rules, seed, &[]);
-    (0..count).map(|_| rules.piece(queue.take(rules).kind).name.as_str()).collect()
+    (0..count).map(|_| rules.piece(queue.take(rules).unwrap().kind).name.as_str()).collect()
 }
 
 /// How often a piece is followed by its own kind.

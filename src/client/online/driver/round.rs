@@ -65,7 +65,10 @@ fn play_own(world: &mut World, round: &Mirror, game: Game, now: Duration) {
             return world.resource_mut::<Frame>().wake_now();
         }
         (true, false) => {
-            Button::ALL.into_iter().for_each(|button| game.push(world, Ticks::ZERO, Input::Release(button)));
+            Button::ALL
+                .into_iter()
+                .filter(|button| button.is_logged_under(round.rules.ruleset()))
+                .for_each(|button| game.push(world, Ticks::ZERO, Input::Release(button)));
             None
         }
         (false, false) => None,

@@ -7,10 +7,10 @@ use crate::{
         files::Records,
         play::{Coaching, Fields, Mode, RuleReload, Session},
         screens::captions::{corner_title, name_over, placing_name, seat_names},
-        ui::{El, FOOT, Ui, clock},
+        ui::{El, FOOT, Ui},
         view::{AllEffects, Hud, Layout, layouts},
     },
-    rules::{Goal, Ruleset},
+    rules::Ruleset,
     store::Action,
     versus::{Match, Placing},
 };
@@ -63,16 +63,12 @@ impl Arena<'_, '_> {
     }
 
     fn note(&self, ui: &Ui, rules: &Ruleset) -> String {
-        match (self.session.mode, rules.goal) {
-            (Mode::Drill, _) => ui.say_with("play.drill", &[&self.coaching.repeats.to_string()]),
-            (Mode::Seeded, _) => ui.say("play.seeded"),
-            (Mode::Practice, _) => ui.say("play.practice"),
+        match self.session.mode {
+            Mode::Drill => ui.say_with("play.drill", &[&self.coaching.repeats.to_string()]),
+            Mode::Seeded => ui.say("play.seeded"),
+            Mode::Practice => ui.say("play.practice"),
             _ if self.fields.tape(self.contest.game()).is_some_and(|tape| tape.is_edited) => ui.say("play.edited"),
-            (_, Goal::Endless) => String::new(),
-            (_, Goal::Lines(lines)) => ui.say_with("goal.lines", &[&lines.to_string()]),
-            (_, Goal::Seconds(seconds)) => clock(u64::from(seconds) * 1000, 0),
-            (_, Goal::Level(level)) => ui.say_with("goal.level", &[&level.to_string()]),
-            (_, Goal::ClearGarbage) => ui.say("goal.garbage"),
+            Mode::Ranked => ui.goal_text(rules, rules.goal),
         }
     }
 

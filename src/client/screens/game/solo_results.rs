@@ -6,11 +6,14 @@ use super::results::final_board;
 use crate::{
     client::{
         play::{Mode, Verdict},
-        screens::{Session, plots::pace_plot},
-        ui::{El, Ui, clock, grouped},
+        screens::{
+            Session,
+            captions::{headline, leading_figures},
+            plots::pace_plot,
+        },
+        ui::{El, Ui},
     },
     replay::Mark,
-    rules::{Advance, Goal, Ranking},
     sim::{Ending, FieldView},
 };
 
@@ -23,11 +26,6 @@ pub(super) fn solo_page(
     buttons: El,
 ) -> (El, El) {
     let (score, rules, run) = (field.score, field.active_rules.ruleset(), &verdict.run);
-    let headline = match (field.ending(), rules.goal) {
-        (Some(Ending::Goal), Goal::Seconds(_)) => "results.time-up",
-        (Some(Ending::Goal), _) => "results.cleared",
-        _ => "results.over",
-    };
     let standing = match verdict.place {
         Some(0) => ui.text(ui.say("results.new-best"), 20.0).bold().colour(ui.look.accent),
         Some(place) => ui.dim(ui.say_with("results.place", &[&(place + 1).to_string()]), 17.0),
@@ -40,23 +38,22 @@ pub(super) fn solo_page(
     };
     let title = El::row(18.0)
         .align(AlignItems::Baseline)
-        .child(ui.heading(headline))
-        .child(ui.dim(ui.title_of(field.rules()), 20.0).within(200.0))
+        .child(ui.heading(headline(field)))
+        .child(ui.dim(ui.title_of(field.rules()), 20.0).within(if ui.is_narrow() { 190.0 } else { 380.0 }))
         .child(standing);
     let room = ui.body().size();
     let board = if ui.is_narrow() { Vec2::new(room.x, room.y - 540.0) } else { Vec2::new(room.y * 0.52, room.y) };
     let panel = if ui.is_narrow() { Vec2::new(room.x, 520.0) } else { Vec2::new(room.x - board.x - 30.0, room.y) };
     let inner = panel.x - 56.0;
-    let large = |key: &str, value: String, leads: bool| {
-        ui.stat(key, ui.text(value, 38.0).colour(if leads { ui.look.accent } else { ui.look.text }).within(inner * 0.4))
+    let large = |(name, value, leads): (String, String, bool)| {
+        let value = ui.text(value, 38.0).bold().colour(if leads { ui.look.accent } else { ui.look.text });
+        El::column(3.0).child(ui.caption_of(&name)).child(value.within(inner * 0.3))
     };
-    let by_time = rules.ranking == Ranking::Time && run.reached_goal;
-    let grade = run.grade.map(|grade| large("hud.grade", rules.grades[usize::from(grade)].name.clone(), true));
-    let top = El::row(44.0).children(grade).child(large("hud.score", grouped(run.score), !by_time)).child(large(
-        "hud.time",
-        clock(run.ms, 2),
-        by_time,
-    ));
+    let medal = run.medal(&field.active_rules.mode).filter(|_| verdict.counts).map(|medal| {
+        El::column(4.0).centred().child(ui.medal(medal, true, 40.0)).child(ui.caption(&format!("medal.{medal:?}")))
+    });
+    let top = El::row(44.0).children(leading_figures(ui, field).into_iter().map(large));
+    let top = El::row(12.0).spread().child(top).children(medal);
     let small = |(key, value): (&str, String)| {
         ui.stat(key, ui.text(value, 21.0)).width(inner / if inner > 640.0 { 6.0 } else { 4.0 } - 1.0)
     };
@@ -64,8 +61,8 @@ pub(super) fn solo_page(
     let faults = verdict.review.as_ref().map_or("…".into(), |review| review.finesse_faults.to_string());
     let figures = [
         ("hud.lines", score.lines.to_string()),
-        if rules.levels.advance == Advance::Never {
-            ("results.combo", score.best_streak.saturating_sub(1).to_string())
+        if !rules.has_levels() {
+            ("results.combo", rules.combo_number(score.best_streak).to_string())
         } else {
             ("hud.level", score.level.to_string())
         },
@@ -80,12 +77,15 @@ pub(super) fn solo_page(
         ("results.spins", score.spin_clears.to_string()),
         ("clear.all", score.all_clears.to_string()),
     ];
-    let plot_height = panel.y - if inner > 640.0 { 372.0 } else { 430.0 };
+    // The board does not show why a rule ended the game, but the mode's description tells.
+    let reason = rules.about.line(&ui.words.code).filter(|_| field.ending() == Some(Ending::Failed));
+    let plot_height = panel.y - if inner > 640.0 { 372.0 } else { 430.0 } - if reason.is_some() { 56.0 } else { 0.0 };
     let plot = (plot_height > 50.0).then(|| pace_plot(ui, field, marks, Vec2::new(inner, plot_height)));
     let content = El::column(18.0)
         .grow()
         .spread()
         .child(top)
+        .children(reason.map(|reason| El::column(0.0).clipped().height(38.0).child(ui.paragraph(reason, 15.0))))
         .child(El::row(0.0).wrapping(14.0).children(figures.map(small)))
         .children(plot)
         .child(buttons);

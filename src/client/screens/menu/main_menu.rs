@@ -2,7 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::preview::{self, Launcher, Shelf, id_of};
+use super::{
+    launcher::Launcher,
+    preview,
+    shelf::{Shelf, id_of},
+};
 use crate::{
     client::{
         base::{Jobs, MenuPage},
@@ -13,7 +17,7 @@ use crate::{
         view::block,
     },
     data::Folder,
-    rules::Group,
+    rules::{Group, roles},
 };
 
 /// Each entry's id, which is also the key of its name, and the key of its description.
@@ -37,7 +41,8 @@ pub(super) fn show(
     mut exit: MessageWriter<AppExit>,
 ) {
     let resume = shelf.records.resume.clone();
-    let featured: Vec<_> = shelf.catalog.entries.iter().filter(|entry| entry.group == Group::Featured).collect();
+    let featured: Vec<_> =
+        shelf.catalog.entries.iter().filter(|entry| entry.group == Group::Featured).cloned().collect();
     let first = resume.replay.iter().map(|_| CONTINUE.0.to_owned());
     let ids: Vec<String> =
         first.chain(featured.iter().map(|entry| id_of(entry))).chain(ENTRIES.map(|entry| entry.0.into())).collect();
@@ -72,7 +77,7 @@ pub(super) fn show(
         launcher.navigator.open(page);
     }
     if ui.focus.pressed("menu.studio") {
-        launcher.studio.write(OpenStudio("modern".into()));
+        launcher.studio.write(OpenStudio(roles().solo.clone()));
     }
     if ui.focus.pressed("menu.quit") {
         exit.write(AppExit::Success);
@@ -96,9 +101,9 @@ fn describe(ui: &mut Ui, shelf: &mut Shelf, size: Vec2) -> Option<El> {
     ui.confirm_hint("hint.open");
     let board = match key {
         "menu.continue" if shelf.records.resumed.is_some() => shelf.records.resumed.as_ref()?,
-        "menu.modes" => shelf.sample_of("pentomino")?,
-        "menu.versus" | "menu.online" => shelf.sample_of("dig")?,
-        _ => shelf.sample_of("modern")?,
+        "menu.modes" => shelf.sample_of(&roles().shows_variety)?,
+        "menu.versus" | "menu.online" => shelf.sample_of(&roles().shows_garbage)?,
+        _ => shelf.sample_of(&roles().solo)?,
     };
     Some(preview::panel(ui, board, size, |ui, room| {
         El::column(8.0).child(ui.text(ui.say(key), 30.0).bold().within(room.x)).child(ui.paragraph(ui.say(about), 15.0))

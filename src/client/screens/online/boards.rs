@@ -5,13 +5,14 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::parts::{Line, explanation, illustrated, is_due, list_of, title_bar, title_of};
+use crate::rules::roles;
 use crate::{
     client::{
         base::{FrameSystems, MenuPage, Navigator},
         files::Catalog,
         online::{AddressBook, Online, OnlineRequest},
         screens::{cycle, menu::Shelf},
-        ui::{El, Ui, clock, date, grouped},
+        ui::{El, Ui, clock, date, figure_text, grouped},
     },
     net::{Name, *},
     rules::Ranking,
@@ -78,12 +79,11 @@ fn choose(mut ui: ResMut<Ui>, mut online: ResMut<Online>, mut chosen: ResMut<Cho
     }
 }
 
-fn result_text(ranking: Ranking, score: u64, lines: u32, ms: u64, grade: Option<&str>) -> String {
-    match (ranking, grade) {
-        (Ranking::Time, _) => clock(ms, 2),
-        (Ranking::Lines, _) => lines.to_string(),
-        (Ranking::Grade, Some(grade)) => format!("{grade} · {}", grouped(score)),
-        _ => grouped(score),
+fn result_text(ranking: Ranking, entry: &BoardEntry) -> String {
+    match (ranking, &entry.grade) {
+        (Ranking::Grade, Some(grade)) => format!("{grade} · {}", grouped(entry.score)),
+        (Ranking::Grade, None) => grouped(entry.score),
+        _ => figure_text(ranking, &[], entry.figure, 2),
     }
 }
 
@@ -97,7 +97,7 @@ fn rows_of(online: &Online, chosen: &Chosen) -> Option<Vec<Row>> {
             ("hud.time", clock(ms, 2)),
             ("web.date", date(entry.date)),
         ];
-        let result = result_text(ranking, entry.score, entry.lines, ms, entry.grade.as_deref());
+        let result = result_text(ranking, entry);
         Row { name: entry.name.clone(), result, figures, replay: entry.replay.clone() }
     };
     let of_ratings = |entry: &RatingEntry| {
@@ -167,9 +167,13 @@ fn draw(
             let figures = El::row(36.0).wrapping(14.0).padding(0.0, 14.0).children(figures);
             explanation(&ui, row.name.to_string(), title, panel).child(figures)
         }
-        None => {
-            illustrated(&mut ui, &mut shelf, card.as_ref().map_or("dig", |card| &card.rules), [title, about], panel)
-        }
+        None => illustrated(
+            &mut ui,
+            &mut shelf,
+            card.as_ref().map_or(&roles().shows_garbage, |card| &card.rules),
+            [title, about],
+            panel,
+        ),
     };
     let title = title_bar(&ui, &online, ui.say("online.boards"), String::new());
     ui.show_page(title, halves.child(list).child(panel));

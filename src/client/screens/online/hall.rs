@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::parts::{Line, box_size, explanation, illustrated, is_due, list_of, show_waiting, title_bar, title_of};
+use crate::rules::roles;
 use crate::{
     client::{
         base::{MenuPage, Navigator, Notices},
@@ -13,7 +14,6 @@ use crate::{
         screens::menu::Shelf,
         ui::{El, TextField, Ui},
     },
-    data::Library,
     net::*,
     rules::Rules,
 };
@@ -98,7 +98,7 @@ fn request_for(typed: &str, notices: &mut Notices) -> Option<OnlineRequest> {
 
 fn new_room(ui: &Ui, book: &AddressBook, is_listed: bool) -> RoomPlan {
     let title = book.name.as_ref().map(|name| ui.say_with("hall.room-of", &[&name.to_string()])).unwrap_or_default();
-    let rules = Rules::from_library(&Library::default(), "versus").expect("a shipped ruleset");
+    let rules = Rules::in_role(&roles().versus);
     RoomPlan {
         settings: RoomSettings { title, seats: NEW_ROOM_SEATS, wins_needed: 2, is_listed },
         rules: RuleText::of(&rules),
@@ -148,7 +148,13 @@ fn describe(ui: &mut Ui, shelf: &mut Shelf, hall: &Hall, size: Vec2) -> El {
     };
     let daily = hall.boards.first().filter(|_| title == DAILY).map(|board| board.rules.as_str());
     let texts = [title, about].map(|key| ui.say(key));
-    illustrated(ui, shelf, daily.unwrap_or(if title == BOARDS { "modern" } else { "dig" }), texts, size)
+    illustrated(
+        ui,
+        shelf,
+        daily.unwrap_or(if title == BOARDS { &roles().solo } else { &roles().shows_garbage }),
+        texts,
+        size,
+    )
 }
 
 fn describe_room(ui: &Ui, catalog: &Catalog, room: &Listing, size: Vec2) -> El {

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::parts::{Line, box_size, illustrated, list_of};
+use crate::rules::roles;
 use crate::{
     client::{
         base::{Jobs, MenuPage, Navigator, Notices},
@@ -129,5 +130,5 @@ fn describe(ui: &mut Ui, shelf: &mut Shelf, focus: &str, hosting: &Hosting, size
         _ => ("servers.join", "servers.listed-about"),
     };
     let texts = [title, about].map(|key| ui.say(key));
-    illustrated(ui, shelf, "dig", texts, size)
+    illustrated(ui, shelf, &roles().shows_garbage, texts, size)
 }

@@ -1,5 +1,7 @@
 //! The best games of each ruleset, and the way there.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 
 use super::browser::{tabs, watch_stored};
@@ -18,19 +20,31 @@ const RULES: &str = "records.rules";
 const ROW: f32 = 42.0;
 
 struct Page<'a> {
-    rules: &'a Rules,
+    rules: Rules,
     table: Option<&'a Table>,
     /// 0 for today's rules, and from 1 for those that the mode had before.
     age: usize,
 }
 
-fn pages<'a>(catalog: &'a Catalog, records: &'a Records) -> Vec<Page<'a>> {
+/// The modes that have been played come first, since there are many that have not.
+fn pages<'a>(catalog: &Catalog, records: &'a Records) -> Vec<Page<'a>> {
     let mut pages = Vec::new();
-    for (entry, rules) in catalog.playable().filter(|(_, rules)| rules.ruleset().ranking != Ranking::Unranked) {
-        pages.push(Page { rules, table: records.tables.get(&entry.fingerprint), age: 0 });
-        let earlier = (1..).zip(records.earlier_tables(entry));
-        pages.extend(earlier.map(|(age, table)| Page { rules, table: Some(table), age }));
+    for (mode, usual) in catalog.playable().filter(|(_, rules)| rules.ruleset().ranking != Ranking::Unranked) {
+        for entry in records.played_variants(catalog, mode) {
+            // The records of a choice that the file no longer has stay under the mode.
+            let rules = entry.rules.as_ref().unwrap_or(usual);
+            let present = Page { rules: rules.clone(), table: records.tables.get(&entry.fingerprint), age: 0 };
+            pages.extend(entry.rules.is_ok().then_some(present));
+            let earlier = (1..).zip(records.earlier_tables(&entry));
+            pages.extend(earlier.map(|(age, table)| Page { rules: rules.clone(), table: Some(table), age }));
+        }
     }
+    let played: BTreeSet<String> = pages
+        .iter()
+        .filter(|page| page.table.is_some_and(|table| table.games > 0))
+        .map(|page| page.rules.mode_name().into())
+        .collect();
+    pages.sort_by_key(|page| !played.contains(page.rules.mode_name()));
     pages
 }
 
@@ -46,7 +60,7 @@ pub(super) fn show(
     *chosen = cycle(*chosen, ui.focus.adjusted(RULES), ranked.len());
     let (halves, list, panel) = ui.halves(520.0);
     let mut body = halves;
-    if let Some(&Page { rules, table, age }) = ranked.get(*chosen) {
+    if let Some(&Page { ref rules, table, age }) = ranked.get(*chosen) {
         let table = table.cloned().unwrap_or_default();
         let title = match age {
             0 => ui.title_of(rules),

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::bindings::{Editing, WHOSE};
+use crate::rules::roles;
 use crate::{
     client::{
         base::{FrameSystems, MenuPage, Navigator},
@@ -13,7 +14,6 @@ use crate::{
         ui::{El, Ui},
         view::{AllEffects, Well},
     },
-    data::Library,
     rules::Rules,
     sim::{Handling, Setup},
     versus::{Controller, ProfileId},
@@ -45,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn open_board(mut exhibits: Exhibits) {
-    let rules = Rules::from_library(&Library::default(), "zen").expect("zen is built in");
+    let rules = Rules::in_role(&roles().handling_test);
     exhibits.open_board(&Setup::new(&rules, 1), Controller::Local(ProfileId::Solo), false);
 }
 

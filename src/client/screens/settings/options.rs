@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::rules::roles;
 use crate::{
     client::{
         base::{MenuPage, Navigator, Notices},
@@ -136,7 +137,7 @@ pub(super) fn draw(mut ui: ResMut<Ui>, prefs: Res<Prefs>, mut shelf: Shelf) {
             .child(ui.text(ui.say(&key), 24.0).bold().wraps())
             .child(ui.paragraph(ui.say(&format!("{key}-about")), 15.0))
     };
-    let panel = shelf.sample_of("modern").map(|board| menu::panel(&mut ui, board, panel, describe));
+    let panel = shelf.sample_of(&roles().solo).map(|board| menu::panel(&mut ui, board, panel, describe));
     let title = ui.heading("menu.settings");
     ui.show_page(title, halves.child(rows).children(panel));
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::mechanisms;
 use crate::{
     data::{self, Folder, Library},
     grid::PieceId,
     rules::*,
-    sim::{Button, Edit, Handling, Input, Logged, Offer, Random, Setup, Stream},
+    sim::{Button, Edit, Handling, Input, Logged, Offer, Random, Setup, Stream, tests::rules},
 };
 
 pub(super) struct Dice(Random);
@@ -18,35 +19,37 @@ macro_rules! one_of {
     }};
 }
 
+pub(super) use one_of;
+
 impl Dice {
     pub fn new(seed: u64) -> Self {
         Self(Random::new(seed, Stream::Games))
     }
 
     /// Both ends are included.
-    fn int<T: TryFrom<i64>>(&mut self, least: i64, most: i64) -> T {
+    pub fn int<T: TryFrom<i64>>(&mut self, least: i64, most: i64) -> T {
         let value = least + i64::from(self.0.below((most - least + 1) as u32));
         T::try_from(value).unwrap_or_else(|_| panic!("{value} does not fit its type"))
     }
 
-    fn one_in(&mut self, chances: u32) -> bool {
+    pub fn one_in(&mut self, chances: u32) -> bool {
         self.0.below(chances) == 0
     }
 
-    fn flip(&mut self) -> bool {
+    pub fn flip(&mut self) -> bool {
         self.one_in(2)
     }
 
-    fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
         options[self.0.index(options.len())].clone()
     }
 
-    fn list<T>(&mut self, least: i64, most: i64, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub fn list<T>(&mut self, least: i64, most: i64, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
         let length: usize = self.int(least, most);
         (0..length).map(|_| item(self)).collect()
     }
 
-    fn span(&mut self) -> Span {
+    pub fn span(&mut self) -> Span {
         one_of!(self: Span::Ms(0), Span::Frames(1), Span::Ms(self.int(1, 300)), Span::Frames(self.int(0, 20)))
     }
 }
@@ -57,7 +60,7 @@ fn amount(d: &mut Dice, unit: Unit) -> f64 {
         Unit::FramesPerRow | Unit::Frames => d.pick(&[0.4, 1.0, 3.0, 18.0, 48.0]),
         Unit::G => d.pick(&[0.0167, 0.3, 1.0, 2.5, 20.0]),
     };
-    let least = if unit.is_rate() { 1e-9 } else { 0.0 };
+    let least = if unit.is_rate() { d.pick(&[0.0, 1e-9]) } else { 0.0 };
     if d.one_in(8) { d.pick(&[least, least, 1e-4, 3_600_000.0]) } else { usual }
 }
 
@@ -141,9 +144,16 @@ fn rotation(d: &mut Dice) -> Rotation {
     data::parse("random", &text).unwrap()
 }
 
-fn controls(d: &mut Dice) -> Controls {
+pub(super) fn controls(d: &mut Dice) -> Controls {
     Controls {
-        turns: d.pick(&[Turns::Clockwise, Turns::BothWays, Turns::BothWaysAndHalf]),
+        turns: d.pick(&[
+            Turns::Clockwise,
+            Turns::BothWays,
+            Turns::BothWaysAndHalf,
+            Turns::BothWaysAndHalf,
+            Turns::Never,
+        ]),
+        shifts: if d.one_in(12) { Shifts::Never } else { Shifts::BothWays },
         repeat: one_of!(d:
             Repeat::Player,
             Repeat::Fixed { delay: d.span(), every: d.span() },
@@ -155,13 +165,13 @@ fn controls(d: &mut Dice) -> Controls {
             SoftDrop::Fixed { every: d.span(), locks: d.flip() },
             SoftDrop::Latched { first: d.span(), every: d.span() },
         ),
-        hard_drop: one_of!(d: HardDrop::None, HardDrop::Instant, HardDrop::Falls { every: d.span() }),
+        hard_drop: one_of!(d: HardDrop::None, HardDrop::Instant, HardDrop::Sonic, HardDrop::Falls { every: d.span() }),
         initial_turn: d.pick(&[InitialTurn::Never, InitialTurn::Player, InitialTurn::Held]),
         turn_first: d.flip(),
     }
 }
 
-fn scoring(d: &mut Dice) -> Scoring {
+pub(super) fn scoring(d: &mut Dice) -> Scoring {
     let points = |d: &mut Dice| d.pick(&[0_u32, 1, 100, 1_000_000]);
     Scoring {
         clears: one_of!(d:
@@ -183,6 +193,8 @@ fn scoring(d: &mut Dice) -> Scoring {
         soft_drop: one_of!(d: SoftDropPoints::PerRow(points(d)), SoftDropPoints::PerRowOfLastRun(points(d))),
         hard_drop: points(d),
         cap: d.pick(&[None, None, Some(0), Some(999)]),
+        all_clear_is_difficult: d.flip(),
+        multiplies_drops: d.flip(),
     }
 }
 
@@ -197,6 +209,15 @@ fn attack(d: &mut Dice) -> Attack {
         all_clear: rows(d),
         travel: d.span(),
         rows_per_lock: rows(d),
+        combo_percent: d.pick(&[0, 25, 255]),
+        combo_least: d.list(0, 3, |d| d.int(0, 4)),
+        all_clear_apart: d.flip(),
+        surge: d.flip().then(|| Surge { from: 2, parts: d.int(1, 4) }),
+        garbage_bonus: rows(d),
+        opener_pieces: rows(d),
+        growth: d
+            .flip()
+            .then(|| Growth { after_seconds: d.int(0, 3), thousandths_a_second: d.pick(&[0, 8, u16::MAX]) }),
     }
 }
 
@@ -221,7 +242,8 @@ fn ruleset(d: &mut Dice, base: &Ruleset) -> Ruleset {
         colours: d.pick(&[Colours::Theme, Colours::Random(vec![Colour([1, 2, 3]); 5])]),
         randomizer: one_of!(d:
             Randomizer::Uniform,
-            Randomizer::Bag { copies: d.int(1, 8) },
+            Randomizer::Bag { copies: d.int(1, 8), without: d.list(0, 1, |d| d.pick(&names)) },
+            Randomizer::NewBit { tries: d.int(1, 3) },
             Randomizer::History {
                 tries: d.int(1, 6),
                 start: d.list(1, 4, |d| d.pick(&names)),
@@ -230,7 +252,12 @@ fn ruleset(d: &mut Dice, base: &Ruleset) -> Ruleset {
             Randomizer::Chances(names.iter().map(|name| (name.clone(), weights(d))).collect()),
         ),
         spawn: Spawn {
-            row: d.pick(&[SpawnRow::TopRow, SpawnRow::BoxInTopRow, SpawnRow::AboveWell]),
+            row: d.pick(&[
+                SpawnRow::TopRow,
+                SpawnRow::BoxInTopRow,
+                SpawnRow::AboveWell,
+                SpawnRow::TopIn(well.height - 2),
+            ]),
             column: one_of!(d:
                 SpawnColumn::BoxCentred,
                 SpawnColumn::BoxCentredRight,
@@ -240,17 +267,21 @@ fn ruleset(d: &mut Dice, base: &Ruleset) -> Ruleset {
             step_down: d.flip(),
             gravity_at_once: d.flip(),
             keep_facing: d.one_in(4),
+            lifts: d.flip(),
         },
         hold: d.flip(),
+        unlimited_hold: d.flip(),
         previews: d.int(0, 6),
         controls: controls(d),
         locking: one_of!(d: Locking::BlockedFall, Locking::StepReset, Locking::MoveReset { limit: d.int(0, 15) }),
         delays: Delays {
             first_piece: d.one_in(3).then(|| d.span()),
             entry_by_row: d.list(0, 2, |d| (d.int(0, height), d.span())),
+            repeat_by_level: if d.one_in(4) { vec![(first + 1, d.span())] } else { Vec::new() },
         },
         spins: one_of!(d:
             Spins::None,
+            Spins::CornersOrWedged { pieces: d.list(0, 1, |d| d.pick(&names)) },
             Spins::ThreeCorner { pieces: names.clone(), upgrade_kick: d.flip().then(|| d.int(0, 5)) },
         ),
         top_out: TopOut {
@@ -258,6 +289,9 @@ fn ruleset(d: &mut Dice, base: &Ruleset) -> Ruleset {
             lock_out: d.flip(),
             line: d.one_in(4).then(|| DangerLine { row: well.height - 1, columns: d.flip().then_some((1, 2)) }),
             forgiven: d.flip(),
+            spare_lives: d.pick(&[0, 0, 2]),
+            clear_saves: d.flip(),
+            spawn_locks: d.one_in(6).then(|| d.int(1, 3)),
         },
         scoring: scoring(d),
         levels: Levels {
@@ -266,6 +300,7 @@ fn ruleset(d: &mut Dice, base: &Ruleset) -> Ruleset {
             advance: one_of!(d:
                 Advance::Never,
                 Advance::Manual,
+                Advance::LinesByLevel { percent: d.pick(&[1, 210]) },
                 Advance::Lines(d.int(1, 3)),
                 Advance::Pieces(d.int(1, 3)),
                 Advance::Sections(d.int(1, 9)),
@@ -285,8 +320,13 @@ fn ruleset(d: &mut Dice, base: &Ruleset) -> Ruleset {
             name: "G".into(),
             score: d.int(0, 500),
             checks: vec![Checkpoint { level: first + 2, score: d.int(0, 500), seconds: d.int(0, 9) }],
+            needs: Vec::new(),
         }),
-        garbage: Garbage { starting_rows: d.int(0, height / 2), attack: d.flip().then(|| attack(d)) },
+        garbage: Garbage {
+            starting_rows: d.int(0, height / 2),
+            attack: d.flip().then(|| attack(d)),
+            ..Garbage::default()
+        },
         ..base.clone()
     }
 }
@@ -307,11 +347,18 @@ fn handling(d: &mut Dice) -> Handling {
 pub(super) fn setup(seed: u64) -> Setup {
     let d = &mut Dice::new(seed);
     let names: Vec<String> = Library::default().list(Folder::Rules).into_keys().collect();
-    let mut rules = crate::sim::tests::rules(&d.pick(&names));
-    if !d.one_in(4) {
-        let valid = (0..200).find_map(|_| Rules::compile("random", ruleset(d, rules.ruleset())).ok());
-        rules = valid.expect("some random rules are valid");
-    }
+    let rules = if d.one_in(4) {
+        rules(&d.pick(&names))
+    } else {
+        let (base, has_mechanisms) = (rules("modern"), !d.one_in(3));
+        let attempt = |_| {
+            let plain = ruleset(d, base.ruleset());
+            let plain = Rules::compile("random", plain).ok()?;
+            let with_mechanisms = |_| Rules::compile("random", mechanisms::added_to(d, plain.ruleset())).ok();
+            if has_mechanisms { (0..8).find_map(with_mechanisms) } else { Some(plain) }
+        };
+        (0..200).find_map(attempt).expect("some random rules are valid")
+    };
     Setup { handling: handling(d), ..Setup::new(&rules, seed) }
 }
 

@@ -1,6 +1,7 @@
 //! What holds for any rules and any inputs.
 
 mod arbitrary;
+mod mechanisms;
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use self::arbitrary::Dice;
 use crate::{
     data::Schema,
     grid::Grid,
-    rules::{Fall, MAX_LEVEL, Speeds, TickRate, Ticks, TrackKind},
+    rules::{Clearing, Fall, GarbageRows, MAX_LEVEL, Speeds, TickRate, Ticks, TrackKind},
     sim::{Cue, Edit, FieldView, Inputs, Outbox, bare_world, run_until, spawn_field, view},
 };
 
@@ -108,26 +109,51 @@ fn check_cells(before: &Grid, garbage_rows_before: u8, field: &FieldView) {
             "the piece overlaps the stack"
         );
     }
-    if field.outbox.cues.contains(&Cue::Forgiven) {
-        assert_eq!(cells(grid), 0);
+    let (rules, has_cue) = (field.rules().ruleset(), |cue: Cue| field.outbox.cues.contains(&cue));
+    let is_fresh = has_cue(Cue::Forgiven) || has_cue(Cue::StageBegan);
+    if is_fresh && rules.start.board.is_some() || has_cue(Cue::StageBegan) && has_cue(Cue::Forgiven) {
         return;
     }
-    let lock = field.outbox.locks.first();
+    if has_cue(Cue::Forgiven) {
+        return assert_eq!(cells(grid), 0);
+    }
+    let (lock, has_risen) = (field.outbox.locks.first(), has_cue(Cue::GarbageRose));
     let (mut expected, unlocked) = (*before, lock.map_or(grid, |lock| &lock.before));
+    if lock.is_none() && has_risen {
+        return assert!(cells(grid) + 1 >= cells(before), "a rise lost cells");
+    }
     if let Some(Edit::Paint { cell, .. }) = field.intent.edit
         && before.contains(cell)
     {
         expected.set(cell, unlocked.blocked(cell));
     }
-    assert_eq!(*unlocked, expected, "the board changed with no lock");
+    assert_eq!(unlocked.columns(), expected.columns(), "the board changed with no lock");
     let Some(lock) = lock else { return };
-    let piece = field.rules().piece(lock.dealt.kind);
-    assert!(piece.fits(&lock.before, lock.place), "the piece locked inside the stack");
-    assert!(piece.rests(&lock.before, lock.place), "the piece locked in the air");
-    assert_eq!(grid.full_rows(), 0);
-    let raised = u32::from(field.board.garbage_rows.saturating_sub(garbage_rows_before));
-    let added = piece.cells(lock.place).count() as u32 + raised * (width - 1);
-    assert_eq!(cells(grid) + lock.lines() * width, cells(&lock.before) + added);
+    let (piece, mut stamped) = (field.rules().piece(lock.dealt.kind), lock.before);
+    let may_overlap = field.active_rules.mode.ruleset().top_out.spawn_locks.is_some();
+    assert!(piece.fits(&lock.before, lock.place) || may_overlap, "the piece locked inside the stack");
+    assert!(piece.rests(&lock.before, lock.place) || may_overlap, "the piece locked in the air");
+    piece.cells(lock.place).for_each(|cell| stamped.set(cell, true));
+    let clears_at_once = matches!(rules.clearing, Clearing::Rows | Clearing::Cascade { .. });
+    assert!(grid.full_rows() == 0 || !clears_at_once, "a full row stayed");
+    // Only a row that a bomb takes can have gaps.
+    let in_rows = |rows: u64| stamped.columns().iter().map(|column| (column & rows).count_ones()).sum::<u32>();
+    let is_parked = matches!(rules.clearing, Clearing::Zone { .. }) && lock.filled_rows() & 1 == 1;
+    let gaps = if is_parked { 0 } else { lock.filled_rows().count_ones() * width - in_rows(lock.filled_rows()) };
+    let removed = lock.clears.iter().map(|clear| clear.rows.count_ones() * width).sum::<u32>() - gaps;
+    let (kept, is_plain) =
+        (cells(grid) + removed, rules.when.is_empty() && rules.garbage.rows == GarbageRows::default());
+    if matches!(rules.clearing, Clearing::Zone { .. }) && before.stuck_rows != 0 {
+        // Such a row is whole once it is parked.
+        assert!(kept >= cells(&stamped), "cells were lost");
+    } else if !has_risen {
+        assert_eq!(kept, cells(&stamped));
+    } else if is_plain && lock.lines() == 0 && !is_fresh && rules.big.is_none() && rules.clearing == Clearing::Rows {
+        let raised = u32::from(field.board.garbage_rows - garbage_rows_before);
+        assert_eq!(kept, cells(&stamped) + raised * (width - 1));
+    } else {
+        assert!(kept >= cells(&stamped), "a rise lost cells");
+    }
 }
 
 proptest! {
@@ -188,7 +214,8 @@ proptest! {
         let (speeds, an_hour) = (Speeds::compile(curve.clone(), rate), rate.tick_at(3600) + Ticks::ONE);
         for level in 0..=MAX_LEVEL {
             let speed = speeds.at(level);
-            assert!(Fall::ZERO < speed.gravity && speed.gravity <= Fall::INSTANT, "level {level} of {curve:?}");
+            assert_eq!(speed.gravity == Fall::ZERO, curve.is_weightless(level), "level {level} of {curve:?}");
+            assert!(speed.gravity <= Fall::INSTANT, "level {level} of {curve:?}");
             assert!(speed.lock.max(speed.entry).max(speed.clear) <= an_hour, "level {level} of {curve:?}");
             assert_eq!(speed, speeds.at(level.clamp(curve.from, curve.last())), "level {level} of {curve:?}");
             for track in TrackKind::ALL.into_iter().filter_map(|kind| curve.track(kind)) {
@@ -213,6 +240,27 @@ fn random_games_lock_pieces_clear_lines_and_take_garbage() {
         ended += u32::from(field.ending().is_some());
     }
     assert!(pieces > 300 && lines > 0 && risen > 0 && ended > 0, "{:?}", [pieces, lines, risen, ended]);
+}
+
+#[test]
+fn random_games_meet_every_mechanism() {
+    let mut met = std::collections::BTreeSet::new();
+    for seed in 0..400 {
+        let mut run = Run::new(&(seed, (0..120).map(|input| seed * 1000 + input).collect()));
+        run.finish();
+        let (field, rules) = (run.view(), run.view().rules().ruleset().clone());
+        let events = [
+            ("stage", field.course.stage > 0),
+            ("failed", field.ending() == Some(crate::sim::Ending::Failed)),
+            ("floor", field.board.floor > 0),
+            ("cascade", field.clearance.before_cascade.is_some()),
+            ("zone", field.clearance.charge > 0 || field.outbox.cues.contains(&Cue::ZoneOpened)),
+            ("big", rules.big.is_some() && field.score.pieces > 1),
+            ("life", field.outbox.cues.contains(&Cue::Forgiven) && !rules.top_out.forgiven),
+        ];
+        met.extend(events.into_iter().filter(|event| event.1).map(|event| event.0));
+    }
+    assert_eq!(met.len(), 7, "{met:?}");
 }
 
 proptest! {

@@ -11,12 +11,12 @@ use crate::{
     client::{
         base::{Navigator, Notices},
         controls::{Device, Devices},
-        files::{Catalog, Entry, Prefs},
+        files::{Catalog, Entry, Notes, Prefs},
         play::{Plan, SessionRequest},
         screens::{FrameSystems, MenuPage, cycle},
         ui::Ui,
     },
-    rules::RuleSource,
+    rules::{RuleSource, roles},
     store::{Action, Settings},
     versus::{ProfileId, Targeting},
 };
@@ -26,6 +26,10 @@ const TEAMS: &str = "lobby.teams";
 const TARGETS: &str = "lobby.targets";
 const ROUNDS: &str = "lobby.rounds";
 const RULES: &str = "records.rules";
+
+/// The name of the mode to play.
+#[derive(Resource)]
+pub(in crate::client::screens::menu) struct LobbyRules(pub String);
 
 fn seat_id(seat: usize) -> String {
     format!("seat:{seat}")
@@ -38,11 +42,18 @@ fn attack_id(seat: usize) -> String {
 pub(super) fn plugin(app: &mut App) {
     let systems = (join, adjust, start_or_leave, page::draw).chain();
     app.init_resource::<Seating>()
+        .insert_resource(LobbyRules(roles().versus.clone()))
         .add_systems(Update, systems.run_if(in_state(MenuPage::Lobby)).in_set(FrameSystems::Screen));
 }
 
 fn rulesets(catalog: &Catalog) -> Vec<(&Entry, &Rules)> {
-    catalog.playable().filter(|(_, rules)| rules.ruleset().garbage.attack.is_some()).collect()
+    catalog.playable().filter(|(_, rules)| rules.ruleset().is_match()).collect()
+}
+
+/// The ruleset that the lobby has up, with the options that were chosen for it in the browser.
+fn chosen(catalog: &Catalog, notes: &Notes, wanted: &LobbyRules) -> Option<Entry> {
+    let (entry, _) = rulesets(catalog).into_iter().min_by_key(|(entry, _)| entry.name != wanted.0)?;
+    Some(notes.chosen(catalog, entry))
 }
 
 fn join_keys(settings: &Settings, seat: usize) -> &[String] {
@@ -75,7 +86,7 @@ fn stepped<T: Copy + PartialEq>(choices: &[T], current: T, step: i32) -> T {
     choices[cycle(choices.iter().position(|&choice| choice == current).unwrap_or(0), step, choices.len())]
 }
 
-fn adjust(mut seating: ResMut<Seating>, ui: Res<Ui>, catalog: Res<Catalog>) {
+fn adjust(mut seating: ResMut<Seating>, ui: Res<Ui>, catalog: Res<Catalog>, mut wanted: ResMut<LobbyRules>) {
     let step = |id: &str| ui.focus.adjusted(id);
     for (seat, chair) in seating.chairs.iter_mut().enumerate() {
         chair.occupant = stepped(&Seating::occupants_of(seat), chair.occupant, step(&seat_id(seat)));
@@ -86,13 +97,16 @@ fn adjust(mut seating: ResMut<Seating>, ui: Res<Ui>, catalog: Res<Catalog>) {
     seating.teams = stepped(&Teams::ALL, seating.teams, step(TEAMS));
     seating.targeting = stepped(&Targeting::ALL, seating.targeting, step(TARGETS));
     seating.wins_needed = (i32::from(seating.wins_needed) + step(ROUNDS)).clamp(1, 9) as u8;
-    seating.rules = cycle(seating.rules, step(RULES), rulesets(&catalog).len());
+    let names: Vec<&str> = rulesets(&catalog).iter().map(|(entry, _)| entry.name.as_str()).collect();
+    if step(RULES) != 0 && !names.is_empty() {
+        wanted.0 = stepped(&names, &wanted.0, step(RULES)).into();
+    }
 }
 
 fn start_or_leave(
     mut ui: ResMut<Ui>,
     seating: Res<Seating>,
-    catalog: Res<Catalog>,
+    (catalog, notes, wanted): (Res<Catalog>, Res<Notes>, Res<LobbyRules>),
     mut notices: ResMut<Notices>,
     mut requests: MessageWriter<SessionRequest>,
     mut navigator: Navigator,
@@ -106,12 +120,14 @@ fn start_or_leave(
     if ui.back("hint.back") {
         navigator.open(MenuPage::Main);
     }
-    let Some(&(entry, rules)) = rulesets(&catalog).get(seating.rules).filter(|_| ui.focus.pressed(START)) else {
+    let Some(Entry { name, rules: Ok(rules), .. }) =
+        chosen(&catalog, &notes, &wanted).filter(|_| ui.focus.pressed(START))
+    else {
         return;
     };
     match seating.seats(&catalog.library) {
         Ok(seats) => {
-            let alone = Plan::solo(Some(RuleSource::named(&entry.name)), rules);
+            let alone = Plan::solo(Some(RuleSource::named(&name)), &rules);
             requests.write(SessionRequest::Start(Plan { seats, wins_needed: seating.wins_needed, ..alone }));
         }
         Err(error) => notices.warn("notice.broken-file", &[&error.summary()]),

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 
 use super::{
-    ROUNDS, RULES, START, TARGETS, TEAMS, attack_id, join_keys, rulesets, seat_id,
+    LobbyRules, ROUNDS, RULES, START, TARGETS, TEAMS, attack_id, chosen, join_keys, rulesets, seat_id,
     seating::{Occupant, Seating},
 };
 use crate::{
     Rules,
     client::{
-        files::Catalog,
+        files::{Catalog, Notes},
         screens::{
             captions::team_name,
             key_card::{key_strip, shared_between_seats},
@@ -24,9 +24,16 @@ const ROW: f32 = 38.0;
 const NOTE_HEIGHT: f32 = 66.0;
 const GAP: f32 = 14.0;
 
-pub(super) fn draw(mut ui: ResMut<Ui>, seating: Res<Seating>, catalog: Res<Catalog>) {
+pub(super) fn draw(
+    mut ui: ResMut<Ui>,
+    seating: Res<Seating>,
+    catalog: Res<Catalog>,
+    notes: Res<Notes>,
+    wanted: Res<LobbyRules>,
+) {
     let rulesets = rulesets(&catalog);
-    let rules = rulesets.get(seating.rules).map(|&(_, rules)| rules);
+    let entry = chosen(&catalog, &notes, &wanted);
+    let rules = entry.as_ref().and_then(|entry| entry.rules.as_ref().ok());
     let (halves, list, panel) = ui.halves(450.0);
     let choices = choices(&ui, &seating, rules.filter(|_| rulesets.len() > 1));
     let ids: Vec<String> = choices.iter().map(|choice| choice.id.clone()).collect();

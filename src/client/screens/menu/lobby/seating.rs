@@ -48,15 +48,13 @@ pub(super) struct Seating {
     pub teams: Teams,
     pub targeting: Targeting,
     pub wins_needed: u8,
-    /// An index into the rulesets that have attacks.
-    pub rules: usize,
 }
 
 impl Default for Seating {
     fn default() -> Self {
         let occupants = [Occupant::Person, Occupant::Bot(2), Occupant::Nobody, Occupant::Nobody];
         let chairs = occupants.map(|occupant| Chair { occupant, pad: None, handicap: default() });
-        Self { chairs, teams: Teams::None, targeting: default(), wins_needed: 2, rules: 0 }
+        Self { chairs, teams: Teams::None, targeting: default(), wins_needed: 2 }
     }
 }
 

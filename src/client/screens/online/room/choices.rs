@@ -152,7 +152,8 @@ impl Choices {
             _ if focus.pressed(ADD_BOT) => Some(HostAct::AddBot(self.bot_level)),
             0 => None,
             step => {
-                let all: Vec<_> = catalog.playable().map(|(_, rules)| rules).collect();
+                let mut all: Vec<_> = catalog.playable().map(|(_, rules)| rules).collect();
+                all.sort_by_key(|rules| !rules.ruleset().is_match());
                 let current =
                     all.iter().position(|rules| visit.rules.as_ref().is_some_and(|own| own.name() == rules.name()));
                 let mut in_turn = (1..all.len() as i32)

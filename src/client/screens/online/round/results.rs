@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::arena::{Arena, names_in, win_marks};
+use crate::client::screens::captions::{self, leading_figures};
 use crate::{
     client::{
         base::{MenuPage, Navigator},
@@ -24,8 +25,7 @@ use crate::{
     },
     net::*,
     replay::Mark,
-    rules::{Goal, Ranking},
-    sim::{Ending, FieldView},
+    sim::FieldView,
 };
 
 const REMATCH: &str = "round.rematch";
@@ -216,12 +216,6 @@ fn solo_figures(
     outcome: &RoundOutcome,
     size: Vec2,
 ) -> (String, El) {
-    let (score, rules) = (field.score, field.rules().ruleset());
-    let headline = match (field.ending(), rules.goal) {
-        (Some(Ending::Goal), Goal::Seconds(_)) => "results.time-up",
-        (Some(Ending::Goal), _) => "results.cleared",
-        _ => "results.over",
-    };
     let (standing, colour) = match outcome.place {
         Some(Place { number, is_new_best: true }) => {
             (ui.say_with("round.new-best", &[&number.to_string()]), ui.look.accent)
@@ -232,17 +226,11 @@ fn solo_figures(
     };
     let board = Vec2::new((size.y * 0.52).min(size.x * 0.36), size.y);
     let panel = Vec2::new(size.x - board.x - 30.0, size.y);
-    let leading = if rules.ranking == Ranking::Time { "hud.time" } else { "hud.score" };
-    let figures = [
-        ("hud.time", clock(field.rules().rate().ms(field.clock.tick), 2)),
-        ("hud.score", grouped(score.points)),
-        ("hud.lines", score.lines.to_string()),
-        ("results.pieces", score.pieces.to_string()),
-        ("hud.pace", pace(field)),
-    ];
-    let grade = score.grade(rules).map(|grade| ("hud.grade", rules.grades[grade].name.clone()));
-    let figure = |(key, value): (&str, String)| {
-        ui.stat(key, El::text(value, 34.0, if key == leading { ui.look.accent } else { ui.look.text }))
+    let others = [("results.pieces", field.score.pieces.to_string()), ("hud.pace", pace(field))];
+    let figures = leading_figures(ui, field).into_iter().chain(others.map(|(key, value)| (ui.say(key), value, false)));
+    let figure = |(name, value, leads): (String, String, bool)| {
+        let value = El::text(value, 34.0, if leads { ui.look.accent } else { ui.look.text });
+        El::column(3.0).child(ui.caption_of(&name)).child(value.bold())
     };
     let content = ui
         .panel()
@@ -250,10 +238,9 @@ fn solo_figures(
         .width(panel.x)
         .height(panel.y)
         .child(ui.paragraph(standing, 22.0).bold().colour(colour));
-    let content = content
-        .child(El::row(44.0).wrapping(22.0).padding(0.0, 18.0).children(grade.into_iter().chain(figures).map(figure)));
+    let content = content.child(El::row(44.0).wrapping(22.0).padding(0.0, 18.0).children(figures.map(figure)));
     let plot_height = panel.y - if panel.x < 640.0 { 380.0 } else { 230.0 };
     let plot = (plot_height > 60.0).then(|| pace_plot(ui, field, marks, Vec2::new(panel.x - 60.0, plot_height)));
     let content = content.child(El::column(0.0).grow()).children(plot);
-    (ui.say(headline), El::row(30.0).child(final_board(ui, field, board)).child(content))
+    (ui.say(captions::headline(field)), El::row(30.0).child(final_board(ui, field, board)).child(content))
 }

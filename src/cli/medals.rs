@@ -1,0 +1,64 @@
+//! `chagok medals`.
+
+use serde_json::json;
+
+use super::{
+    Context, Outcome,
+    common::{Threads, progress_bar},
+    terminal::complain,
+};
+use crate::{
+    bot::Player,
+    lab::{self, DEFAULT_MAX_PIECES, Trial},
+    rules::Ranking,
+    sim::Setup,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    rules: String,
+    /// The simulated players whose median games earn bronze, silver and gold
+    #[arg(long, value_name = "NAME", num_args = 3, default_values = ["beginner", "casual", "expert"])]
+    players: Vec<String>,
+    /// Games for each player
+    #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
+    /// Stop a game after this many locked pieces
+    #[arg(long, default_value_t = DEFAULT_MAX_PIECES, value_parser = clap::value_parser!(u32).range(1..=200_000))]
+    max_pieces: u32,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
+    let rules = context.rules(&args.rules, None)?;
+    let ranking = rules.ruleset().ranking;
+    if ranking == Ranking::Unranked {
+        return Err(format!("{} is unranked, so it has no medals", rules.name()).into());
+    }
+    let players: Vec<Player> = args.players.iter().map(|name| context.player(name)).collect::<Result<_, _>>()?;
+    let bar = progress_bar(3 * u64::from(args.games));
+    let games = std::array::from_fn(|medal| {
+        let trial = Trial::new(Setup::new(&rules, 1), &players[medal], args.max_pieces);
+        lab::in_parallel(0..args.games, args.threads.count(), |world, game| {
+            bar.inc(1);
+            trial.outcome(world, game)
+        })
+    });
+    drop(bar);
+    let medals = lab::medals(ranking, &games)
+        .ok_or_else(|| format!("no simulated player had a result in {}, so set its medals by hand", rules.name()))?;
+    let medians = lab::medians(ranking, &games);
+    if medians != medals.map(Some) {
+        let found = medians.map(|median| median.map_or("none".into(), |median| median.to_string())).join(", ");
+        complain(format!(
+            "warning: the players' medians were {found}, so some bars have been moved; try them yourself"
+        ));
+    }
+    if context.json {
+        let counted = games.each_ref().map(|games| games.iter().filter(|game| game.figure.is_some()).count());
+        return context
+            .print_json(&json!({"rules": rules.name(), "medals": medals, "medians": medians, "counted": counted}));
+    }
+    Ok(writeln!(context.out, "medals: {medals:?},")?)
+}

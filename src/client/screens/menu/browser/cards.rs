@@ -1,0 +1,160 @@
+//! The mode browser's grid: for each mode a picture, its title, and the player's best.
+
+use bevy::prelude::*;
+
+use super::{Browser, GAP, Shelf};
+use crate::{
+    client::{
+        base::{Jobs, Told},
+        files::Entry,
+        screens::captions::result_of,
+        ui::{El, Quad, Ui, blend},
+        view::Well,
+    },
+    data::Folder,
+    rules::{Ranking, Rules},
+    sim::Field,
+    store::{Home, Notice, Run},
+};
+
+pub(super) const FOLDER: &str = "modes.folder";
+const SCROLL_BAR: &str = "slider:cards";
+const LEAST: Vec2 = Vec2::new(158.0, 210.0);
+const PADDING: f32 = 13.0;
+/// Under the picture.
+const CAPTIONS: f32 = 48.0;
+
+/// A pointer that crosses cards on its way to the panel must not select them, so it reports another id than the keys do.
+pub(super) fn click_id(id: &str) -> String {
+    format!("card:{id}")
+}
+
+pub(super) fn grid(
+    ui: &mut Ui,
+    browser: &mut Browser,
+    shelf: &mut Shelf,
+    listed: &[Entry],
+    ids: &[String],
+    room: Rect,
+    takes_keys: bool,
+) -> El {
+    let counts = ((room.size() + GAP) / (LEAST + GAP)).floor().max(Vec2::ONE);
+    let (size, columns, rows) = (((room.size() + GAP) / counts - GAP).floor(), counts.x as usize, counts.y as usize);
+    if takes_keys {
+        ids.chunks(columns).for_each(|row| ui.focus.add_row(row.iter().cloned()));
+    }
+    let all_rows = ids.len().div_ceil(columns);
+    let dragged =
+        ui.focus.clicked(SCROLL_BAR).and_then(|along| ids.chunks(columns).nth((along * all_rows as f32) as usize));
+    let clicked = ids.iter().find(|id| **id != browser.selected && ui.focus.clicked(&click_id(id)).is_some());
+    if let Some(id) = clicked.or(dragged.and_then(<[String]>::first)) {
+        ui.focus.set(id);
+    }
+    let row = ids.iter().position(|id| *id == browser.selected).unwrap_or(0) / columns;
+    browser.first_row = browser.first_row.clamp((row + 1).saturating_sub(rows), row).min(all_rows.saturating_sub(rows));
+
+    let mut grid = El::column(0.0).at(room.min.x, room.min.y).width(room.width()).height(room.height());
+    for (order, index) in (browser.first_row * columns..ids.len()).take(rows * columns).enumerate() {
+        let corner = Vec2::new((order % columns) as f32, (order / columns) as f32) * (size + GAP);
+        let edge = match (ids[index] == browser.selected, ui.focus.has(&ids[index])) {
+            (true, true) => ui.look.accent,
+            (true, false) => blend(ui.look.panel, ui.look.accent, 0.45),
+            (false, _) => ui.look.panel,
+        };
+        let content = match listed.get(index) {
+            Some(mode) => mode_card(ui, shelf, mode, size),
+            None => folder_card(ui, size),
+        };
+        let frame = vec![
+            Quad::new(Vec2::ZERO, size, ui.look.panel).round(14.0 * ui.look.roundness),
+            Quad::new(Vec2::ZERO, size, edge).round(14.0 * ui.look.roundness).outlined(2.5),
+        ];
+        grid = grid.child(El::canvas(size, frame).at(corner.x, corner.y).control(click_id(&ids[index])).child(content));
+    }
+    let key = if browser.query().is_empty() { "modes.no-favourites" } else { "modes.none-found" };
+    let empty = ids.is_empty().then(|| El::layer().centred().child(ui.paragraph(ui.say(key), 17.0).centred()));
+    let shown = browser.first_row..browser.first_row + rows;
+    grid.children(empty).children(ui.scroll_bar(SCROLL_BAR, &shown, all_rows, room.size()))
+}
+
+fn picture_room(card: Vec2) -> Rect {
+    Rect { min: Vec2::splat(PADDING), max: card - Vec2::new(PADDING, PADDING + CAPTIONS) }
+}
+
+fn picture(ui: &Ui, sample: &Field, card: Vec2) -> El {
+    let (field, room) = (sample.view(), picture_room(card));
+    let top = field.board.grid().stack_height().max(field.board.targets.stack_height());
+    let well = Well::cropped(ui, field.rules(), top + 2, room);
+    // What sets many modes apart is where they end.
+    let goal = match field.active_rules.mode.ruleset().stages.iter().filter(|stage| stage.only.is_empty()).count() {
+        0 | 1 => ui.goal_text(field.rules().ruleset(), field.rules().ruleset().goal),
+        stages => ui.say_with("modes.stages", &[&stages.to_string()]),
+    };
+    let goal = ui.dim(goal, 13.0).bold().within(room.width() - 16.0);
+    let label = El::row(0.0).centred().at(room.min.x, well.origin.y + 8.0).width(room.width()).child(goal);
+    El::canvas(card, well.draw_picture(ui, &field)).at(0.0, 0.0).child(label)
+}
+
+fn standing(ui: &Ui, rules: &Rules, best: Option<&Run>, has_played: bool) -> String {
+    let set = rules.ruleset();
+    match (best, set.ranking) {
+        (Some(run), Ranking::Most(measure) | Ranking::Least(measure)) if !measure.is_time() => {
+            format!("{} {}", ui.measure_name(set, measure), result_of(run, rules))
+        }
+        (Some(run), _) => result_of(run, rules),
+        _ if set.is_match() => ui.say("modes.match"),
+        (None, Ranking::Unranked) => ui.say("results.unranked"),
+        (None, _) => ui.say(if has_played { "modes.unfinished" } else { "modes.unplayed" }),
+    }
+}
+
+fn mode_card(ui: &Ui, shelf: &mut Shelf, mode: &Entry, size: Vec2) -> El {
+    let (entry, width) = (shelf.chosen(mode), size.x - 2.0 * PADDING);
+    let captions = El::column(1.0).at(PADDING + 1.0, size.y - CAPTIONS - 6.0);
+    let Ok(rules) = &entry.rules else {
+        let mark = El::layer().centred().child(El::text("!", 64.0, ui.look.danger).bold());
+        let lines = [ui.text(&mode.name, 17.0).bold(), El::text(ui.say("modes.broken"), 13.0, ui.look.danger)];
+        return El::layer().child(mark).child(captions.children(lines.map(|line| line.within(width))));
+    };
+    let table = shelf.table(&entry);
+    let best = table.and_then(|table| table.best.first());
+    let medal = best.and_then(|run| run.medal(rules)).map(|medal| ui.medal(medal, true, 22.0));
+    let width = width - if medal.is_some() { 26.0 } else { 0.0 };
+    let standing = ui.dim(standing(ui, rules, best, table.is_some_and(|table| table.games > 0)), 13.0).within(width);
+    let captions = captions.child(ui.text(rules.title(&ui.words.code), 17.0).bold().within(width)).child(standing);
+    let star = shelf.notes.favourites.contains(&mode.name).then(|| El::text("★", 15.0, ui.look.accent));
+    El::layer()
+        .child(picture(ui, shelf.sample(rules), size))
+        .child(captions)
+        .children(medal.map(|medal| medal.at(size.x - PADDING - 22.0, size.y - CAPTIONS + 4.0)))
+        .children(star.map(|star| star.at(size.x - 22.0, 3.0)))
+}
+
+fn folder_card(ui: &Ui, size: Vec2) -> El {
+    let name = ui.text(ui.say(FOLDER), 17.0).bold().within(size.x - 2.0 * PADDING);
+    El::layer().centred().child(ui.dim("+", 64.0)).child(name)
+}
+
+pub(super) fn folder_panel(ui: &mut Ui, shelf: &Shelf, jobs: &Jobs, size: Vec2) -> El {
+    ui.confirm_hint("hint.open");
+    if ui.focus.confirmed(FOLDER) || ui.focus.clicked(&click_id(FOLDER)).is_some() {
+        jobs.read(open_folder);
+    }
+    let path = shelf.catalog.library.user.as_ref().map(|home| home.join(Folder::Rules.name()).display().to_string());
+    let lines = [
+        ui.text(ui.say("modes.own"), 28.0).bold().within(size.x - 56.0),
+        ui.paragraph(ui.say("modes.own-about"), 15.0),
+        ui.paragraph(ui.say("modes.folder-about"), 15.0),
+        ui.paragraph(path.unwrap_or_default(), 14.0).colour(ui.look.text),
+    ];
+    ui.panel().clipped().padding(28.0, 26.0).width(size.x).height(size.y).children(lines)
+}
+
+fn open_folder(home: &Home) -> Result<Told, Notice> {
+    let folder = home.0.join(Folder::Rules.name());
+    std::fs::create_dir_all(&folder).map_err(|why| Notice::cannot_write(&folder, &why))?;
+    let notice = Told::new("notice.folder", folder.display());
+    // With no file manager, the notice says where it is.
+    std::thread::spawn(move || opener::open(folder).is_ok());
+    Ok(notice)
+}

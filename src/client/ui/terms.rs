@@ -1,0 +1,58 @@
+//! A ruleset's title, goal and figures in the player's words.
+
+use super::{Ui, clock, grouped};
+use crate::rules::{Amount, Goal, Grade, Measure, Ranking, Rules, Ruleset};
+
+impl Ui {
+    /// With the choices that are not the usual ones.
+    pub fn title_of(&self, rules: &Rules) -> String {
+        let pick = |(option, choice): &(String, String)| {
+            format!(" · {} {}", self.option_name(option), self.choice_name(choice))
+        };
+        rules.title(&self.words.code) + &rules.picks().0.iter().map(pick).collect::<String>()
+    }
+
+    /// A file's own name for an option or a choice stands where the language has none.
+    pub fn option_name(&self, option: &str) -> String {
+        self.words.find(&format!("option.{option}")).unwrap_or(option).into()
+    }
+
+    pub fn choice_name(&self, choice: &str) -> String {
+        self.words.find(&format!("choice.{choice}")).unwrap_or(choice).into()
+    }
+
+    pub fn measure_name(&self, rules: &Ruleset, measure: Measure) -> String {
+        let Measure::Counter(name) = measure else { return self.say(&format!("measure.{measure:?}")) };
+        let title = rules.counters.get(&name).and_then(|counter| counter.title.line(&self.words.code));
+        title.unwrap_or_else(|| name.as_str().into())
+    }
+
+    /// Empty for a game with no goal.
+    pub fn goal_text(&self, rules: &Ruleset, goal: Goal) -> String {
+        match goal.target() {
+            None => String::new(),
+            Some((Measure::Lines, Some(lines))) => self.say_with("goal.lines", &[&signed(lines)]),
+            Some((Measure::Level, Some(level))) => self.say_with("goal.level", &[&level.to_string()]),
+            Some((measure, Some(seconds))) if measure.is_time() => clock(seconds as u64 * 1000, 0),
+            Some((measure, Some(amount))) => format!("{} {}", self.measure_name(rules, measure), signed(amount)),
+            Some((Measure::Garbage, None)) => self.say("goal.garbage"),
+            Some((Measure::Gems, None)) => self.say("goal.gems"),
+            Some((Measure::Targets, None)) => self.say("goal.targets"),
+            Some((measure, None)) => self.say_with("goal.none-left", &[&self.measure_name(rules, measure)]),
+        }
+    }
+}
+
+/// A ranked figure, as records keep it.
+pub(in crate::client) fn figure_text(ranking: Ranking, grades: &[Grade], figure: Amount, decimals: usize) -> String {
+    match grades.get(figure as usize) {
+        Some(grade) if ranking == Ranking::Grade => grade.name.clone(),
+        _ if ranking.is_by_time() => clock(figure.max(0) as u64, decimals),
+        _ => signed(figure),
+    }
+}
+
+/// `−1,200`
+pub(in crate::client) fn signed(amount: Amount) -> String {
+    format!("{}{}", if amount < 0 { "−" } else { "" }, grouped(amount.unsigned_abs()))
+}

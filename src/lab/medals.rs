@@ -1,0 +1,64 @@
+//! Medals, from the results of simulated players.
+
+use super::Outcome;
+use crate::{
+    rules::{Amount, Ranking},
+    sim::Ending,
+};
+
+/// Far below what a rule file can hold, so that a step beyond it fits too.
+const MAX_BAR: Amount = 100_000_000_000_000;
+
+/// For bronze, silver and gold, as a rule file writes them: the median of each player's games that count.
+/// Each is made a step harder than the one before, if it is not. `None` if no game counts, or nobody scores.
+pub(crate) fn medals(ranking: Ranking, games: &[Vec<Outcome>; 3]) -> Option<[Amount; 3]> {
+    let step = |bar: Amount| (bar.abs() / 5).max(1);
+    let medians = medians(ranking, games);
+    let mut bars = medians.iter().flatten().next().map(|&first| [first; 3])?;
+    if ranking.prefers_less() {
+        // From gold outwards, since nothing is less than the best player's 0.
+        bars[2] = medians.iter().flatten().copied().min()?;
+        for medal in [1, 0] {
+            bars[medal] =
+                rounded(bars[medal + 1] + step(bars[medal + 1])).max(medians[medal].unwrap_or(2 * bars[medal + 1]));
+        }
+    } else {
+        medians.iter().flatten().find(|&&median| median > 0)?;
+        bars[0] = bars[0].max(1);
+        for medal in [1, 2] {
+            bars[medal] = rounded(bars[medal - 1] + step(bars[medal - 1])).max(medians[medal].unwrap_or(0));
+        }
+    }
+    // Rounding and stepping must not ask for more than any game has had, where games end at a goal.
+    let best =
+        games.iter().flatten().filter(|game| game.ending == Some(Ending::Goal)).filter_map(|game| game.figure).max();
+    if let Some(best) =
+        best.map(|best| best / unit(ranking)).filter(|&best| !ranking.prefers_less() && (3..bars[2]).contains(&best))
+    {
+        bars[2] = best;
+        for medal in [1, 0] {
+            bars[medal] = bars[medal].min(rounded(bars[medal + 1] - step(bars[medal + 1])));
+        }
+    }
+    Some(bars)
+}
+
+/// Of each player's games that count, in the unit of a rule file.
+pub(crate) fn medians(ranking: Ranking, games: &[Vec<Outcome>; 3]) -> [Option<Amount>; 3] {
+    games.each_ref().map(|games| {
+        let mut figures: Vec<Amount> =
+            games.iter().filter_map(|game| Some(game.figure?.clamp(-MAX_BAR, MAX_BAR))).collect();
+        figures.sort_unstable();
+        figures.get(figures.len() / 2).map(|figure| rounded((figure + unit(ranking) / 2) / unit(ranking)))
+    })
+}
+
+fn unit(ranking: Ranking) -> Amount {
+    if ranking.is_by_time() { 1000 } else { 1 }
+}
+
+/// To two figures, which is all that a few games can tell.
+fn rounded(figure: Amount) -> Amount {
+    let scale = 10_i64.pow(figure.abs().max(1).ilog10().saturating_sub(1));
+    (figure + scale / 2).div_euclid(scale) * scale
+}
