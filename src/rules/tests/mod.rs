@@ -1,3 +1,5 @@
+mod modes;
+
 use std::{fs, path::Path};
 
 use super::*;

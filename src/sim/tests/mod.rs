@@ -5,10 +5,12 @@ mod garbage;
 mod hobby;
 mod input;
 mod master;
+mod mechanisms;
 mod modern;
 mod modes;
 mod properties;
 mod randomizers;
+mod shipped;
 mod turns;
 
 use bevy::ecs::prelude::{Entity, World};
@@ -90,7 +92,8 @@ impl Case {
 
     fn play(&self, inputs: &str) -> Play {
         let mut world = bare_world();
-        let field = spawn_field(&mut world, &self.0.setup(&rules(&self.0.rules)).unwrap());
+        let rules = if self.0.rules.starts_with('(') { written_rules(&self.0.rules) } else { rules(&self.0.rules) };
+        let field = spawn_field(&mut world, &self.0.setup(&rules).unwrap());
         Play { world, field }.then(inputs)
     }
 }
