@@ -1,11 +1,14 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::{Fitted, Outcome, Row, Survival, Trial, csv, fit, html, in_parallel, median};
+use super::{Fitted, Outcome, Row, Survival, Trial, csv, fit, html, in_parallel, medals, median};
 use crate::{
     bot::Player,
     data::{Folder, Library, Schema},
-    rules::{Level, Rules},
-    sim::{Ending, Setup, bare_world, tests::rules},
+    rules::{Amount, Level, Measure, Ranking, Rules},
+    sim::{
+        Ending, Setup, bare_world,
+        tests::{rules, written_rules},
+    },
 };
 
 fn player(name: &str) -> Player {
@@ -133,4 +136,44 @@ fn fit_says_when_no_curve_reaches_the_target() {
     // Nobody dies in zen.
     let fitted = fit(&rules("zen"), &player("beginner"), 0.5, 1, 2, || {});
     assert_eq!((fitted.on_target, fitted.seconds), (false, 1.0));
+}
+
+fn played(rules: &Rules, player: &Player, pieces: u32, measure: Measure) -> Amount {
+    let (trial, mut world) = (Trial::new(Setup::new(rules, 1), player, pieces), bare_world());
+    (0..3).map(|seed| trial.play(&mut world, seed).view(&world).gauges().read(measure)).sum()
+}
+
+#[test]
+fn a_simulated_player_does_what_the_goal_counts() {
+    let (plain, expert) = (rules("modern"), player("expert"));
+    for measure in [Measure::Quads, Measure::SpinClears, Measure::Singles] {
+        let own = written_rules(&format!(r#"(extends: "modern", goal: Reach({measure:?}, 999))"#));
+        let [pursued, by_chance] = [&own, &plain].map(|rules| played(rules, &expert, 120, measure));
+        assert!(pursued > by_chance, "{measure:?}: {pursued} against {by_chance}");
+    }
+    assert!(played(&rules("combo"), &expert, 30, Measure::BestCombo) >= 3 * 6);
+    assert!(played(&rules("quads-only"), &expert, 60, Measure::Quads) >= 3 * 3);
+    assert_eq!(
+        played(&rules("flawless"), &Player { misdrop_rate: 0.0, ..expert.clone() }, 30, Measure::Pieces),
+        3 * 30
+    );
+    assert!(played(&rules("long-dig"), &expert, 100, Measure::Dug) >= 3 * 12);
+}
+
+#[test]
+fn a_simulated_player_stacks_worse_what_it_has_forgotten() {
+    let hidden = written_rules(r#"(extends: "modern", sight: (stack: Hidden))"#);
+    let lines = |memory_ms: u32| played(&hidden, &Player { memory_ms, ..player("casual") }, 150, Measure::Lines);
+    assert!(lines(1000) * 2 < lines(600_000), "{} against {}", lines(1000), lines(600_000));
+}
+
+#[test]
+fn medals_are_rounded_medians_and_each_is_harder() {
+    let games = |figures: [Amount; 3]| figures.map(|figure| vec![Outcome { figure: Some(figure), ..ended(1, None) }]);
+    assert_eq!(medals(Ranking::Time, &games([204_400, 96_300, 41_600])), Some([200, 96, 42]));
+    assert_eq!(medals(Ranking::Score, &games([1000, 1000, 900])), Some([1000, 1200, 1400]));
+    assert_eq!(medals(Ranking::Score, &games([0, 0, 0])), None);
+    let finished = [0; 3].map(|_| vec![Outcome { figure: Some(999), ..ended(1, Some(Ending::Goal)) }]);
+    assert_eq!(medals(Ranking::Lines, &finished), Some([640, 800, 999]));
+    assert_eq!(medals(Ranking::Time, &[0; 3].map(|_| vec![ended(1, None)])), None);
 }
