@@ -5,6 +5,7 @@ mod gamepad;
 mod keyboard;
 mod language;
 mod matches;
+mod modes;
 mod online;
 mod session;
 mod storage;
