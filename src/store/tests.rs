@@ -372,6 +372,27 @@ fn a_folder_written_by_version_two_opens_with_its_third_seats_keys_and_its_teams
 }
 
 #[test]
+fn a_folder_with_settings_of_version_three_keeps_its_zone_key_its_figures_and_its_favourites() {
+    let (_folder, home) = assert_opens_whole("home-v3");
+    assert!(home.settings().0.solo.keys[&super::Action::Zone].contains(&"KeyB".into()));
+    assert_eq!(home.table(rules("combo").fingerprint()).0.best[0].figure, Some(1));
+    let (notes, notice) = home.mode_notes();
+    assert_eq!(
+        (notice, notes.favourites.contains("sprint"), &notes.choices["sprint"]["lines"][..]),
+        (None, true, "20")
+    );
+}
+
+#[test]
+fn a_zone_key_that_was_never_chosen_takes_no_key_from_older_settings() {
+    let (_folder, home) = new_home();
+    write_atomically(&home.0.join("settings.ron"), br#"(version: 1, solo: (keys: {Hold: ["KeyV"]}))"#).unwrap();
+    let (settings, notice) = home.settings();
+    assert_eq!((notice, &settings.solo.keys[&super::Action::Hold][..]), (None, &["KeyV".to_owned()][..]));
+    assert!(settings.solo.keys.get(&super::Action::Zone).is_none_or(Vec::is_empty));
+}
+
+#[test]
 fn online_files_of_version_one_keep_the_name_the_servers_and_the_token() {
     let (_folder, home) = new_home();
     copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/online-v1"), &home.0);
