@@ -212,6 +212,7 @@ fn lit_keys(ui: &Ui, field: &FieldView, tape: &Tape) -> El {
         (Button::Anticlockwise, "↺".into()),
         (Button::HalfTurn, "180°".into()),
         (Button::Hold, ui.say("action.Hold")),
+        (Button::Zone, ui.say("hud.zone")),
     ];
     let cap = |(button, name): (Button, String)| match field.buttons.held.has(button)
         || recent.clone().any(|logged| logged.input == Input::Press(button))
