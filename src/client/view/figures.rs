@@ -9,7 +9,7 @@ use crate::{
     store::Action,
 };
 
-/// The left column has room for so many. Those that every mode has give way first.
+/// The left column has room for so many at full size. The pace and the lines give way first, and then all shrink.
 const MOST_ON_THE_LEFT: usize = 6;
 
 impl Hud<'_> {
@@ -56,11 +56,12 @@ impl Hud<'_> {
 
     pub(super) fn left_figures(&self, ui: &Ui, unit: f32) -> Vec<El> {
         let (field, score, rules) = (&self.field, self.field.score, self.rules());
-        let small = |name: &str, value: String| figure(ui, name, ui.text(value, 26.0 * unit), unit);
-        let counted = |measure: Measure| small(&ui.measure_name(rules, measure), signed(field.gauges().read(measure)));
         let mut figures: Vec<El> = self.stage(ui, unit).into_iter().chain(self.zone(ui, unit)).collect();
-        figures.extend(self.other_measures().into_iter().map(counted));
-        figures.truncate(MOST_ON_THE_LEFT - 1);
+        let others = self.other_measures();
+        let size = if figures.len() + others.len() < MOST_ON_THE_LEFT { 26.0 } else { 18.0 };
+        let small = |name: &str, value: String| figure(ui, name, ui.text(value, size * unit), unit);
+        let counted = |measure: Measure| small(&ui.measure_name(rules, measure), signed(field.gauges().read(measure)));
+        figures.extend(others.into_iter().map(counted));
         let decimals = if field.ending().is_some() { 2 } else { 1 };
         figures.push(match rules.goal.time_limit() {
             Some(limit) => {
@@ -71,13 +72,14 @@ impl Hud<'_> {
         });
         let pace = format!("{:.2}", f64::from(score.pieces) * 1000.0 / self.ms().max(1000) as f64);
         figures.extend((figures.len() + 1 < MOST_ON_THE_LEFT).then(|| small(&ui.say("hud.pace"), pace)));
-        figures.push(match rules.goal {
+        let lines = match rules.goal {
             Goal::Lines(all) if self.goal_measure().is_none() => {
                 small(&ui.say("measure.Lines"), format!("{} / {all}", score.lines))
             }
             _ => counted(Measure::Lines),
-        });
-        figures.into_iter().take(MOST_ON_THE_LEFT).map(|figure| figure.align(AlignItems::End).rigid()).collect()
+        };
+        figures.extend((figures.len() < MOST_ON_THE_LEFT).then_some(lines));
+        figures.into_iter().map(|figure| figure.align(AlignItems::End).rigid()).collect()
     }
 
     fn stage(&self, ui: &Ui, unit: f32) -> Option<El> {
