@@ -70,7 +70,7 @@ pub(super) fn act(
     let steppers: Vec<String> =
         settings.into_iter().map(|own| own.id).chain(has_levels.then(|| LEVEL.into())).collect();
     let is_typing = ui.focus.is_typing();
-    if !is_typing && !has_focus(ui) {
+    if !is_typing && !has_focus(ui) && mode.rules.is_ok() {
         ui.confirm_hint("hint.play");
         if ui.shortcut("KeyO", "Start", "modes.options") {
             ui.focus.set(steppers.first().map_or(PLAY, String::as_str));

@@ -4,6 +4,8 @@ mod cards;
 mod details;
 mod tabs;
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 
 use self::tabs::Tab;
@@ -89,7 +91,9 @@ pub(super) fn plugin(app: &mut App) {
 /// Where the cards and the panel go, under a header of this height.
 fn rooms(ui: &Ui, header: f32) -> (Rect, Rect) {
     let width = (ui.size.x - 2.0 * MARGIN).min(1500.0);
-    let body = Rect::new((ui.size.x - width) / 2.0, header, (ui.size.x + width) / 2.0, ui.size.y - FOOT);
+    // In a small window the hints take two lines.
+    let foot = FOOT + if ui.size.x < 940.0 { 18.0 } else { 0.0 };
+    let body = Rect::new((ui.size.x - width) / 2.0, header, (ui.size.x + width) / 2.0, ui.size.y - foot);
     if ui.size.y > ui.size.x {
         let top = body.max.y - (body.height() * 0.62).min(500.0);
         return (Rect { max: body.max.with_y(top - GAP), ..body }, Rect { min: body.min.with_y(top), ..body });
@@ -151,5 +155,7 @@ fn select(ui: &mut Ui, browser: &mut Browser, ids: &[String]) {
     let has_lost_its_card = (current.starts_with("rules:") || current == cards::FOLDER) && !ids.contains(&current);
     if std::mem::take(&mut browser.is_returning) || has_lost_its_card || ids.is_empty() && details::has_focus(ui) {
         ui.focus.set(if ids.is_empty() { tabs::TABS } else { &browser.selected });
+        // The header has been described for the old focus.
+        ui.wake_in(Duration::ZERO);
     }
 }
