@@ -5,6 +5,7 @@
 
 mod alterations;
 mod compiled;
+mod controls;
 mod curve;
 mod curve_text;
 mod garbage;
@@ -27,6 +28,7 @@ mod when;
 pub(crate) use alterations::{Alterations, Aspect, Hold, Value as AspectValue};
 pub(crate) use compiled::RuleSource;
 pub use compiled::Rules;
+pub(crate) use controls::*;
 pub(crate) use curve::{Axis, Curve, Form, MAX_MS, Track, TrackKind, Unit};
 pub(crate) use curve_text::tidy;
 pub(crate) use garbage::*;
