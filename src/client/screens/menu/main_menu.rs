@@ -44,8 +44,7 @@ pub(super) fn show(
     let featured: Vec<_> =
         shelf.catalog.entries.iter().filter(|entry| entry.group == Group::Featured).cloned().collect();
     let first = resume.replay.iter().map(|_| CONTINUE.0.to_owned());
-    let ids: Vec<String> =
-        first.chain(featured.iter().map(|entry| id_of(entry))).chain(ENTRIES.map(|entry| entry.0.into())).collect();
+    let ids: Vec<String> = first.chain(featured.iter().map(id_of)).chain(ENTRIES.map(|entry| entry.0.into())).collect();
     let (halves, list, panel) = ui.halves(400.0);
     let row = Vec2::new(list.x, (list.y / ids.len() as f32).clamp(36.0, 48.0).floor());
     let shown = ui.list(&ids, (list.y / row.y) as usize);
