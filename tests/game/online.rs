@@ -198,12 +198,13 @@ const TWO_MACHINES: &str = r#"
     set -e
     unshare --net sh -c 'until ip link show far >/dev/null 2>&1; do sleep 0.05; done
         ip link set lo up; ip address add 10.9.0.2/24 dev far; ip link set far up
+        until ip link show far | grep -q "state UP"; do sleep 0.05; done
         "$0" serve --listen 0.0.0.0:7500 >/dev/null &
         exec "$0" serve --listen 0.0.0.0 --database other.sqlite --announce "$1"' "$0" "$1" >serving 2>/dev/null &
     until [ "$(readlink /proc/$!/ns/net)" != "$(readlink /proc/self/ns/net)" ]; do sleep 0.05; done
     ip link add near type veth peer name far netns $!
     ip link set lo up; ip address add 10.9.0.1/24 dev near; ip link set near up
-    until [ -s serving ]; do sleep 0.05; done
+    until [ -s serving ] && ip link show near | grep -q "state UP"; do sleep 0.05; done
     "$0" find --seconds 4 --json
     "$0" join 10.9.0.2 --ranked --rules ultra --bot hasty.ron --json
 "#;
