@@ -142,13 +142,15 @@ impl Router {
         self.stops.clear();
         self.open.clear();
         self.landings.clear();
-        self.seen = Default::default();
-        self.offered = Default::default();
+        let width = grid.width() as usize;
+        self.seen.iter_mut().flatten().for_each(|columns| columns[..width].fill(0));
+        self.offered.iter_mut().flatten().for_each(|columns| columns[..width].fill((0, 0)));
         for (free, facing) in self.free.iter_mut().zip(Facing::ALL) {
             let shape = piece.shape(facing);
-            *free = std::array::from_fn(|x| {
-                if x as i8 + shape.width <= grid.width() { grid.free_rows(shape, x as i8) } else { 0 }
-            });
+            *free = [0; MAX_COLUMNS];
+            for x in 0..=grid.width() - shape.width {
+                free[x as usize] = grid.free_rows(shape, x);
+            }
         }
         let mut search = Search { router: self, grid, piece, limits };
         search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None, kick: 0 });
