@@ -100,7 +100,9 @@ impl Arena<'_, '_> {
         });
         let count = round.count_at(online.now);
         let count = (count > 0).then(|| ui.text(count.to_string(), 96.0 * layout.unit).bold().colour(ui.look.accent));
-        let trouble = note_on(ui, online, round, index).filter(|note| note.is_trouble).map(|note| {
+        // The player goes on through a lost connection, so nothing may cover their piece. The header tells them.
+        let is_steered = round.own == Some(index) && seat.standing.forfeit.is_none() && online.is_reconnecting();
+        let trouble = note_on(ui, online, round, index).filter(|note| note.is_trouble && !is_steered).map(|note| {
             ui.panel().padding(14.0, 8.0).outline(note.colour).child(El::text(note.text, 16.0, note.colour).bold())
         });
         let outer = layout.well.outer();
