@@ -1,33 +1,43 @@
 //! Speed curves, in the designer's own form and units.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Aside, Level, MAX_LEVEL, TickRate};
+use super::{Aside, Level, MAX_LEVEL, TickRate, validate::pair_range};
 use crate::data::{Fault, Schema, within};
 
 /// The longest time for a row or a delay: an hour.
 pub(crate) const MAX_MS: f64 = 3_600_000.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The gravity and the delays at each level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Curve {
+    /// What the curve's levels stand for.
     #[serde(default)]
     pub by: Axis,
-    /// Where the forms begin. Lower levels have this level's values.
+    /// The level at which the forms begin. Lower levels have this level's values.
     #[serde(default = "one")]
+    #[schemars(range(max = MAX_LEVEL))]
     pub from: Level,
-    /// Higher levels have this level's values.
+    /// Higher levels have this level's values. It cannot be less than `from`, and with none it is 10,000.
     #[serde(default)]
+    #[schemars(range(max = MAX_LEVEL))]
     pub until: Option<Level>,
+    /// How fast a piece falls, in `MsPerRow`, `FramesPerRow`, `G` or `G256`.
     pub gravity: Track,
+    /// How long a piece rests before it locks, in `Ms` or `Frames`. With none it is 0.
     #[serde(default)]
     pub lock: Option<Track>,
+    /// The wait for the next piece after a lock, in `Ms` or `Frames`. With none it is 0.
     #[serde(default)]
     pub entry: Option<Track>,
+    /// The further wait after a clear, in `Ms` or `Frames`. With none it is 0.
     #[serde(default)]
     pub clear: Option<Track>,
-    /// The levels at which `check` should not warn that the game slows.
+    /// The levels at which `chagok check` should not warn that the game slows. They do not affect records.
     #[serde(default, skip_serializing)]
+    #[schemars(with = "Vec<Level>")]
     pub meant_slowdowns: Aside<Vec<Level>>,
 }
 
@@ -35,10 +45,13 @@ fn one() -> Level {
     1
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// What a curve's levels stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Axis {
+    /// The game's level, plus any `Boost`.
     #[default]
     Level,
+    /// Whole seconds of play: every level that the curve names is a second.
     Seconds,
 }
 
@@ -59,26 +72,38 @@ impl TrackKind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One speed or delay, over all levels. No time exceeds an hour.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Track {
+    /// The unit of the form's values, and of `floor` and `cap`.
     pub unit: Unit,
+    /// How the value changes with the level.
     pub form: Form,
+    /// The least value, in the track's unit. With none it is 0.
     #[serde(default)]
+    #[schemars(range(min = 0.0, max = MAX_MS))]
     pub floor: Option<f64>,
+    /// The greatest value, in the track's unit. It cannot be less than `floor`, or be 0 in `G` or `G256`.
     #[serde(default)]
+    #[schemars(range(min = 0.0, max = MAX_MS))]
     pub cap: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The unit of a track's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Unit {
+    /// For gravity: milliseconds for each row. 0 is instant.
     MsPerRow,
+    /// For gravity: frames for each row. 0 is instant.
     FramesPerRow,
-    /// Rows a frame.
+    /// For gravity: rows a frame. At 0 a piece falls only when it is dropped.
     G,
-    /// 256ths of a row a frame.
+    /// For gravity: 256ths of a row a frame. At 0 a piece falls only when it is dropped.
     G256,
+    /// For a delay: milliseconds.
     Ms,
+    /// For a delay: frames.
     Frames,
 }
 
@@ -98,35 +123,56 @@ impl Unit {
     }
 }
 
-/// `n` counts levels from where the form begins.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// How a track's value, in its unit, changes with the level. `n` counts levels from where the form begins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Form {
-    Constant(f64),
-    /// One value a level; the last one stays.
-    Table(Vec<f64>),
-    /// Each value holds from its level on.
-    Steps(Vec<(Level, f64)>),
-    /// `start + step × n`
+    /// This value at every level.
+    Constant(#[schemars(range(min = 0.0, max = MAX_MS))] f64),
+    /// One value for each level from where the form begins. The last one stays.
+    Table(#[schemars(length(min = 1), inner(range(min = 0.0, max = MAX_MS)))] Vec<f64>),
+    /// Pairs of a level and the value that holds from it on. The levels must rise.
+    Steps(#[schemars(length(min = 1), transform = limit_points)] Vec<(Level, f64)>),
+    /// The value is `start + step × n`, after `n` levels.
     Linear {
+        /// The value where the form begins.
+        #[schemars(range(min = 0.0, max = MAX_MS))]
         start: f64,
+        /// What each level adds. It may be negative.
+        #[schemars(range(min = -MAX_MS, max = MAX_MS))]
         step: f64,
     },
-    /// `start × ratio ^ n`
+    /// The value is `start × ratio ^ n`, after `n` levels.
     Geometric {
+        /// The value where the form begins.
+        #[schemars(range(min = 0.0, max = MAX_MS))]
         start: f64,
+        /// What each level multiplies the value by.
+        #[schemars(range(min = 0.001, max = 1000.0))]
         ratio: f64,
     },
-    /// `start × (base − step × n) ^ n`, as in modern games.
+    /// The value is `start × (base − step × n) ^ n`, after `n` levels, as in modern games.
     Formula {
+        /// The value where the form begins.
+        #[schemars(range(min = 0.0, max = MAX_MS))]
         start: f64,
+        /// The factor for each level, before `step` is taken off.
+        #[schemars(range(min = 0.001, max = 10.0))]
         base: f64,
+        /// What each level takes off the factor.
+        #[schemars(range(min = -1.0, max = 1.0))]
         step: f64,
     },
-    /// Straight lines between points on a log plot.
-    Points(Vec<(Level, f64)>),
-    /// Each form holds from its level on, and begins there.
-    Joined(Vec<(Level, Form)>),
+    /// Pairs of a level and its value, joined by straight lines on a log plot, or on a plain one next to a 0. The
+    /// levels must rise.
+    Points(#[schemars(length(min = 1), transform = limit_points)] Vec<(Level, f64)>),
+    /// Pairs of a level and the form that begins at it and holds from it on. The levels must rise.
+    Joined(#[schemars(length(min = 1), transform = pair_range(0, 0, MAX_LEVEL))] Vec<(Level, Form)>),
+}
+
+fn limit_points(list: &mut schemars::Schema) {
+    pair_range(0, 0, MAX_LEVEL)(list);
+    pair_range(1, 0.0, MAX_MS)(list);
 }
 
 /// The index of the last entry at or below `level`, or else of the first.

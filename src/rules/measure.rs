@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Localised;
@@ -17,57 +18,84 @@ pub(crate) fn in_order(amount: Amount) -> u64 {
     amount as u64 ^ 1 << 63
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A whole number that describes the game. Totals begin at 0 and add up over the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Measure {
     // Totals, which only grow.
+    /// The total of points.
     Score,
+    /// The total of lines cleared.
     Lines,
+    /// The total of pieces locked.
     Pieces,
+    /// The total of whole seconds of play.
     Seconds,
+    /// The total of presses of any game button.
     Keys,
-    /// Pieces that were placed with needless keys.
+    /// The total of pieces placed with more shift and turn presses than they need.
     Faults,
+    /// The total of rows of attack, before cancelling. It needs `garbage.attack`.
     Attack,
-    /// Rows of garbage that were cleared.
+    /// The total of rows of garbage cleared.
     Dug,
+    /// The total of one-line clears with no spin.
     Singles,
+    /// The total of two-line clears with no spin.
     Doubles,
+    /// The total of three-line clears with no spin.
     Triples,
+    /// The total of clears of four lines or more with no spin.
     Quads,
+    /// The total of clears with a mini or a full spin.
     SpinClears,
+    /// The total of clears that empty the board.
     AllClears,
 
     // How things stand.
+    /// The level.
     Level,
-    /// Levels that the curve is ahead of `Level`.
+    /// How many levels the speed is ahead of `Level`. It is 0 until a rule changes it, and does nothing to a curve by
+    /// seconds.
     Boost,
-    /// The hidden grade that `exam` gives.
+    /// The hidden grade that `exam` gives, from 0. It needs an `exam`.
     Rank,
+    /// The lives that are left, with the present one.
     Lives,
-    /// Clears in a row, and the most so far.
+    /// Clears in a row, where the first is 1.
     Combo,
+    /// The most clears in a row so far.
     BestCombo,
-    /// Difficult clears in a row.
+    /// Clears in a row that were spins or of four lines or more, where the first is 1. A lock that clears nothing keeps
+    /// it.
     BackToBack,
+    /// Rows from the floor to the top of the stack.
     Height,
-    /// Rows that have still to be dug.
+    /// Rows that have still to be dug, with those that `garbage.total` has yet to bring.
     Garbage,
+    /// Gems on the board.
     Gems,
-    /// Marked cells that are empty, and filled cells that are not marked.
+    /// Target cells that are empty.
     Targets,
+    /// Filled cells that are not targets.
     Strays,
+    /// The stage's number, from 1.
     Stage,
+    /// Whole seconds since the stage began.
     StageSeconds,
+    /// Lines cleared since the stage began.
     StageLines,
+    /// Pieces locked since the stage began.
     StagePieces,
 
     // The last lock.
+    /// The lines that the last lock cleared.
     Cleared,
-    /// 0 for none, 1 for a mini and 2 for a full one.
+    /// The last lock's spin: 0 for none, 1 for a mini and 2 for a full one.
     Spin,
-    /// How many clears followed one another in a cascade.
+    /// The last lock's clears: 0 or 1, or more if they followed one another in a cascade.
     Chain,
 
+    /// The value of the counter with this name, which `counters` must declare.
     Counter(CounterName),
 }
 
@@ -88,9 +116,11 @@ impl Measure {
     }
 }
 
-/// Kept inline, so that goals and rankings stay `Copy`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+// Kept inline, so that goals and rankings stay `Copy`.
+/// A counter's name: 1 to 23 bytes of UTF-8, with no dot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
+#[schemars(extend("minLength" = 1, "maxLength" = NAME_BYTES))]
 pub(crate) struct CounterName([u8; NAME_BYTES]);
 
 impl CounterName {
@@ -124,20 +154,27 @@ impl fmt::Debug for CounterName {
     }
 }
 
-/// A number of the file's own.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// A number of the file's own, which only when-rules change. It may go below 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Counter {
+    /// Its first value.
+    #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))]
     pub start: Amount,
-    /// With one, it is shown beside the well.
+    /// With a title, the counter is shown beside the well.
+    #[schemars(extend("maxLength" = 16))]
     pub title: Localised,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A test of a measure. A list of conditions holds when all of them do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Condition {
-    AtLeast(Measure, Amount),
-    AtMost(Measure, Amount),
-    Is(Measure, Amount),
+    /// The measure is this number or more.
+    AtLeast(Measure, #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))] Amount),
+    /// The measure is this number or less.
+    AtMost(Measure, #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))] Amount),
+    /// The measure is exactly this number.
+    Is(Measure, #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))] Amount),
 }
 
 impl Condition {

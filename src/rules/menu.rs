@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{Goal, Ranking, Ruleset};
@@ -18,22 +19,31 @@ impl<T> PartialEq for Aside<T> {
 }
 
 /// The menu's heading for a ruleset.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Group {
     /// As `Modern`, and on the menu's first page too.
     Featured,
-    /// Whichever of the next four its goal suggests.
+    /// Whichever fits first: `Versus` for a match, `Dig` for `ClearGarbage`, `Race` if ranked by `Time`, or `Score`.
     Modern,
+    /// Races to a goal.
     Race,
+    /// Games for points.
     Score,
+    /// Games of clearing garbage.
     Dig,
+    /// Matches against somebody.
     Versus,
+    /// Tests of one skill.
     Skill,
+    /// Games with the rules of older machines.
     Retro,
+    /// Very fast games, and games for grades.
     Master,
+    /// Games with unusual rules.
     Odd,
-    /// As `Odd`.
+    /// The same as `Odd`.
     Hobby,
+    /// The player's own games.
     #[default]
     Custom,
 }
@@ -55,6 +65,29 @@ pub(crate) struct InOrder<T>(pub Vec<(String, T)>);
 
 /// By name, each with its choices. A choice's fields have been put in force, or passed over, by now.
 pub(crate) type Options = InOrder<InOrder<InOrder<de::IgnoredAny>>>;
+
+/// What a file may write for `Options`. The limits are checked in `data/variants.rs`.
+pub(super) fn options_schema(_: &mut SchemaGenerator) -> Schema {
+    let name = json_schema!({
+        "description": "Letters, digits, spaces, `-` and `_`.",
+        "type": "string",
+        "minLength": 1,
+        "maxLength": 16,
+    });
+    let choice = json_schema!({
+        "description": "Any fields of a ruleset but `extends`, `options`, `title`, `about` and `group`.",
+        "type": "object",
+    });
+    let option = json_schema!({
+        "description": "An option's choices, by name.",
+        "type": "object",
+        "minProperties": 1,
+        "maxProperties": 12,
+        "propertyNames": name,
+        "additionalProperties": choice,
+    });
+    json_schema!({"type": "object", "maxProperties": 4, "propertyNames": name, "additionalProperties": option})
+}
 
 impl<T> Default for InOrder<T> {
     fn default() -> Self {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Ruleset, Shifts, Spawn, SpawnColumn, SpawnRow, Well};
+use super::{Ruleset, Shifts, Spawn, SpawnColumn, SpawnRow, Well, validate::pair_range};
 use crate::{
     data::{Fault, Schema, within},
     grid::{Cell, Facing, Kicks, MAX_TURN_REACH, Piece, Place, Shape, Turn},
@@ -15,62 +16,96 @@ const MAX_BOX: usize = 5;
 const MAX_KICKS: usize = 16;
 const MAX_KICK_DISTANCE: i8 = 8;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The pieces, how they turn, and their kicks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Rotation {
+    /// The pieces, each in a square of 1 to 5 cells a side.
+    #[schemars(length(min = 1, max = MAX_PIECES))]
     pub pieces: Vec<PieceSpec>,
+    /// What stays where it is in a turn.
     #[serde(default)]
     pub pivot: Pivot,
-    /// By piece name, with `"*"` for all others. A piece with no entry does not kick.
+    /// The places that a turn tries, by piece name, with `"*"` for all others. A piece with no entry does not kick.
     #[serde(default)]
     pub kicks: BTreeMap<String, KickSpec>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One piece.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PieceSpec {
+    /// One letter or digit, which no other piece has.
+    #[schemars(length(min = 1, max = 1))]
     pub name: String,
+    /// Its cells in each facing.
     pub shape: ShapeSpec,
-    /// The cell of its square, from the bottom left, that spins and entry delays are judged by.
+    /// The cell `(x, y)` of its square, from 0 at the bottom left, that spins and `delays.entry_by_row` go by. With
+    /// none it is the middle, leaning right and down.
     #[serde(default)]
     pub centre: Option<Cell>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A piece's cells in each facing. A drawing is square, top row first, with `#` or `X` for a cell and `.` for a gap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum ShapeSpec {
-    /// One square drawing, top row first, which turns about its middle.
-    Drawn(Vec<String>),
-    /// One, two or four square drawings, clockwise from spawn.
-    Facings(Vec<Vec<String>>),
-    /// The same as bit masks: the highest of `size` × `size` bits is the top-left cell.
-    Masks { size: u8, masks: Vec<u32> },
+    /// The rows of one drawing, which turns about its middle.
+    Drawn(#[schemars(length(min = 1, max = MAX_BOX))] Vec<String>),
+    /// One, two or four drawings, clockwise from spawn, of one size and with equal numbers of cells.
+    Facings(#[schemars(length(min = 1, max = 4), inner(length(min = 1, max = MAX_BOX)))] Vec<Vec<String>>),
+    /// As `Facings`, with a number for each drawing.
+    Masks {
+        /// The side of the square, in cells.
+        #[schemars(range(min = 1, max = MAX_BOX))]
+        size: u8,
+        /// One, two or four numbers of `size` × `size` bits, row by row. The highest bit is the top-left cell.
+        #[schemars(length(min = 1, max = 4), inner(range(min = 1)))]
+        masks: Vec<u32>,
+    },
 }
 
 /// What stays where it is in a turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Pivot {
     /// The square that the piece is drawn in.
     #[default]
     Box,
-    /// The top-left corner of the tight bounding box.
+    /// The top-left corner of the smallest rectangle round its cells.
     TopLeft,
     /// The square's column, and the top cell's row.
     TopRow,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The places that a turn tries, as offsets `(x, y)` in cells to the right and up. The first that fits wins, so a list
+/// begins with `(0, 0)` to allow a plain turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum KickSpec {
+    /// Only the plain turn.
     None,
     /// The same offsets for every turn.
-    Always(Vec<Cell>),
-    /// Offsets by turn, such as `"N>E"`. A turn with no entry does not kick.
-    ByTurn(BTreeMap<String, Vec<Cell>>),
-    /// As `Always`, but a piece that lies flat does not kick if the first blocked cell, in reading
-    /// order, is in its centre column.
-    CentreColumn(Vec<Cell>),
-    /// Left by 1, 2, … up to the turned width.
+    Always(#[schemars(transform = limit_offsets)] Vec<Cell>),
+    /// Offsets by turn, such as `"N>E"`, between the facings N (spawn), E, S and W. A turn with no entry does not kick.
+    ByTurn(#[schemars(transform = limit_offsets_by_turn)] BTreeMap<String, Vec<Cell>>),
+    /// As `Always`, but a piece that lies flat does not kick if the first blocked cell, in reading order, is in its
+    /// centre column.
+    CentreColumn(#[schemars(transform = limit_offsets)] Vec<Cell>),
+    /// The plain turn, and then left by 1, 2, … cells up to the turned width.
     LeftByWidth,
+}
+
+fn limit_offsets(list: &mut schemars::Schema) {
+    list.insert("minItems".into(), 1_usize.into());
+    list.insert("maxItems".into(), MAX_KICKS.into());
+    for axis in 0..2 {
+        pair_range(axis, -MAX_KICK_DISTANCE, MAX_KICK_DISTANCE)(list);
+    }
+}
+
+fn limit_offsets_by_turn(table: &mut schemars::Schema) {
+    if let Some(Ok(list)) = table.get_mut("additionalProperties").map(<&mut schemars::Schema>::try_from) {
+        limit_offsets(list);
+    }
 }
 
 fn turn_name(from: Facing, turn: Turn) -> String {

@@ -1,24 +1,33 @@
 //! Stages, and the set position that a game or a stage begins from.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::*;
+use super::{
+    validate_modes::{MAX_PARTS, MAX_WHEN_RULES},
+    *,
+};
 
 /// Declares the fields that a stage may change, for both the file and the merging.
 macro_rules! stage {
-    ($($field:ident: $kind:ty),* $(,)?) => {
-        /// A part of a game. Each group that it has is whole: reading the file has merged it with the ruleset's.
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    ($($(#[$($attribute:tt)*])* $field:ident: $kind:ty),* $(,)?) => {
+        // Each group that it has is whole: reading the file has merged it with the ruleset's.
+        /// A part of a game. It says only what differs from the ruleset, and never builds on the stage before it.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(default, deny_unknown_fields)]
         pub(crate) struct Stage {
+            /// A name that is shown while the stage lasts.
             #[serde(skip_serializing_if = "is_default")]
+            #[schemars(extend("maxLength" = 40))]
             pub title: Localised,
-            /// It is passed over unless these hold.
+            /// The stage is passed over unless all of these hold as it would begin. The first stage cannot have any.
             #[serde(skip_serializing_if = "is_default")]
+            #[schemars(length(max = MAX_PARTS))]
             pub only: Vec<Condition>,
+            /// The board and the queue that it begins from. With none, a later stage keeps those of the one before.
             #[serde(skip_serializing_if = "is_default")]
             pub start: Option<Start>,
-            $(#[serde(skip_serializing_if = "is_default")] pub $field: Option<$kind>,)*
+            $($(#[$($attribute)*])* #[serde(skip_serializing_if = "is_default")] pub $field: Option<$kind>,)*
         }
 
         impl Ruleset {
@@ -38,30 +47,50 @@ macro_rules! stage {
 }
 
 stage! {
+    /// What ends the stage. A total in it counts from the stage's beginning.
     goal: Goal,
+    /// When-rules that replace the ruleset's whole list.
+    #[schemars(length(max = MAX_WHEN_RULES))]
     when: Vec<When>,
+    /// A curve that replaces the ruleset's whole: its name, its path, or the content itself.
     curve: Curve,
+    /// How the next piece is chosen during the stage.
     randomizer: Randomizer,
+    /// Whether the player may hold a piece during the stage.
     hold: bool,
+    /// How many of the coming pieces are shown during the stage.
+    #[schemars(range(max = 6))]
     previews: u8,
+    /// When the place where the piece would land is shown during the stage.
     ghost: Ghost,
+    /// Changes to what is hidden, laid over the ruleset's `sight`.
     sight: Sight,
+    /// Changes to what the buttons do, laid over the ruleset's `controls`.
     controls: Controls,
+    /// When a piece that has landed locks during the stage.
     locking: Locking,
+    /// Changes to the waits, laid over the ruleset's `delays`.
     delays: Delays,
+    /// Changes to what tops out, laid over the ruleset's `top_out`. A later stage cannot change `spare_lives`.
     top_out: TopOut,
+    /// Changes to what earns points, laid over the ruleset's `scoring`.
     scoring: Scoring,
+    /// Changes to the levels, laid over the ruleset's `levels`. The level itself carries over.
     levels: Levels,
+    /// Changes laid over the ruleset's `garbage`. After the first stage, `starting_rows` need a `start.board`.
     garbage: Garbage,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The board and the pieces that a game or a stage begins from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Start {
-    /// Top row first. With none, the board stays as it is.
+    /// Rows as wide as the well, top first, none full, that leave every piece room to appear. With none, the board
+    /// stays. Marks: `.` gap, `#` or `X` garbage, a piece's letter, `*` gem, `=` solid, `@` bomb, `+` target.
     pub board: Option<Vec<String>>,
-    /// The first pieces' letters.
+    /// The letters of up to 1,000 first pieces, such as `"TIO"`. Spaces are ignored.
     pub queue: String,
+    /// What comes after the queue. All but `Deal` need a queue.
     pub then: AfterQueue,
 }
 
@@ -75,13 +104,15 @@ impl Start {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// What comes after a set queue.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum AfterQueue {
     /// The randomizer goes on.
     #[default]
     Deal,
+    /// The queue begins again.
     Repeat,
-    /// Running out of pieces is a top-out.
+    /// The held piece comes, and then running out of pieces is a top-out.
     Stop,
 }
 

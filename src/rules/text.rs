@@ -1,7 +1,8 @@
 //! Values that files write as text.
 
-use std::{collections::BTreeMap, fmt};
+use std::{borrow::Cow, collections::BTreeMap, fmt};
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// Text in one language, as `"Sprint"`, or in several, as `{"en": "Sprint", "ko": "스프린트"}`.
@@ -60,9 +61,24 @@ impl<'de> Deserialize<'de> for Localised {
     }
 }
 
+impl JsonSchema for Localised {
+    fn schema_name() -> Cow<'static, str> {
+        "Text".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": r#"Text in one language, as `"Sprint"`, or by language, as `{"en": "Sprint", "ko": "…"}`."#,
+            "type": ["string", "object"],
+            "additionalProperties": {"type": "string"},
+        })
+    }
+}
+
 /// An sRGB colour, written `"#rrggbb"`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
+#[schemars(extend("pattern" = "^#[0-9a-fA-F]{6}$"))]
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl TryFrom<String> for Colour {

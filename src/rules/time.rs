@@ -2,6 +2,7 @@
 
 use std::ops::{Add, AddAssign, Sub};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A length of game time, or a moment counted from the game's start. Arithmetic saturates.
@@ -101,10 +102,12 @@ impl TickRate {
     }
 }
 
-/// A length of time as a designer writes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A length of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Span {
+    /// So many milliseconds.
     Ms(u16),
+    /// So many frames. A frame is a tick below 100 `ticks_per_second`, and otherwise 1/60 s.
     Frames(u16),
 }
 

@@ -6,16 +6,16 @@ use super::{
 };
 use crate::data::{Fault, Schema, within};
 
-const MAX_COUNTERS: usize = 8;
+pub(super) const MAX_COUNTERS: usize = 8;
 /// There is room beside the well for no more.
 const MAX_SHOWN_COUNTERS: usize = 3;
-const MAX_WHEN_RULES: usize = 32;
-const MAX_STAGES: usize = 64;
+pub(super) const MAX_WHEN_RULES: usize = 32;
+pub(super) const MAX_STAGES: usize = 64;
 /// For the conditions and the deeds of one rule.
-const MAX_PARTS: usize = 8;
-const MAX_TABLE_ROWS: usize = 64;
+pub(super) const MAX_PARTS: usize = 8;
+pub(super) const MAX_TABLE_ROWS: usize = 64;
 const MAX_QUEUE: usize = 1000;
-const MAX_SURGE_PARTS: u8 = 4;
+pub(super) const MAX_SURGE_PARTS: u8 = 4;
 
 /// Checks each item, and puts its index in the path of its fault.
 fn each<T>(path: &str, items: &[T], most: usize, check: impl Fn(&T) -> Result<(), Fault>) -> Result<(), Fault> {

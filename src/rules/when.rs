@@ -1,54 +1,69 @@
 //! When-rules: what a mode does of its own accord.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Condition, Measure};
+use super::{Amount, Condition, MAX_AMOUNT, Measure, validate_modes::MAX_PARTS};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A rule: on a trigger, if its conditions allow, it does its deeds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct When {
+    /// What fires the rule.
     pub on: Trigger,
-    /// All must hold.
+    /// It acts only if all of these hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(!skip_serializing_if, length(max = MAX_PARTS))]
     pub only: Vec<Condition>,
-    /// If there are any, they must not all hold.
+    /// If there are any, it does not act when all of these hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(!skip_serializing_if, length(max = MAX_PARTS))]
     pub unless: Vec<Condition>,
+    /// What it does, in order.
+    #[schemars(length(min = 1, max = MAX_PARTS))]
     pub then: Vec<Deed>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What fires a rule. A measure is compared with its value when the rule last looked, at a lock or a whole second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Trigger {
+    /// A piece locks.
     Lock,
+    /// A piece locks and clears lines.
     Clear,
-    /// A lock that clears nothing.
+    /// A piece locks and clears nothing.
     DryLock,
-    /// The measure has come up to this.
-    Reach(Measure, Amount),
-    /// The measure has come down to 0.
+    /// The measure has gone from below this number to it or more.
+    Reach(Measure, #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))] Amount),
+    /// The measure has gone from above 0 to 0 or less. It cannot be `Lives`.
     NoneLeft(Measure),
-    /// The measure has passed another multiple.
-    Every(Amount, Measure),
+    /// The measure has come up to or past another multiple of the number. It fires once, however many were passed.
+    Every(#[schemars(range(min = 1, max = MAX_AMOUNT))] Amount, Measure),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What a rule does. Only `Score`, `Level`, `Boost`, `Lives` and counters can be changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Deed {
+    /// Wins the game, whatever stages are left.
     Win,
-    /// As a top-out does, so it may cost only a life.
+    /// Counts as a top-out, so it may cost only a life.
     Lose,
-    /// Whatever lives are left.
+    /// Loses the game, whatever lives are left.
     End,
+    /// Ends the stage as its goal would.
     NextStage,
-    Set(Measure, Amount),
-    Add(Measure, Amount),
-    /// Adds so much to the first for each of the second.
-    AddEach(Measure, Amount, Measure),
-    /// Rows of garbage, at once.
-    Raise(u8),
-    /// Rows that never clear.
-    RaiseFloor(u8),
-    /// An attack, which can be cancelled.
-    Incoming(u8),
+    /// Sets the measure to the number. It must be `Score`, `Level`, `Boost`, `Lives` or a counter.
+    Set(Measure, #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))] Amount),
+    /// Adds the number, which may be negative, to the measure. It must be one that `Set` can change.
+    Add(Measure, #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))] Amount),
+    /// Adds the number times the second measure to the first, which must be one that `Set` can change.
+    AddEach(Measure, #[schemars(range(min = -MAX_AMOUNT, max = MAX_AMOUNT))] Amount, Measure),
+    /// Pushes in so many rows of garbage at once, up to `well.height`.
+    Raise(#[schemars(range(min = 1))] u8),
+    /// Pushes in so many solid rows, which never clear, up to `well.height`.
+    RaiseFloor(#[schemars(range(min = 1))] u8),
+    /// Queues an attack of so many rows, up to `well.height`, which the player can cancel. It needs `garbage.attack`.
+    Incoming(#[schemars(range(min = 1))] u8),
 }
 
 impl Trigger {
