@@ -114,3 +114,14 @@ fn list_rule_files(bencher: Bencher, files: u32) {
     }
     bencher.counter(ItemsCount::new(files)).bench_local(|| run_chagok(home.path(), &["rules"]));
 }
+
+/// The whole command, on ten games of up to 2,000 pieces.
+#[divan::bench(args = ["amateur", "casual", "expert"], sample_count = 3)]
+fn twin_of_ten_replays(bencher: Bencher, player: &str) {
+    let home = tempfile::tempdir().unwrap();
+    for seed in 1..=10 {
+        let line = format!("autoplay modern --player {player} --seed {seed} --pieces 2000 --save {seed}.chagok");
+        run_chagok(home.path(), &line.split(' ').collect::<Vec<_>>());
+    }
+    bencher.bench_local(|| run_chagok(home.path(), &["twin", ".", "--out", "twin.ron"]));
+}

@@ -103,7 +103,8 @@ pub fn fuzz_rules(text: &str) {
         return;
     }
     let library = Library::default();
-    let _ = crate::cli::check_tree(&library, tree.clone(), None).map_err(|error| error.to_string());
+    let _ = crate::cli::check_tree(&library, tree.clone(), None)
+        .map_err(|errors| errors.iter().map(ToString::to_string).collect::<String>());
     let rules =
         library.resolve(Folder::Rules, tree).ok().and_then(|tree| Rules::compile("fuzz", tree.read().ok()?).ok());
     if let Some(rules) = rules {
@@ -116,6 +117,15 @@ pub fn fuzz_replay(bytes: &[u8]) {
     for replay in [Replay::decode(bytes), Replay::decode_body(bytes)].into_iter().flatten() {
         let _ = replay.verify();
     }
+}
+
+/// Reads the text as a table of speeds, and as one of games.
+pub fn fuzz_table(text: &str) {
+    static RULES: std::sync::LazyLock<Rules> = std::sync::LazyLock::new(|| shipped(&roles().solo));
+    if let Ok(curve) = crate::rules::Curve::import_text("fuzz", text) {
+        RULES.with_curve(curve).expect("an imported curve is valid");
+    }
+    let _ = crate::twin::parse_games_table("fuzz", text, &RULES);
 }
 
 pub fn fuzz_settings(text: &str) {

@@ -37,6 +37,7 @@ mod server;
 mod sim;
 mod store;
 mod swarm;
+mod twin;
 mod versus;
 
 pub use cli::run_command_line;

@@ -2,9 +2,11 @@
 
 mod brain_runner;
 mod coach;
+mod crowd;
 mod evaluate;
 mod memory;
 mod opponent;
+mod perception;
 mod pilot;
 mod player;
 mod pursuit;
@@ -16,12 +18,14 @@ mod tbp_process;
 
 pub(crate) use brain_runner::{Brain, BrainRunner};
 pub(crate) use coach::{Coach, FinesseFault};
+pub(crate) use crowd::{Crowd, CrowdFile};
 pub(crate) use opponent::{BOT_LEVELS, Opponent};
+pub(crate) use perception::{Appearance, Perception};
 pub(crate) use pilot::Pilot;
 pub(crate) use player::{Player, PlayerGroup};
 pub(crate) use review::{Review, review};
 pub(crate) use route::Move;
-pub(crate) use search::{Choice, Searcher, Situation, Strategy, Style};
+pub(crate) use search::{Choice, Searcher, Situation, Strategy, Style, is_open};
 pub(crate) use tbp::legal_moves;
 
 #[cfg(test)]

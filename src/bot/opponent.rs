@@ -1,8 +1,8 @@
 //! Whoever takes a seat that no person does.
 
-use super::{BrainRunner, Pilot, Player, Searcher, tbp::OutsideBot};
+use super::{BrainRunner, Crowd, Pilot, Player, Searcher, tbp::OutsideBot};
 use crate::{
-    data::{FileError, Folder, Library},
+    data::{FileError, Library},
     rules::Rules,
 };
 
@@ -29,7 +29,11 @@ impl Opponent {
             (None, Ok(_)) => return Err(FileError::new(name, format!("bot levels go from 1 to {BOT_LEVELS}"))),
             (None, Err(_)) => name.into(),
         };
-        let player = library.load(Folder::Players, &file)?;
+        let crowd = Crowd::load(library, &file)?;
+        if crowd.is_mixed() {
+            return Err(FileError::new(name, "a crowd cannot take a seat: name one of its players"));
+        }
+        let player = crowd.member(0).clone();
         Ok(Self { name: if command.is_some() { "tbp".into() } else { file }, player, command })
     }
 

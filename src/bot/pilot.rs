@@ -1,18 +1,19 @@
-//! Plays a playfield by pressing its keys: reacts, thinks, steers, drops. It fails as people do,
-//! when the piece is down before the steering is done.
+//! Plays a playfield by pressing its keys: reacts, steers for its first idea while it thinks, corrects itself, drops.
+//! When the piece is down before all that is done, it stays where it has got to.
 
 use bevy::ecs::world::World;
 
 use super::{
     BrainRunner, Choice, Move, Player, Situation,
     memory::remembered_grid,
+    perception::log_normal,
     route::{Aim, Leg, Moment, RouteLimits, Router},
 };
 use crate::{
     grid::Place,
     replay::Game,
     rules::{Clearing, Fall, HardDrop, SoftDrop, Ticks},
-    sim::{Button, Falling, FieldView, Input, Logged, Phase, Random, Spin, Stream},
+    sim::{Button, ButtonSet, Falling, FieldView, Input, Logged, Phase, Random, Spin, Stream},
 };
 
 /// How much likelier a misdrop is when the piece cannot be seen.
@@ -36,6 +37,12 @@ enum PilotState {
     Dropping,
 }
 
+/// What is still to come of a choice that is being acted on already.
+struct SecondThoughts {
+    due: Ticks,
+    choices: Vec<Choice>,
+}
+
 pub(crate) struct Pilot {
     player: Player,
     brain_runner: BrainRunner,
@@ -43,6 +50,7 @@ pub(crate) struct Pilot {
     routers: Box<[Router; 2]>,
     single_rows: bool,
     state: PilotState,
+    second_thoughts: Option<SecondThoughts>,
     /// How many pieces had locked when the one in hand appeared, and the stage and the lives then.
     turn: (u32, usize, i64),
     /// When the last piece locked, if a delay followed.
@@ -68,6 +76,7 @@ impl Pilot {
             routers: Box::default(),
             single_rows: false,
             state: PilotState::Watching,
+            second_thoughts: None,
             turn: (0, 0, 0),
             locked_at: None,
             tap: Ticks::ONE,
@@ -127,10 +136,17 @@ impl Pilot {
                     return Ok(until.min(lock_time(field, falling, Fall::ZERO)));
                 }
                 PilotState::Thinking { .. } => match self.brain_runner.answer() {
-                    Some(choices) => self.decide(field, falling, &choices?),
+                    Some(choices) => self.act_on(field, falling, choices?),
                     None => return Ok(now + field.rules().rate().ticks(8)),
                 },
-                PilotState::Steering { .. } => return Ok(self.steer(field, falling)),
+                PilotState::Steering { .. } => {
+                    let hands_are_free =
+                        !self.has_keys_on_their_way(field) && field.buttons.held == ButtonSet::default();
+                    match self.second_thoughts.take_if(|thoughts| hands_are_free && thoughts.due <= now) {
+                        Some(thoughts) => self.decide(field, falling, &thoughts.choices),
+                        None => return Ok(self.steer(field, falling)),
+                    }
+                }
                 PilotState::Dropping if !field.inputs.0.is_empty() => return Ok(now),
                 PilotState::Dropping => {
                     let pull =
@@ -141,20 +157,25 @@ impl Pilot {
         }
     }
 
-    fn varied(&mut self, ms: f64, field: &FieldView) -> Ticks {
+    fn varied(&mut self, ms: f64, time_spread: f64, field: &FieldView) -> Ticks {
         let stray = f64::from(self.random.below(1001) + self.random.below(1001)) / 1000.0 - 1.0;
-        field.rules().rate().ticks((ms * (1.0 + self.player.variation * stray)) as u32)
+        let factor = if time_spread > 0.0 { log_normal(time_spread, &mut self.random) } else { 1.0 };
+        field.rules().rate().ticks((ms * (1.0 + self.player.variation * stray) * factor) as u32)
     }
 
     fn notice(&mut self, field: &FieldView) {
         let now = field.clock.tick;
-        let reaction = self.varied(self.player.reaction_ms.into(), field);
-        let thinking = self.varied(self.player.thinking_ms.into(), field);
-        self.tap = self.varied(1000.0 / self.player.taps_per_second, field).max(Ticks(2));
+        let spread = self.player.time_spread;
+        let reaction = self.varied(self.player.reaction_ms.into(), spread, field);
+        let thinking = self.varied(self.player.thinking_ms.into(), spread, field);
+        self.tap = self.varied(1000.0 / self.player.taps_per_second, spread / 2.0, field).max(Ticks(2));
         let saw_it_coming = self.player.previews > 0 && field.active_rules.ruleset().previews > 0;
         let head_start = self.locked_at.take().filter(|_| saw_it_coming).map_or(Ticks::ZERO, |locked| now - locked);
         self.take_rise(field);
-        self.state = PilotState::Thinking { until: now + reaction + (thinking - head_start) };
+        let due = now + reaction + (thinking - head_start);
+        let steers_early = self.player.first_glance > 0.0;
+        self.second_thoughts = steers_early.then(|| SecondThoughts { due, choices: Vec::new() });
+        self.state = PilotState::Thinking { until: if steers_early { now + reaction } else { due } };
         if let Clearing::Zone { charge_lines, .. } = field.rules().ruleset().clearing
             && field.clearance.charge == charge_lines
         {
@@ -170,7 +191,11 @@ impl Pilot {
     /// The rows that have risen under the stack since it last looked. They lift its target too.
     fn take_rise(&mut self, field: &FieldView) -> i8 {
         let base = field.board.floor + field.board.garbage_rows;
-        base as i8 - std::mem::replace(&mut self.base, base) as i8
+        let risen = base as i8 - std::mem::replace(&mut self.base, base) as i8;
+        for choice in self.second_thoughts.iter_mut().flat_map(|thoughts| &mut thoughts.choices) {
+            choice.place.y += risen;
+        }
+        risen
     }
 
     fn limits(&self, field: &FieldView) -> RouteLimits {
@@ -191,6 +216,20 @@ impl Pilot {
             rested: field.timers.lock,
             hands: self.hands,
         }
+    }
+
+    fn act_on(&mut self, field: &FieldView, falling: &Falling, choices: Vec<Choice>) {
+        let Some(thoughts) = &mut self.second_thoughts else { return self.decide(field, falling, &choices) };
+        // A hold cannot be taken back, so it waits for the final choice.
+        let first_ideas: Vec<Choice> =
+            choices.iter().copied().filter(|choice| choice.is_seen_first && !choice.hold).collect();
+        thoughts.choices = choices;
+        self.decide(field, falling, &first_ideas);
+    }
+
+    /// They must act before the piece's place means anything.
+    fn has_keys_on_their_way(&self, field: &FieldView) -> bool {
+        !self.keys.is_empty() || field.inputs.0.iter().any(|waiting| matches!(waiting.input, Input::Press(_)))
     }
 
     /// Takes the best choice that can be reached in time.
@@ -247,11 +286,10 @@ impl Pilot {
     fn steer(&mut self, field: &FieldView, falling: &Falling) -> Ticks {
         let (now, grid, piece) = (field.clock.tick, field.board.grid(), field.active_rules.piece(falling));
         let (mut limits, moment) = (self.limits(field), self.moment(field, falling));
-        let risen = self.take_rise(field);
+        let (risen, must_wait) = (self.take_rise(field), self.has_keys_on_their_way(field));
         let PilotState::Steering { target, spin, legs, expected, reroutes } = &mut self.state else { return now };
         target.y += risen;
-        // Keys that are on their way must act before the piece's place means anything.
-        if !self.keys.is_empty() || field.inputs.0.iter().any(|waiting| matches!(waiting.input, Input::Press(_))) {
+        if must_wait {
             return now;
         }
         let astray = expected.is_some_and(|at| (at.facing, at.x) != (falling.place.facing, falling.place.x));
@@ -299,6 +337,9 @@ impl Pilot {
     }
 
     fn drop(&mut self, field: &FieldView, falling: &Falling) -> Ticks {
+        if let Some(thoughts) = &self.second_thoughts {
+            return thoughts.due.min(lock_time(field, falling, Fall::ZERO));
+        }
         let next = field.clock.tick + Ticks::ONE;
         // A glance to see that the piece is in place: half a tap after the last key.
         let ready = self.hands[0].max(self.hands[1]) - Ticks(self.tap.0 / 2);

@@ -2,13 +2,14 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
 use super::{
-    Brain,
+    Brain, Perception,
     brain_runner::Answer,
-    evaluate::{HOLE, Placed},
+    evaluate::Placed,
     pursuit::{Deal, FORBIDDEN, Pursuit},
 };
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 
 const LOST: i32 = 10_000_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 pub(crate) enum Style {
     /// Clears whatever keeps the stack low and clean.
     #[default]
@@ -35,14 +36,14 @@ pub(crate) struct Strategy {
     pub previews: u8,
     pub uses_hold: bool,
     pub tucks: bool,
-    pub misjudgement: f64,
+    pub perception: Perception,
 }
 
 impl Strategy {
     /// Its best, for hints and reviews.
     pub fn advice(rules: &Ruleset, nodes: u32) -> Self {
         let style = if rules.garbage.attack.is_some() { Style::Attack } else { Style::Survive };
-        Self { style, nodes, previews: 3, uses_hold: true, tucks: true, misjudgement: 0.0 }
+        Self { style, nodes, previews: 3, uses_hold: true, tucks: true, perception: Perception::default() }
     }
 }
 
@@ -89,6 +90,11 @@ impl Situation {
         })
     }
 
+    /// The stack's height, as a share of the well's.
+    pub fn fullness(&self) -> f64 {
+        (f64::from(self.grid.stack_height()) / f64::from(self.active_rules.ruleset().well.height)).min(1.0)
+    }
+
     /// The piece that a hold would bring in, if that is allowed and known.
     pub fn after_hold(&self) -> Option<PieceId> {
         self.held.or(self.previews.first().copied()).filter(|_| self.can_hold)
@@ -104,6 +110,14 @@ pub(crate) struct Choice {
     pub spin: Option<Spin>,
     /// Higher is better.
     pub worth: i32,
+    /// A player who steers before it has chosen knows of this one from the start.
+    pub is_seen_first: bool,
+}
+
+impl Choice {
+    pub fn new(hold: bool, kind: PieceId, place: Place) -> Self {
+        Self { hold, kind, place, spin: None, worth: 0, is_seen_first: false }
+    }
 }
 
 /// A line of play.
@@ -185,9 +199,8 @@ impl Searcher {
             first: 0,
         });
         self.grow(situation, &sequence);
-        let spread = (self.strategy.misjudgement * f64::from(HOLE)) as u32;
-        let mut slip = || (self.random.below(spread + 1) + self.random.below(spread + 1)) as i32 - spread as i32;
-        let slips: Vec<i32> = self.candidates.iter().map(|_| if spread > 0 { slip() } else { 0 }).collect();
+        let mut choices: Vec<&mut Choice> = self.candidates.iter_mut().map(|candidate| &mut candidate.choice).collect();
+        let slips = self.strategy.perception.misread(situation, &mut choices, &mut self.random);
         self.candidates.iter_mut().zip(&slips).for_each(|(candidate, slip)| candidate.choice.worth += slip);
         let mut ranked: Vec<(usize, Choice)> = self.candidates.iter().map(|candidate| (0, candidate.choice)).collect();
         let width =
@@ -227,7 +240,7 @@ impl Searcher {
                 };
                 reach.search(&line.grid, piece, start).for_each(|place| {
                     if strategy.tucks || is_open(&line.grid, piece, place) {
-                        let choice = Choice { hold, kind, place, spin: None, worth: 0 };
+                        let choice = Choice::new(hold, kind, place);
                         let worth = line.after(choice, sequence, situation, strategy.style).worth(
                             sequence,
                             situation,
@@ -269,7 +282,7 @@ impl Searcher {
 }
 
 /// Whether nothing lies above the piece.
-fn is_open(grid: &Grid, piece: &Piece, at: Place) -> bool {
+pub(crate) fn is_open(grid: &Grid, piece: &Piece, at: Place) -> bool {
     piece.cells(at).all(|(x, y)| grid.columns()[x as usize] >> y == 0)
 }
 

@@ -172,7 +172,7 @@ pub(crate) fn legal_moves(suggestion: &Value, now: &Situation) -> Vec<(Choice, V
         let start = if hold { now.active_rules.entered(&now.grid, kind, piece.spawns[0]) } else { now.place };
         reach.search(&now.grid, piece, start).for_each(|other| reachable |= other == place);
         let spin = Spin::deserialize(&written["spin"]).ok().filter(|_| can_spin(now.active_rules.ruleset(), piece));
-        reachable.then(|| (Choice { hold, kind, place, spin, worth: 0 }, written.clone()))
+        reachable.then(|| (Choice { spin, ..Choice::new(hold, kind, place) }, written.clone()))
     };
     suggestion["moves"].as_array().into_iter().flatten().take(256).filter_map(&mut legal).collect()
 }

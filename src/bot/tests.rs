@@ -197,7 +197,7 @@ fn a_review_finds_a_covered_well_and_passes_a_filled_one() {
 fn every_shipped_player_plays_every_shipped_ruleset() {
     let (library, rulesets, mut world) = (Library::default(), shipped_rules(), bare_world());
     for name in library.list(Folder::Players).keys() {
-        let player: Player = library.load(Folder::Players, name).unwrap();
+        let player = super::Crowd::load(&library, name).unwrap();
         for rules in &rulesets {
             let game = Trial::new(Setup::new(rules, 1), &player, 4).play(&mut world, 1);
             let track = game.track(&world, name);

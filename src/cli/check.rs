@@ -7,9 +7,9 @@ use super::{
     terminal::{complain, escaped},
 };
 use crate::{
-    bot::Player,
+    bot::{Crowd, CrowdFile, Player},
     content::{Language, Theme, music::Tune, sound::SoundSet},
-    data::{Fault, FileError, Folder, Library, Node, Schema, Source, field_names},
+    data::{Fault, FileError, Folder, Library, Node, Picks, Problems, Schema, Source, field_names},
     rules::{Curve, MAX_LEVEL, Rotation, Ruleset, TickRate, lint_curve, lint_rules},
     store::{Contacts, ModeNotes, Resume, Settings, Table, Tokens},
 };
@@ -31,11 +31,11 @@ pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
             Some(name) => {
                 let source = context.library.source(Folder::Rules, context.library.without_picks(name));
                 let checked = check_source(&context.library, source, Some(Folder::Rules));
-                checked.and_then(|checked| context.library.variant(name).map(|_| checked))
+                checked.and_then(|checked| context.library.variant(name).map(|_| checked).map_err(alone))
             }
             None => check_source(&context.library, Source::read(&file), context.library.folder_of(&file)),
         };
-        let problems = checked.as_ref().map_or_else(std::slice::from_ref, |(_, warnings)| warnings);
+        let problems = checked.as_ref().map_or_else(|errors| errors, |(_, warnings)| warnings);
         problems.iter().for_each(complain);
         match &checked {
             Ok((kind, _)) if !context.json => {
@@ -54,10 +54,14 @@ pub(super) fn run(Args { files }: Args, context: &mut Context) -> Outcome {
     outcome
 }
 
-type Checked = Result<(&'static str, Vec<FileError>), FileError>;
+type Checked = Result<(&'static str, Vec<FileError>), Vec<FileError>>;
+
+fn alone(error: FileError) -> Vec<FileError> {
+    vec![error]
+}
 
 fn check_source(library: &Library, source: Result<Arc<Source>, FileError>, folder: Option<Folder>) -> Checked {
-    let tree = Node::parse(&source?)?;
+    let tree = source.and_then(|source| Node::parse(&source)).map_err(alone)?;
     // Rulesets and curves share their parents' names, so only its place can tell what such a file is meant to be.
     let path = tree.span.source.path.as_ref().and_then(|path| std::path::absolute(path).ok());
     let is_among_rules = path.is_some_and(|path| path.with_file_name("").ends_with(Folder::Rules.name()));
@@ -69,7 +73,7 @@ struct Kind {
     noun: &'static str,
     folder: Option<Folder>,
     fields: &'static [&'static str],
-    check: Box<dyn Fn(&Node) -> Result<Vec<Fault>, FileError>>,
+    check: Box<dyn Fn(&Library, &Node) -> Result<Vec<Fault>, FileError>>,
 }
 
 impl Kind {
@@ -93,20 +97,26 @@ impl Kind {
 }
 
 fn kind<T: Schema + 'static>(noun: &'static str, folder: Option<Folder>, lint: fn(&T) -> Vec<Fault>) -> Kind {
-    Kind { noun, folder, fields: field_names::<T>(), check: Box::new(move |tree| Ok(lint(&tree.read()?))) }
+    Kind { noun, folder, fields: field_names::<T>(), check: Box::new(move |_, tree| Ok(lint(&tree.read()?))) }
 }
 
 fn in_folder<T: Schema + 'static>(folder: Folder) -> Kind {
     kind::<T>(folder.noun(), Some(folder), |_| Vec::new())
 }
 
-/// Returns what kind of file it is, and its likely slips. `folder` is what the game would take it for.
+/// A player passes for a crowd of one.
+fn check_crowd(library: &Library, tree: &Node) -> Result<Vec<Fault>, FileError> {
+    Crowd::read(library, tree).map(|_| Vec::new())
+}
+
+/// Returns what kind of file it is and its likely slips, or all its errors. `folder` is what the game would take it for.
 pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) -> Checked {
     let kinds = [
         kind::<Ruleset>("ruleset", Some(Folder::Rules), lint_rules),
         kind::<Curve>("curve", Some(Folder::Curves), |curve| lint_curve(curve, TickRate::per_second(60.0), MAX_LEVEL)),
         in_folder::<Rotation>(Folder::Rotations),
-        in_folder::<Player>(Folder::Players),
+        Kind { check: Box::new(check_crowd), ..in_folder::<Player>(Folder::Players) },
+        Kind { check: Box::new(check_crowd), ..kind::<CrowdFile>("crowd", Some(Folder::Players), |_| Vec::new()) },
         in_folder::<Theme>(Folder::Themes),
         in_folder::<Language>(Folder::Lang),
         in_folder::<SoundSet>(Folder::Sounds),
@@ -121,20 +131,21 @@ pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) 
     let likeliest = || kinds.iter().rev().max_by_key(|kind| kind.likeness(library, &tree));
     let kind =
         kinds.iter().find(|kind| folder.is_some() && kind.folder == folder).or_else(likeliest).unwrap_or(&kinds[0]);
-    let mut trees = vec![match kind.folder {
-        Some(folder) => library.resolve(folder, tree.clone())?,
-        None => tree.clone(),
-    }];
-    for picks in trees[0].other_picks(MAX_VARIANTS).iter().filter(|_| kind.folder == Some(Folder::Rules)) {
-        trees.push(library.resolve_with(tree.clone(), picks)?.0);
-    }
-    let mut warnings: Vec<FileError> = Vec::new();
-    for tree in trees {
-        for warning in (kind.check)(&tree)?.into_iter().map(|slip| tree.locate(slip).into_warning()) {
+    let resolve = |tree: &Node, picks: &Picks| match kind.folder {
+        Some(Folder::Rules) => library.resolve_with(tree.clone(), picks).map(|(tree, _)| tree),
+        Some(folder) => library.resolve(folder, tree.clone()),
+        None => Ok(tree.clone()),
+    };
+    let (mut problems, mut warnings) = (Problems::default(), Vec::<FileError>::new());
+    let other_picks = tree.other_picks(MAX_VARIANTS).into_iter().filter(|_| kind.folder == Some(Folder::Rules));
+    for picks in [Picks::default()].into_iter().chain(other_picks) {
+        let Some(tree) = problems.gather(&tree, |tree| resolve(tree, &picks)) else { continue };
+        let slips = problems.gather(&tree, |tree| (kind.check)(library, tree));
+        for warning in slips.into_iter().flatten().map(|slip| tree.locate(slip).into_warning()) {
             if warnings.iter().all(|earlier| earlier.summary() != warning.summary()) {
                 warnings.push(warning);
             }
         }
     }
-    Ok((kind.noun, warnings))
+    if problems.errors.is_empty() { Ok((kind.noun, warnings)) } else { Err(problems.sorted()) }
 }

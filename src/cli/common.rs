@@ -13,8 +13,8 @@ use super::{
     terminal::{complain, escaped},
 };
 use crate::{
-    bot::Player,
-    data::{FileError, Folder, read_at_most},
+    bot::Crowd,
+    data::{FileError, read_at_most},
     replay::Replay,
     rules::{RuleSource, Rules},
     store::write_atomically,
@@ -28,8 +28,21 @@ impl Context {
         RuleSource { rules: name.into(), curve: curve.map(String::from) }.load(&self.library)
     }
 
-    pub fn player(&self, name: &str) -> Result<Player, FileError> {
-        self.library.load(Folder::Players, name)
+    pub fn player(&self, name: &str) -> Result<Crowd, FileError> {
+        Crowd::load(&self.library, name)
+    }
+
+    /// Writes a command's one file, and says where it is.
+    pub fn deliver(&mut self, out: &Path, text: &str, mut json: serde_json::Value, notes: &[String]) -> Outcome {
+        // A designer may have edited an earlier one, so none counts as spare.
+        let kept = write_output(out, text.as_bytes(), |_| false)?;
+        if self.json {
+            json["file"] = out.to_string_lossy().into();
+            json["kept"] = kept.map(|kept| kept.to_string_lossy().into_owned()).into();
+            return self.print_json(&json);
+        }
+        writeln!(self.out, "{}", out.display())?;
+        Ok(notes.iter().try_for_each(|note| writeln!(self.out, "{note}"))?)
     }
 
     pub fn print_json(&mut self, value: &impl Serialize) -> Outcome {

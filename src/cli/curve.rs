@@ -1,18 +1,34 @@
 //! `chagok curve`.
 
-use std::ops::RangeInclusive;
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 
 use super::{Context, Outcome};
-use crate::rules::{Axis, Level, MAX_LEVEL, Rules, Ticks, tidy};
+use crate::rules::{Axis, Curve, Level, MAX_LEVEL, PRINTED_DIGITS, Rules, Ticks, tidy};
 
 const PLOT_ROWS: usize = 12;
 const PLOT_COLUMNS: usize = 60;
 
 #[derive(clap::Args)]
+#[command(
+    override_usage = "chagok curve [OPTIONS] <RULES>\n       chagok curve import <TABLE> --out <FILE> [--by-seconds]"
+)]
 pub(super) struct Args {
+    // Not a subcommand, since a ruleset may be called `import`.
     rules: String,
+    /// After `import`: a table such as --csv prints, to turn into a curve
+    #[arg(requires = "out", conflicts_with_all = ["levels", "csv", "curve"])]
+    table: Option<PathBuf>,
+    /// The curve to write
+    #[arg(long, value_name = "FILE", requires = "table")]
+    out: Option<PathBuf>,
+    /// The table's `level` column counts seconds
+    #[arg(long, requires = "table")]
+    by_seconds: bool,
     /// One level, or a range such as 1-20
     #[arg(long, value_name = "A-B", value_parser = levels)]
     levels: Option<RangeInclusive<Level>>,
@@ -45,9 +61,10 @@ impl Row {
     fn at(rules: &Rules, level: Level) -> Self {
         let set = rules.ruleset();
         let position = if set.curve.by == Axis::Level { level.min(set.levels.last) } else { level };
-        let (speed, ms) = (rules.speeds().at(position), |ticks: Ticks| tidy(rules.rate().seconds(ticks) * 1000.0, 9));
+        let (speed, ms) =
+            (rules.speeds().at(position), |ticks: Ticks| tidy(rules.rate().seconds(ticks) * 1000.0, PRINTED_DIGITS));
         let lock = if set.locking == crate::rules::Locking::BlockedFall { Ticks::ZERO } else { speed.lock };
-        let ms_per_row = tidy(rules.ms_per_row(rules.speeds(), position), 9);
+        let ms_per_row = tidy(rules.ms_per_row(rules.speeds(), position), PRINTED_DIGITS);
         Self { level, ms_per_row, lock_ms: ms(lock), entry_ms: ms(speed.entry), clear_ms: ms(speed.clear) }
     }
 
@@ -56,7 +73,18 @@ impl Row {
     }
 }
 
-pub(super) fn run(Args { rules, levels, csv, curve }: Args, context: &mut Context) -> Outcome {
+fn import(table: &Path, out: &Path, by_seconds: bool, context: &mut Context) -> Outcome {
+    let curve = Curve::import(table)?;
+    let curve = Curve { by: if by_seconds { Axis::Seconds } else { curve.by }, ..curve };
+    context.deliver(out, &format!("{curve}\n"), serde_json::json!({}), &[])
+}
+
+pub(super) fn run(Args { rules, table, out, by_seconds, levels, csv, curve }: Args, context: &mut Context) -> Outcome {
+    match table.zip(out) {
+        Some((table, out)) if rules == "import" => return import(&table, &out, by_seconds, context),
+        Some(_) => return Err(format!("a table must follow `import`, and not {rules:?}").into()),
+        None => {}
+    }
     let rules = context.rules(&rules, curve.as_deref())?;
     let rows: Vec<Row> = levels.unwrap_or_else(|| rules.plotted_levels()).map(|level| Row::at(&rules, level)).collect();
     if context.json {

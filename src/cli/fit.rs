@@ -2,24 +2,35 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::{
-    Context, Outcome,
-    common::{Threads, progress_bar, write_output},
+    Context, Failure, Outcome,
+    common::{Threads, progress_bar},
 };
 use crate::{
+    bot::Crowd,
     data::{FileError, Folder, short_name},
-    lab::{CAVEAT, Fitted, fit, why_out_of_reach},
+    lab::{CAVEAT, Fitted, FittedLine, MAX_MINUTES, Shape, Target, fit, fit_line, why_not_this_line, why_out_of_reach},
+    rules::{Curve, MAX_LEVEL, Rules},
 };
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("target").required(true))]
 pub(super) struct Args {
     rules: String,
     /// A simulated player's name or path
     #[arg(long, value_name = "NAME")]
     player: String,
     /// The median game length wanted
-    #[arg(long, value_name = "M", value_parser = minutes)]
-    minutes: f64,
+    #[arg(long, value_name = "M", value_parser = minutes, group = "target")]
+    minutes: Option<f64>,
+    /// The percentage who should reach each of some levels, as in 5:90,10:50,15:10
+    #[arg(long, value_name = "LEVEL:PERCENT", value_parser = target, value_delimiter = ',', group = "target")]
+    survival: Vec<Target>,
+    /// Replace the curve's shape with a smooth one
+    #[arg(long, conflicts_with = "survival")]
+    smooth: bool,
     /// The ruleset to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -34,56 +45,99 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|minutes: &f64| minutes.is_finite() && *minutes > 0.0).ok_or("expected a number above 0")
 }
 
-/// A longer target would take hours to search for.
-const MAX_MINUTES: f64 = 120.0;
+fn target(text: &str) -> Result<Target, &'static str> {
+    let read = |(level, percent): (&str, &str)| {
+        Some((level.trim().parse().ok()?, percent.trim().trim_end_matches('%').parse::<f64>().ok()? / 100.0))
+    };
+    let is_possible = |target: &Target| target.0 <= MAX_LEVEL && (0.0..=1.0).contains(&target.1);
+    text.split_once(':').and_then(read).filter(is_possible).ok_or("expected a level and a percentage, as in 10:50")
+}
 
-pub(super) fn run(
-    Args { rules: name, player: player_name, minutes, out, seed, threads }: Args,
-    context: &mut Context,
-) -> Outcome {
-    let (rules, player) = (context.rules(&name, None)?, context.player(&player_name)?);
+struct Found {
+    curve: Curve,
+    /// What the player does on it, after the player's name.
+    result: String,
+    json: serde_json::Value,
+}
+
+pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
+    let (rules, player) = (context.rules(&args.rules, None)?, context.player(&args.player)?);
+    let tree = context.library.tree(Folder::Rules, &args.rules)?;
+    let is_out =
+        |file: &PathBuf| file.canonicalize().is_ok_and(|file| args.out.canonicalize().is_ok_and(|out| out == file));
+    if tree.files().iter().any(is_out) {
+        return Err(
+            FileError::new(args.out.display(), "the new ruleset builds on this file, so it cannot replace it").into()
+        );
+    }
+    let Found { curve, result, json } = match args.minutes {
+        Some(minutes) => to_length(&rules, &player, minutes, &args)?,
+        None => to_line(&rules, &player, &args)?,
+    };
+    let (parent, name) = (context.library.portable_name(Folder::Rules, &args.rules), short_name(&args.player));
+    let curve = curve.to_string().replace('\n', "\n    ");
+    let text = format!(
+        "// On this curve, the simulated player {name:?} {result}.\n(\n    extends: {parent:?},\n    curve: {curve},\n)\n"
+    );
+    context.deliver(&args.out, &text, json, &[format!("On fresh seeds {name} {result}."), CAVEAT.into()])
+}
+
+fn to_length(rules: &Rules, player: &Crowd, minutes: f64, args: &Args) -> Result<Found, Failure> {
     if minutes > MAX_MINUTES {
         return Err(format!("{minutes} minutes cannot be reached: the longest target is {MAX_MINUTES}").into());
     }
-    if let Some(why) = why_out_of_reach(&rules, minutes * 60.0) {
+    if let Some(why) = why_out_of_reach(rules, minutes * 60.0) {
         return Err(format!("{minutes} minutes cannot be reached: {} {why}", rules.name()).into());
     }
-    let tree = context.library.tree(Folder::Rules, &name)?;
-    if out
-        .canonicalize()
-        .is_ok_and(|out| tree.files().iter().any(|file| file.canonicalize().is_ok_and(|file| file == out)))
-    {
-        return Err(
-            FileError::new(out.display(), "the new ruleset builds on this file, so it cannot replace it").into()
-        );
+    let search = |shape: Shape| {
+        let bar = progress_bar(Fitted::GAMES.into());
+        let goes_on = || {
+            bar.inc(1);
+            true
+        };
+        (fit(rules, player, (minutes * 60.0, shape), args.seed, args.threads.count(), goes_on), shape)
+    };
+    let (mut fitted, mut shape) = search(if args.smooth { Shape::Smooth } else { Shape::Kept });
+    // A curve that only ever speeds up has no peaks to lose.
+    if !fitted.on_target && shape == Shape::Kept && rules.ruleset().curve.reliefs().is_empty() {
+        (fitted, shape) = search(Shape::Smooth);
     }
-    let bar = progress_bar(Fitted::GAMES.into());
-    let Fitted { curve, seconds, on_target } =
-        fit(&rules, &player, minutes * 60.0, seed, threads.count(), || bar.inc(1));
-    drop(bar);
-    let (player_name, reached) = (short_name(&player_name), seconds / 60.0);
-    if !on_target {
+    let reached = fitted.seconds / 60.0;
+    if !fitted.on_target {
         let nearest =
             if reached >= 2.0 * minutes { "over twice as long".into() } else { format!("{reached:.2} minutes") };
-        let message = format!(
-            "{minutes} minutes cannot be reached: on the nearest curve, {player_name} lasts {nearest} in {}",
+        let (name, advice) =
+            (short_name(&args.player), if shape == Shape::Kept { "; --smooth gives up its shape" } else { "" });
+        return Err(format!(
+            "{minutes} minutes cannot be reached: on the nearest curve, {name} lasts {nearest} in {}{advice}",
             rules.name()
-        );
-        return Err(message.into());
+        )
+        .into());
     }
-    let parent = context.library.portable_name(Folder::Rules, &name);
-    let curve = curve.to_string().replace('\n', "\n    ");
-    let note = format!("The simulated player {player_name:?} lasts a median of {reached:.1} minutes on this curve.");
-    let text = format!("// {note}\n(\n    extends: {parent:?},\n    curve: {curve},\n)\n");
-    // A designer may have edited an earlier one, so none counts as spare.
-    let kept = write_output(&out, text.as_bytes(), |_| false)?.map(|kept| kept.to_string_lossy().into_owned());
-    if context.json {
-        return context
-            .print_json(&serde_json::json!({"file": out.to_string_lossy(), "median_seconds": seconds, "kept": kept}));
+    let json = json!({"median_seconds": fitted.seconds, "keeps_shape": shape == Shape::Kept});
+    Ok(Found { curve: fitted.curve, result: format!("lasts a median of {reached:.2} minutes"), json })
+}
+
+fn to_line(rules: &Rules, player: &Crowd, args: &Args) -> Result<Found, Failure> {
+    if let Some(why) = why_not_this_line(rules, &args.survival) {
+        return Err(format!("this line cannot be reached: {} {why}", rules.name()).into());
     }
-    Ok(writeln!(
-        context.out,
-        "{}\nOn fresh seeds {player_name} lasts a median of {reached:.2} minutes.\n{CAVEAT}",
-        out.display()
-    )?)
+    let bar = progress_bar(FittedLine::GAMES.into());
+    let goes_on = || {
+        bar.inc(1);
+        true
+    };
+    let fitted = fit_line(rules, player, &args.survival, args.seed, args.threads.count(), goes_on);
+    let points = || args.survival.iter().zip(&fitted.reached).map(|(target, alive)| (target.0, *alive));
+    let shares: Vec<String> = points().map(|(level, alive)| format!("{level} in {:.0}%", alive * 100.0)).collect();
+    let result = format!("reaches {} of games", shares.join(", "));
+    if !fitted.is_on_target() {
+        return Err(format!(
+            "this line cannot be reached: on the nearest curve, {} {result}",
+            short_name(&args.player)
+        )
+        .into());
+    }
+    let survival: Vec<_> = points().map(|(level, alive)| json!({"level": level, "alive": alive})).collect();
+    Ok(Found { curve: fitted.curve, result, json: json!({"survival": survival, "keeps_shape": true}) })
 }

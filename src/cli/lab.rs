@@ -7,8 +7,8 @@ use super::{
     common::{Threads, progress_bar, write_output},
 };
 use crate::{
-    bot::Player,
-    lab::{self, CAVEAT, DEFAULT_MAX_PIECES, Row, Trial},
+    bot::Crowd,
+    lab::{self, CAVEAT, DEFAULT_MAX_PIECES, Point, Row, Survival, Trial},
     rules::{Level, Rules},
     sim::Setup,
 };
@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// The level to start at
     #[arg(long)]
     level: Option<Level>,
+    /// Say what share of the games reach this level
+    #[arg(long, value_name = "LEVEL")]
+    reach: Option<Level>,
     /// The same seed gives the same results
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -48,7 +51,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     let rulesets: Vec<Rules> =
         args.rules.iter().map(|name| context.rules(name, args.curve.as_deref())).collect::<Result<_, _>>()?;
-    let players: Vec<Player> = args.players.iter().map(|name| context.player(name)).collect::<Result<_, _>>()?;
+    let players: Vec<Crowd> = args.players.iter().map(|name| context.player(name)).collect::<Result<_, _>>()?;
     let setups: Vec<Setup> =
         rulesets.iter().map(|rules| Setup::new(rules, args.seed).at_level(args.level)).collect::<Result<_, _>>()?;
     let bar = progress_bar(u64::from(args.games) * (setups.len() * players.len()) as u64);
@@ -56,16 +59,14 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     for setup in &setups {
         for (name, player) in args.players.iter().zip(&players) {
             let trial = Trial::new(setup.clone(), player, args.max_pieces);
-            let games = lab::in_parallel(0..args.games, args.threads.count(), |world, game| {
-                bar.inc(1);
-                trial.outcome(world, game)
-            });
-            rows.push(Row::of(&trial, &crate::data::short_name(name), &games));
+            rows.push(Row::play(&trial, &crate::data::short_name(name), args.games, args.threads.count(), || {
+                bar.inc(1)
+            }));
         }
     }
     drop(bar);
     // The results come first, so that a file that cannot be written does not lose them.
-    let printed = if context.json { context.print_json(&rows) } else { print_table(&rows, args.max_pieces, context) };
+    let printed = if context.json { context.print_json(&rows) } else { print_table(&rows, &args, context) };
     for (path, text) in
         [args.csv.map(|path| (path, lab::csv(&rows))), args.html.map(|path| (path, lab::html(&rows, &rulesets)))]
             .into_iter()
@@ -76,34 +77,41 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     printed
 }
 
-fn print_table(rows: &[Row], max_pieces: u32, context: &mut Context) -> Outcome {
+fn print_table(rows: &[Row], &Args { max_pieces, reach, .. }: &Args, context: &mut Context) -> Outcome {
     context.print_table(Row::HEADINGS, &rows.iter().map(Row::cells).collect::<Vec<_>>(), 2)?;
     writeln!(context.out, "\nStill alive at each level, with the 95% interval:")?;
     for row in rows {
-        let falling = row.survival.0.iter().skip_while(|point| point.alive > 0.98).collect::<Vec<_>>();
-        let shown = falling.iter().step_by(falling.len().div_ceil(6).max(1));
-        let shown: Vec<String> = shown
-            .map(|point| {
-                format!(
-                    "{}: {:.0}% ({:.0}-{:.0})",
-                    point.level,
-                    point.alive * 100.0,
-                    point.low * 100.0,
-                    point.high * 100.0
-                )
-            })
-            .collect();
-        writeln!(
-            context.out,
-            "  {}, {}: {}",
-            row.rules,
-            row.player,
-            if shown.is_empty() { "nearly all, throughout".into() } else { shown.join("  ") }
-        )?;
+        writeln!(context.out, "  {}, {}: {}", row.rules, row.player, survival_in_brief(&row.survival))?;
+    }
+    if let Some(level) = reach {
+        writeln!(context.out, "\nReaching {level}:")?;
+        for row in rows {
+            writeln!(context.out, "  {}, {}: {}", row.rules, row.player, share_reaching(&row.survival, level))?;
+        }
     }
     writeln!(
         context.out,
         "\nFigures are medians. A game stopped at {max_pieces} pieces is not a death. The wall is the level that half do not get through."
     )?;
     Ok(writeln!(context.out, "{CAVEAT}")?)
+}
+
+fn share_reaching(survival: &Survival, level: Level) -> String {
+    match survival.0.iter().find(|point| point.level >= level).or(survival.0.last()) {
+        Some(last) if last.level < level && last.alive > 0.0 => {
+            format!("unknown, as the last games stop at {}", last.level)
+        }
+        Some(point) => format!("{:.0}% ({:.0}-{:.0})", point.alive * 100.0, point.low * 100.0, point.high * 100.0),
+        None => "unknown".into(),
+    }
+}
+
+pub(super) fn survival_in_brief(survival: &Survival) -> String {
+    let falling: Vec<&Point> = survival.0.iter().skip_while(|point| point.alive > 0.98).collect();
+    let in_words = |point: &&Point| {
+        let [alive, low, high] = [point.alive, point.low, point.high].map(|share| share * 100.0);
+        format!("{}: {alive:.0}% ({low:.0}-{high:.0})", point.level)
+    };
+    let shown: Vec<String> = falling.iter().step_by(falling.len().div_ceil(6).max(1)).map(in_words).collect();
+    if shown.is_empty() { "nearly all, throughout".into() } else { shown.join("  ") }
 }

@@ -8,7 +8,7 @@ use super::{
     terminal::complain,
 };
 use crate::{
-    bot::Player,
+    bot::Crowd,
     lab::{self, DEFAULT_MAX_PIECES, Trial},
     rules::Ranking,
     sim::Setup,
@@ -36,7 +36,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     if ranking == Ranking::Unranked {
         return Err(format!("{} is unranked, so it has no medals", rules.name()).into());
     }
-    let players: Vec<Player> = args.players.iter().map(|name| context.player(name)).collect::<Result<_, _>>()?;
+    let players: Vec<Crowd> = args.players.iter().map(|name| context.player(name)).collect::<Result<_, _>>()?;
     let bar = progress_bar(3 * u64::from(args.games));
     let games = std::array::from_fn(|medal| {
         let trial = Trial::new(Setup::new(&rules, 1), &players[medal], args.max_pieces);

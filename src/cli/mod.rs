@@ -11,14 +11,18 @@ mod lab;
 mod medals;
 mod new;
 mod online;
+mod pack;
 mod perft;
 mod play;
+mod playtest;
 mod replay;
 mod rules;
+mod schema;
 mod script;
 mod serve;
 mod swarm;
 mod terminal;
+mod twin;
 
 use std::{io, process::ExitCode};
 
@@ -61,7 +65,9 @@ enum Command {
     New(new::Args),
     /// Validate rule, curve and other RON files
     Check(check::Args),
-    /// Show the speeds in force at each level
+    /// List every field and choice of the rule files, with its meaning and limits
+    Schema,
+    /// Show the speeds in force at each level, or import a table of them
     Curve(curve::Args),
     /// Verify or watch a replay
     #[command(subcommand)]
@@ -75,8 +81,14 @@ enum Command {
     Autoplay(autoplay::Args),
     /// Let simulated players play many games, and see how far they get
     Lab(lab::Args),
-    /// Write a ruleset whose curve gives a wanted median game length
+    /// Write a ruleset whose curve gives a wanted game length or survival line
     Fit(fit::Args),
+    /// Write a simulated player who plays like some real games
+    Twin(twin::Args),
+    /// Write a ruleset and all that it names as one file to send
+    Pack(pack::Args),
+    /// List testers' games, and set their survival beside simulated players'
+    Playtest(playtest::Args),
     /// Suggest a mode's medals from simulated players' results
     Medals(medals::Args),
     /// Let two bots play each other
@@ -169,6 +181,10 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Autoplay(args) => autoplay::run(args, context),
         Command::Lab(args) => lab::run(args, context),
         Command::Fit(args) => fit::run(args, context),
+        Command::Twin(args) => twin::run(args, context),
+        Command::Pack(args) => pack::run(args, context),
+        Command::Playtest(args) => playtest::run(args, context),
+        Command::Schema => schema::run(context),
         Command::Medals(args) => medals::run(args, context),
         Command::Duel(args) => duel::run(args, context),
         Command::Perft(args) => perft::run(args, context),

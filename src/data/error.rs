@@ -9,6 +9,8 @@ use super::Source;
 /// Longer messages and excerpts come from files that nobody typed.
 const MAX_SHOWN_CHARS: usize = 400;
 
+const DID_YOU_MEAN: &str = "did you mean `";
+
 /// A stretch of a file's text.
 #[derive(Clone, Debug)]
 pub(crate) struct Span {
@@ -23,6 +25,12 @@ impl PartialEq for Span {
 }
 
 impl Span {
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+            && self.bytes.start <= other.bytes.start
+            && other.bytes.end <= self.bytes.end
+    }
+
     fn line_and_column(&self) -> (usize, usize) {
         let before = self.source.text.get(..self.bytes.start).unwrap_or("");
         let line = before.rsplit('\n').next().unwrap_or("");
@@ -93,6 +101,17 @@ impl FileError {
 
     pub(crate) fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    /// The name that its help takes the wrong one for a slip of.
+    pub(super) fn suggestion(&self) -> Option<&str> {
+        self.help()?.strip_prefix(DID_YOU_MEAN)?.split('`').next()
+    }
+
+    /// The names that its help offers, the suggestion first.
+    pub(super) fn allowed_names(&self) -> Vec<String> {
+        let listed = self.help().and_then(|help| help.split_once("llowed: ")).map(|(_, list)| list.split(", "));
+        self.suggestion().into_iter().chain(listed.into_iter().flatten().take(8)).map(String::from).collect()
     }
 
     /// `file:line:column: cause`, on one line.
@@ -184,7 +203,7 @@ pub(crate) fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
 pub(super) fn choices(name: &str, known: &[&str]) -> String {
     let allowed = if known.is_empty() { "nothing".into() } else { known.join(", ") };
     match nearest(name, known) {
-        Some(near) => format!("did you mean `{near}`? Allowed: {allowed}"),
+        Some(near) => format!("{DID_YOU_MEAN}{near}`? Allowed: {allowed}"),
         None => format!("allowed: {allowed}"),
     }
 }

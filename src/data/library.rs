@@ -10,7 +10,7 @@ use std::{
 use include_dir::{Dir, include_dir};
 use strsim::osa_distance;
 
-use super::{FileError, Node, Picks, Schema, Source, Value, error::choices, source::BUILT_IN};
+use super::{FileError, Node, Picks, Schema, Source, Value, error::choices, source::BUILT_IN, tree::Field};
 
 static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
@@ -169,6 +169,24 @@ impl Library {
     pub fn resolve_with(&self, rules: Node, picks: &Picks) -> Result<(Node, Picks), FileError> {
         let (tree, picks) = self.expand(Folder::Rules, rules, &mut Vec::new())?.with_picks(picks)?;
         Ok((tree.with_whole_stages()?, picks))
+    }
+
+    /// A ruleset's tree with its options still open, unless its name picks some.
+    pub fn whole_ruleset(&self, name: &str) -> Result<Node, FileError> {
+        let (mode, picks) = self.split_picks(name);
+        let tree = self.expand(Folder::Rules, self.parse(&self.source(Folder::Rules, mode)?)?, &mut Vec::new())?;
+        if picks.0.is_empty() {
+            return Ok(tree);
+        }
+        let (mut tree, _) = tree.with_picks(&picks)?;
+        tree.remove("options");
+        Ok(tree)
+    }
+
+    /// The tree of the file that a field's key names.
+    pub fn tree_named_by(&self, folder: Folder, field: &Field) -> Result<Node, FileError> {
+        let link = Node { span: field.key_span.clone(), value: Value::Text(field.key.clone()) };
+        self.resolve(folder, self.parse(&self.follow(folder, &link, true)?)?)
     }
 
     pub fn without_picks<'a>(&self, name: &'a str) -> &'a str {

@@ -6,7 +6,10 @@ mod library;
 mod masking;
 mod parse;
 mod patch;
+mod print;
+mod problems;
 mod source;
+mod table;
 mod tree;
 mod variants;
 
@@ -15,7 +18,9 @@ pub use error::FileError;
 pub(crate) use error::{Fault, nearest, within};
 pub(crate) use library::{Folder, Library, Origin, embedded, short_name};
 pub(crate) use patch::patch;
+pub(crate) use problems::Problems;
 pub(crate) use source::{MAX_FILE_BYTES, Source, decode_text, read_at_most, utf16_order};
+pub(crate) use table::{Names, Table, text_cell};
 pub(crate) use tree::{Node, Value};
 pub(crate) use variants::Picks;
 

@@ -54,7 +54,7 @@ impl Node {
     }
 
     /// Takes out the field or item that was written at `span`, and returns whether there was one.
-    fn remove_at(&mut self, span: &Span) -> bool {
+    pub(super) fn remove_at(&mut self, span: &Span) -> bool {
         match &mut self.value {
             Value::Fields(_, fields) => {
                 fields.extract_if(.., |field| field.key_span == *span || field.node.span == *span).count() > 0
@@ -133,6 +133,11 @@ impl Node {
         let Value::Fields(_, fields) = &mut self.value else { return None };
         let index = fields.iter().position(|f| f.key == key)?;
         Some(fields.remove(index).node)
+    }
+
+    /// Puts these fields first, in this order.
+    pub fn bring_forward(&mut self, keys: &[&str]) {
+        self.fields_mut().sort_by_key(|field| keys.iter().position(|key| *key == field.key).unwrap_or(keys.len()));
     }
 
     /// Lays `self` over `parent`. Fields merge one by one; anything else replaces. A choice always has

@@ -2,11 +2,13 @@
 
 use super::{Trial, in_parallel, median};
 use crate::{
-    bot::Player,
+    bot::Crowd,
     rules::{Advance, Axis, Curve, Form, Goal, Locking, Rules, Track, TrackKind, Unit, tidy},
     sim::Setup,
 };
 
+/// A longer target would take hours to search for.
+pub(crate) const MAX_MINUTES: f64 = 120.0;
 const TOLERANCE: f64 = 0.1;
 /// Games in each round of the search: a rough answer is enough while the range is wide.
 const ROUNDS: [u32; 13] = [24, 24, 24, 32, 48, 64, 96, 128, 160, 240, 320, 320, 320];
@@ -33,9 +35,25 @@ impl Fitted {
     };
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// The designer's own, slower or faster throughout.
+    Kept,
+    Smooth,
+}
+
+/// From gentlest at -1 to harshest at 3. Up to 2 the gravity is scaled, from 60 times as slow to 1,000 times as fast.
+/// Beyond 1 the lock delay is scaled too.
+fn scaled_curve(rules: &Rules, harshness: f64) -> Curve {
+    let (curve, up_to) = (&rules.ruleset().curve, |end: f64| harshness.min(end));
+    let gravity = curve.gravity.slowed(libm::pow(if harshness < 0.0 { 60.0 } else { 32.0 }, -up_to(2.0)));
+    let lock = curve.lock.as_ref().map(|lock| lock.slowed(libm::pow(0.15, harshness - up_to(1.0))));
+    Curve { gravity, lock, ..curve.clone() }
+}
+
 /// A family of smooth curves, from gentlest at -1 to harshest at 3. It starts slower, then rises
 /// faster, then shortens the lock delay, then starts faster.
-fn curve_of(rules: &Rules, harshness: f64) -> Curve {
+fn smooth_curve(rules: &Rules, harshness: f64) -> Curve {
     let (set, rate) = (rules.ruleset(), rules.rate());
     let from = if set.curve.by == Axis::Level { set.levels.first } else { 0 };
     let stage = |begins: f64| (harshness - begins).clamp(0.0, 1.0);
@@ -83,23 +101,26 @@ pub(crate) fn why_out_of_reach(rules: &Rules, target_seconds: f64) -> Option<Str
     }
 }
 
+/// `goes_on` is asked before each game. Once it says no, the result means nothing.
 pub(crate) fn fit(
     rules: &Rules,
-    player: &Player,
-    target_seconds: f64,
+    player: &Crowd,
+    (target_seconds, shape): (f64, Shape),
     seed: u64,
     threads: usize,
-    progress: impl Fn() + Sync,
+    goes_on: impl Fn() -> bool + Sync,
 ) -> Fitted {
+    let curve_of = if shape == Shape::Kept { scaled_curve } else { smooth_curve };
     let median_seconds = |curve: &Curve, seed: u64, games: u32, stop_at: f64| {
         let Ok(rules) = rules.with_curve(curve.clone()) else { return 0.0 };
         let trial = Trial::new(Setup::new(&rules, seed), player, u32::MAX);
         // The median does not care how long the longer half would have gone on.
         let trial = Trial { max_seconds: trial.max_seconds.min((target_seconds * stop_at).ceil() as u32), ..trial };
-        median(in_parallel(0..games, threads, |world, game| {
-            progress();
-            trial.outcome(world, game).seconds
-        }))
+        median(in_parallel(
+            0..games,
+            threads,
+            |world, game| if goes_on() { trial.outcome(world, game).seconds } else { 0.0 },
+        ))
     };
     let (mut gentle, mut harsh) = (-1.0, 3.0);
     for (round, games) in ROUNDS.into_iter().enumerate() {

@@ -1,7 +1,7 @@
 //! The lab's results as one page that needs no script and no other file.
 
-use super::{CAVEAT, Row};
-use crate::rules::{Level, Rules, TrackKind};
+use super::{CAVEAT, Row, Strain};
+use crate::rules::{Axis, Level, Rules, TrackKind};
 
 const COLOURS: [&str; 8] = ["#62d07a", "#4cc9e8", "#b07cf2", "#ffc857", "#f2626b", "#5585f2", "#ff9d4d", "#eef0f6"];
 const STYLE: &str = "body{background:#10131c;color:#eef0f6;font:16px/1.5 system-ui,sans-serif;max-width:960px;margin:2rem auto;padding:0 1rem}\
@@ -39,6 +39,25 @@ pub(crate) fn html(rows: &[Row], rulesets: &[Rules]) -> String {
             band: Vec::new(),
         }
     });
+    let pressed = |value: fn(Strain) -> f64| {
+        let series = |row: &Row| {
+            let strains = (0..)
+                .zip(&row.pressure.by_level)
+                .filter(|(level, strain)| (first..=last).contains(level) && strain.pieces > 0);
+            let line = strains.map(|(level, strain)| (level, value(*strain).min(1.0))).collect();
+            Series { name: format!("{}, {}", row.rules, row.player), line, band: Vec::new() }
+        };
+        rows.iter().map(series).collect()
+    };
+    // Survival goes by seconds where a curve does, and pressure by level would not fit that axis.
+    let pressure = match rulesets.iter().all(|rules| rules.ruleset().curve.by == Axis::Level) {
+        true => format!(
+            "<section><h2>Mean height of the stack</h2>{}</section>\n<section><h2>Top-outs in 100 pieces</h2>{}</section>\n",
+            plot(pressed(Strain::height), first, last, ["0%", "25%", "50%", "75%", "100%"]),
+            plot(pressed(|strain| strain.wipes() / 8.0), first, last, ["0", "2", "4", "6", "8"]),
+        ),
+        false => String::new(),
+    };
     let table_row = |tag: &str, cells: &[String]| {
         format!("<tr>{}</tr>", cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect::<String>())
     };
@@ -47,7 +66,7 @@ pub(crate) fn html(rows: &[Row], rulesets: &[Rules]) -> String {
         "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\
          <title>Chagok lab</title><style>{STYLE}</style><h1>Chagok lab</h1><p>{CAVEAT}</p>\n\
          <section><h2>Simulated players still alive, with 95% intervals</h2>{}</section>\n\
-         <section><h2>Time for a row</h2>{}</section>\n\
+         {pressure}<section><h2>Time for a row</h2>{}</section>\n\
          <section><h2>Medians</h2><table>{}{table}</table>\
          <p>A stopped game reached the piece limit, and is not a death. The wall is the level that half of the players do not get through.</p></section></html>\n",
         plot(survival.collect(), first, last, ["0%", "25%", "50%", "75%", "100%"]),

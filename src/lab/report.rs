@@ -1,12 +1,14 @@
 //! One row of results for each ruleset and player.
 
+use std::sync::Mutex;
+
 use serde::Serialize;
 
-use super::{Outcome, Survival, Trial, median};
-use crate::rules::Level;
+use super::{Outcome, Pressure, Survival, Trial, in_parallel, median};
+use crate::{data::text_cell, rules::Level};
 
-pub(crate) const CAVEAT: &str =
-    "Simulated players are a model that no human data has calibrated. Use them to compare curves.";
+pub(crate) const CAVEAT: &str = "newcomer, novice, amateur and crowd are fitted to 240 people on rules like classic's \
+(Lindstedt and Gray, 2019), and a twin to its own games. On other rules they are a forecast. No human data calibrates the other players.";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Row {
@@ -24,9 +26,23 @@ pub(crate) struct Row {
     pub pieces_per_second: f64,
     pub wall: Option<Level>,
     pub survival: Survival,
+    pub pressure: Pressure,
 }
 
 impl Row {
+    pub fn play(trial: &Trial, player: &str, games: u32, threads: usize, on_game: impl Fn() + Sync) -> Self {
+        let pressure = Mutex::new(Pressure::default());
+        let games = in_parallel(0..games, threads, |world, index| {
+            on_game();
+            let (game, own) = trial.play_gauged(world, trial.seed_of(index));
+            pressure.lock().iter_mut().for_each(|all| all.merge(&own));
+            let outcome = Outcome::of(&game.view(world));
+            game.despawn(world);
+            outcome
+        });
+        Self { pressure: pressure.into_inner().unwrap_or_default(), ..Self::of(trial, player, &games) }
+    }
+
     pub fn of(trial: &Trial, player: &str, games: &[Outcome]) -> Self {
         let median_of = |value: fn(&Outcome) -> f64| median(games.iter().map(value));
         let survival = Survival::of(trial.first_position(), games);
@@ -44,6 +60,7 @@ impl Row {
             pieces_per_second: median_of(|game| f64::from(game.pieces) / game.seconds.max(0.001)),
             wall: survival.wall(),
             survival,
+            pressure: Pressure::default(),
         }
     }
 
@@ -74,8 +91,11 @@ pub(crate) fn csv(rows: &[Row]) -> String {
         "rules,player,games,stopped,median_level,median_lines,median_seconds,median_score,wall,level,alive,low,high\n",
     );
     for row in rows {
-        let (rules, player, wall) =
-            (plain(&row.rules), plain(&row.player), row.wall.map(|level| level.to_string()).unwrap_or_default());
+        let (rules, player, wall) = (
+            text_cell(&row.rules),
+            text_cell(&row.player),
+            row.wall.map(|level| level.to_string()).unwrap_or_default(),
+        );
         let Row { games, stopped, median_level, median_lines, median_seconds, median_score, .. } = row;
         let summary = format!(
             "{rules},{player},{games},{stopped},{median_level},{median_lines},{median_seconds:.3},{median_score},{wall}"
@@ -87,13 +107,4 @@ pub(crate) fn csv(rows: &[Row]) -> String {
         );
     }
     text
-}
-
-/// A name that a spreadsheet takes for neither a formula nor several cells.
-fn plain(name: &str) -> String {
-    let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r', ' ']) { "'" } else { "" };
-    match name.contains([',', '"', '\n', '\r', ';', '\t']) {
-        true => format!("\"{guard}{}\"", name.replace('"', "\"\"")),
-        false => format!("{guard}{name}"),
-    }
 }

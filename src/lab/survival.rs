@@ -50,6 +50,11 @@ impl Survival {
         Self((first..).zip(ended).map(point).collect())
     }
 
+    /// Beyond the last game it stays as it was.
+    pub fn alive_at(&self, level: Level) -> f64 {
+        self.0[..self.0.partition_point(|point| point.level <= level)].last().map_or(1.0, |point| point.alive)
+    }
+
     /// The level that half of the players do not get through.
     pub fn wall(&self) -> Option<Level> {
         self.0.iter().find(|point| point.alive <= 0.5).map(|point| point.level - 1)

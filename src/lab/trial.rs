@@ -2,10 +2,11 @@
 
 use bevy::ecs::world::World;
 
+use super::pressure::{Gauge, Pressure};
 use crate::{
-    bot::Player,
-    replay::Game,
-    rules::{Amount, Level, Ticks},
+    bot::Crowd,
+    replay::{Game, Track},
+    rules::{Amount, Axis, Level, Ticks},
     sim::{Ending, FieldView, Random, Setup},
 };
 
@@ -17,9 +18,11 @@ const MAX_SECONDS: u32 = 24 * 60 * 60 - 1;
 pub(crate) struct Trial {
     /// Its seed is the series': every game gets one of its own from it.
     pub setup: Setup,
-    pub player: Player,
+    pub player: Crowd,
     pub max_pieces: u32,
     pub max_seconds: u32,
+    /// A game is stopped soon after it has come this far along its curve.
+    pub last_position: Level,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,14 +57,33 @@ impl Outcome {
         }
     }
 
+    /// From what a replay claims, with no ranked figure.
+    pub fn of_track(track: &Track) -> Self {
+        let (rules, summary) = (&track.setup.rules, track.summary);
+        Self {
+            level: summary.level,
+            position: rules.speeds().position(summary.level, summary.ticks),
+            lines: summary.lines,
+            pieces: summary.pieces,
+            score: summary.score,
+            seconds: rules.rate().seconds(summary.ticks),
+            ending: summary.ending,
+            figure: None,
+        }
+    }
+
+    pub fn along(self, axis: Axis) -> Self {
+        Self { position: if axis == Axis::Level { self.level } else { self.seconds as Level }, ..self }
+    }
+
     pub fn died(&self) -> bool {
         self.ending.is_some_and(|ending| ending != Ending::Goal)
     }
 }
 
 impl Trial {
-    pub fn new(setup: Setup, player: &Player, max_pieces: u32) -> Self {
-        Self { setup, player: player.clone(), max_pieces, max_seconds: MAX_SECONDS }
+    pub fn new(setup: Setup, player: impl Into<Crowd>, max_pieces: u32) -> Self {
+        Self { setup, player: player.into(), max_pieces, max_seconds: MAX_SECONDS, last_position: Level::MAX }
     }
 
     pub fn seed_of(&self, game: u32) -> u64 {
@@ -70,16 +92,29 @@ impl Trial {
 
     /// Plays one game through the real rules, and leaves it in the world.
     pub fn play(&self, world: &mut World, seed: u64) -> Game {
+        self.play_watched(world, seed, |_| {})
+    }
+
+    pub fn play_gauged(&self, world: &mut World, seed: u64) -> (Game, Pressure) {
+        let mut gauge = Gauge::new(self.setup.level);
+        let game = self.play_watched(world, seed, |field| gauge.read(field));
+        (game, gauge.finish(&game.view(world)))
+    }
+
+    /// `watch` sees each outbox before it is cleared.
+    fn play_watched(&self, world: &mut World, seed: u64, mut watch: impl FnMut(&FieldView)) -> Game {
         let game = Game::start(world, &Setup { seed, ..self.setup.clone() }).without_keyframes(world);
-        let mut pilot = self.player.pilot(seed);
+        let mut pilot = self.player.member(seed).pilot(seed);
         let (rate, mut until) = (self.setup.rules.rate(), Ticks::ZERO);
         while game.now(world) == until
             && until < rate.tick_at(self.max_seconds)
             && !game.tape(world).usage().is_nearly_full()
+            && Outcome::of(&game.view(world)).position < self.last_position
         {
             until = (until + rate.tick_at(10)).min(rate.tick_at(self.max_seconds));
             // Only an outside bot can fail.
             let _ = pilot.play(world, game, until, self.max_pieces);
+            watch(&game.view(world));
             game.clear_outbox(world);
         }
         game

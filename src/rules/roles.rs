@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Rules;
 use crate::data::{Library, embedded};
 
-/// Each is the name of a shipped ruleset.
+/// Each is the name of a shipped ruleset, or of a shipped player.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Roles {
@@ -18,6 +18,8 @@ pub(crate) struct Roles {
     pub handling_test: String,
     pub shows_variety: String,
     pub shows_garbage: String,
+    pub studio_players: Vec<String>,
+    pub twins_start_from: String,
 }
 
 pub(crate) fn roles() -> &'static Roles {
@@ -39,7 +41,7 @@ mod tests {
 
     #[test]
     fn each_role_has_a_ruleset_that_suits_it() {
-        let Roles { solo, versus, quick_match, daily, handling_test, shows_variety, shows_garbage } = roles();
+        let Roles { solo, versus, quick_match, daily, handling_test, shows_variety, shows_garbage, .. } = roles();
         let is_match = |name: &String| Rules::in_role(name).ruleset().is_match();
         assert!([versus, quick_match].into_iter().all(is_match));
         assert!(!daily.iter().chain([solo, handling_test, shows_variety, shows_garbage]).any(is_match));

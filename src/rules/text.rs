@@ -22,6 +22,15 @@ impl Localised {
         texts.map(|text| one_line(text)).find(|line| !line.is_empty())
     }
 
+    pub fn of<'a>(texts: impl IntoIterator<Item = (&'a str, String)>) -> Self {
+        Self(texts.into_iter().map(|(language, text)| (language.into(), text)).collect())
+    }
+
+    /// Each language's code, with its text.
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(language, text)| (language.as_str(), text.as_str()))
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &str> {
         self.0.values().map(String::as_str)
     }

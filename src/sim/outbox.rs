@@ -94,6 +94,8 @@ pub(crate) struct Outcome {
     pub total_lines: u32,
     pub total_points: u64,
     pub level: Level,
+    /// Any that this piece causes is not among them.
+    pub top_outs: u32,
 }
 
 /// The rows of each attack of one lock, in order: a surge's parts, the clear's own, and an all clear's.

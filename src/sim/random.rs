@@ -12,6 +12,7 @@ pub(crate) enum Stream {
     Player,
     Games,
     Targets,
+    Crowd,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -33,6 +33,8 @@ pub(crate) struct Score {
     pub dug: u32,
     /// Counted only where the rules ask for it.
     pub faults: u32,
+    /// Those that did not end the game.
+    pub top_outs: u32,
     pub boost: Level,
     pub standing: Standing,
     /// The last lock's lines, spin and clears in a chain.
@@ -75,6 +77,7 @@ pub(super) fn award_points(
         lock.outcome.total_lines = score.lines;
         lock.outcome.total_points = score.points;
         lock.outcome.level = score.level;
+        lock.outcome.top_outs = score.top_outs;
         if is_worth_a_cue(level_before, score.level, active_rules.ruleset().levels.advance) {
             outbox.cues.push(Cue::LevelChanged);
         }

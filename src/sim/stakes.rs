@@ -54,6 +54,7 @@ impl StakesItem<'_, '_> {
             self.incoming.wiped_rows = self.incoming.wiped_rows.saturating_add(self.board.garbage_rows);
         }
         *self.board = Board::new(rules.ruleset().empty_grid());
+        self.score.top_outs += 1;
         self.active.spawn_locks = 0;
         self.take_piece_away(self.clock.tick);
         self.lay_start(&rules);

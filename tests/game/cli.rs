@@ -382,3 +382,51 @@ fn cargo_install_from_git_sees_one_package() {
     }
     assert_eq!(packages, [root]);
 }
+
+#[test]
+fn a_pack_plays_the_same_in_another_folder_and_its_replays_make_a_playtest() {
+    let (designer, tester) = (Home::new(), Home::new());
+    designer.write("curves/saw.ron", "(gravity: (unit: MsPerRow, form: Table([900, 60, 700])))");
+    designer.write("rules/saw.ron", r#"(extends: "modern", curve: "saw")"#);
+    assert_eq!(designer.json("pack saw --out sent.ron")["file"], "sent.ron");
+    tester.write("sent.ron", designer.read("sent.ron"));
+    assert_eq!(tester.run("curve sent.ron --csv", 0).0, designer.run("curve saw --csv", 0).0);
+    for (rules, seed) in [("sent.ron", 1), ("sent.ron", 2), ("modern", 3)] {
+        tester.run(&format!("autoplay {rules} --player newcomer --seed {seed} --pieces 900 --save {seed}.chagok"), 0);
+    }
+    let (table, _) = tester.run("playtest . --csv", 0);
+    let versions: Vec<&str> = table.lines().skip(1).map(|row| row.split(',').nth(2).unwrap()).collect();
+    assert!(versions == ["1", "1", "2"] && table.contains("-out"), "{table}");
+}
+
+#[test]
+fn a_printed_table_imports_as_the_same_curve() {
+    let home = Home::new();
+    for rules in ["classic", "modern"] {
+        let (table, _) = home.run(&format!("curve {rules} --csv"), 0);
+        home.write("table.csv", &table);
+        home.run(&format!("curve import table.csv --out {rules}-again.ron"), 0);
+        let play = |curve: &str| home.run(&format!("lab {rules} --player amateur --games 4 --json {curve}"), 0).0;
+        assert_eq!(play(&format!("--curve {rules}-again.ron")), play(""));
+    }
+}
+
+#[test]
+fn check_shows_every_error_of_a_file_at_once() {
+    let home = Home::new();
+    home.write(
+        "bad.ron",
+        "(\n  extends: \"modern\",\n  previws: 3,\n  well: (width: 900),\n  hold: 7,\n  goal: Lines(0),\n)",
+    );
+    let (out, errors) = home.run("check bad.ron", 1);
+    assert!((3..=6).all(|line| format!("{out}{errors}").contains(&format!("bad.ron:{line}:"))), "{out}{errors}");
+}
+
+#[test]
+fn the_lab_says_what_share_of_a_crowd_reaches_a_level() {
+    let home = Home::new();
+    let rows = home.json("lab classic --player crowd --games 40");
+    let share = rows[0]["survival"][3]["alive"].as_f64().unwrap();
+    let (text, _) = home.run("lab classic --player crowd --games 40 --reach 3", 0);
+    assert!(text.contains(&format!("crowd: {:.0}%", share * 100.0)), "{text}");
+}

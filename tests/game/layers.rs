@@ -7,7 +7,10 @@ use std::{
 
 /// A module's parts in order. Each may import only from those before it.
 const ORDERS: [(&str, &str); 3] = [
-    ("", "grid data rules content sim replay bot versus lab net store server swarm launch client cli front internals"),
+    (
+        "",
+        "grid data rules content sim replay bot versus lab twin net store server swarm launch client cli front internals",
+    ),
     ("client", "base files controls ui play online view audio studio debug screens app"),
     ("client/screens", "captions key_card plots game replays menu online settings"),
 ];

@@ -28,7 +28,7 @@ const HINT_NODES: u32 = 6000;
 /// The keys stay over the first game until this many pieces are down.
 const FIRST_PIECES: u32 = 3;
 
-#[derive(Resource, Default)]
+#[derive(Resource, Debug, Default)]
 pub(in crate::client) struct Coaching {
     /// The last fault, and when it was made.
     pub fault: Option<(FinesseFault, Duration)>,
@@ -92,8 +92,7 @@ fn judge_locks(
         beats.write(Beat::Fault);
         if drills && !contest.is_round_over() && lock.outcome.pieces == field.score.pieces {
             coaching.repeats += 1;
-            coaching.to_repeat =
-                Some(Choice { hold: false, kind: lock.dealt.kind, place: lock.place, spin: None, worth: 0 });
+            coaching.to_repeat = Some(Choice::new(false, lock.dealt.kind, lock.place));
             jumps.write(Travel::Undo);
         }
     }

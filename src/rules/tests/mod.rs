@@ -1,4 +1,5 @@
 mod modes;
+mod tables;
 
 use std::{fs, path::Path};
 
@@ -249,8 +250,9 @@ fn every_example_in_the_docs_is_a_valid_file() {
         }
         for block in fs::read_to_string(&path).unwrap().split("```ron").skip(1) {
             let source = Source::from_text(&path.display().to_string(), block.split("```").next().unwrap());
-            if let Err(error) = Node::parse(&source).and_then(|tree| check_tree(&Library::default(), tree, None)) {
-                panic!("{error}");
+            let tree = Node::parse(&source).unwrap_or_else(|error| panic!("{error}"));
+            if let Err(errors) = check_tree(&Library::default(), tree, None) {
+                panic!("{}", errors[0]);
             }
             examples += 1;
         }

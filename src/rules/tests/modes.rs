@@ -5,8 +5,7 @@ use super::*;
 /// The summaries of a file's error, or else of its warnings.
 fn problems(fields: &str) -> String {
     let tree = Node::parse(&Source::from_text("mine.ron", &format!("(extends: \"modern\",\n{fields})"))).unwrap();
-    let problems =
-        check_tree(&Library::default(), tree, Some(Folder::Rules)).map_or_else(|error| vec![error], |ok| ok.1);
+    let problems = check_tree(&Library::default(), tree, Some(Folder::Rules)).map_or_else(|errors| errors, |ok| ok.1);
     problems.iter().map(|problem| problem.summary()).collect()
 }
 

@@ -1,6 +1,8 @@
+mod people;
+
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::{Fitted, Outcome, Row, Survival, Trial, csv, fit, html, in_parallel, medals, median};
+use super::{Fitted, Outcome, Row, Shape, Survival, Trial, csv, fit, html, in_parallel, medals, median};
 use crate::{
     bot::Player,
     data::{Folder, Library, Schema},
@@ -119,8 +121,8 @@ fn better_players_clear_more_lines() {
 #[test]
 fn fit_lands_on_a_short_target() {
     let (modern, beginner, games) = (rules("modern"), player("beginner"), AtomicU32::new(0));
-    let fitted = fit(&modern, &beginner, 6.0, 1, 2, || {
-        games.fetch_add(1, Ordering::Relaxed);
+    let fitted = fit(&modern, &(&beginner).into(), (6.0, Shape::Smooth), 1, 2, || {
+        games.fetch_add(1, Ordering::Relaxed) < u32::MAX
     });
     assert!(fitted.on_target, "{} s", fitted.seconds);
     assert_eq!(fitted.curve.validate(), Ok(()));
@@ -134,7 +136,7 @@ fn fit_lands_on_a_short_target() {
 #[test]
 fn fit_says_when_no_curve_reaches_the_target() {
     // Nobody dies in zen.
-    let fitted = fit(&rules("zen"), &player("beginner"), 0.5, 1, 2, || {});
+    let fitted = fit(&rules("zen"), &(&player("beginner")).into(), (0.5, Shape::Kept), 1, 2, || true);
     assert_eq!((fitted.on_target, fitted.seconds), (false, 1.0));
 }
 
