@@ -2,6 +2,7 @@
 
 mod bindings;
 mod file;
+mod installing;
 mod mode_notes;
 mod online;
 mod records;

@@ -23,6 +23,7 @@ pub(in crate::client) enum MenuPage {
     Lobby,
     Replays,
     Records,
+    Twin,
     Viewer,
     Studio,
     Settings,

@@ -40,6 +40,10 @@ pub(in crate::client) struct FilesChanged;
 #[derive(Message)]
 pub(in crate::client) struct CatalogRead(pub Catalog);
 
+/// A dropped file has become the user's mode with this name.
+#[derive(Message)]
+pub(in crate::client) struct ModeInstalled(pub String);
+
 impl Entry {
     /// The tab of the browser that it is under.
     pub fn heading(&self) -> Group {
@@ -109,7 +113,7 @@ impl Catalog {
 pub(super) fn plugin(app: &mut App) {
     let library = app.world().resource::<UserFolder>().library();
     app.insert_resource(Catalog::load(library)).add_message::<CatalogRead>().add_message::<FilesChanged>();
-    app.world_mut().write_message(FilesChanged);
+    app.add_message::<ModeInstalled>().world_mut().write_message(FilesChanged);
     app.add_systems(Update, install_catalog.in_set(FrameSystems::Receive));
 }
 

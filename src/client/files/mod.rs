@@ -4,16 +4,24 @@ mod catalog;
 mod mode_notes;
 mod prefs;
 mod records;
+mod twin;
 mod watch;
 
 use bevy::prelude::*;
 
-pub(super) use catalog::{Catalog, CatalogRead, Entry, FilesChanged};
+pub(super) use catalog::{Catalog, CatalogRead, Entry, FilesChanged, ModeInstalled};
 pub(super) use mode_notes::Notes;
 pub(super) use prefs::{Prefs, save_prefs};
 pub(super) use records::{Records, refresh_resume};
+pub(super) use twin::{ChallengeTwin, OWN_TWIN, OwnTwin, Twinning};
 pub(super) use watch::{Watched, plugin as watcher};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Watched>().add_plugins((prefs::plugin, catalog::plugin, records::plugin, mode_notes::plugin));
+    app.init_resource::<Watched>().add_plugins((
+        prefs::plugin,
+        catalog::plugin,
+        records::plugin,
+        mode_notes::plugin,
+        twin::plugin,
+    ));
 }

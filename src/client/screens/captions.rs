@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use crate::{
     Rules,
     client::{
+        files::OWN_TWIN,
         ui::{El, Ui, clock, figure_text, grouped, signed},
         view::Layout,
     },
@@ -20,6 +21,7 @@ use crate::{
 pub(super) fn seat_name(ui: &Ui, stored: &str) -> String {
     match stored.split_once('-') {
         _ if let Some(identity) = Identity::from_stored(stored) => name_of(ui, &identity),
+        _ if stored == OWN_TWIN => ui.say("twin.title"),
         Some(("player", number)) => ui.say_with("seat.player", &[number]),
         Some(("bot", level)) => ui.say_with("seat.bot", &[level]),
         _ if stored.is_empty() => ui.say("seat.you"),

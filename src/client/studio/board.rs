@@ -5,12 +5,12 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::{Studio, Watch, panels::Surroundings};
+use super::{Studio, Tab, Watch, panels::Surroundings};
 use crate::{
     client::{
         files::Prefs,
         play::{Exhibits, Recorder},
-        ui::{Ui, egui_layer::paint, short_time},
+        ui::{Ui, clock, egui_layer::paint, short_time},
         view::Well,
     },
     rules::{Advance, Axis, Curve, Goal, Levels, Rules, Ruleset, Ticks, TopOut, tidy},
@@ -40,9 +40,15 @@ fn held_at_level(rules: &Rules) -> Rules {
 pub(super) fn open_wanted(mut studio: ResMut<Studio>, mut exhibits: Exhibits, prefs: Res<Prefs>) {
     let Some(watch) = studio.wanted.take() else { return };
     studio.watch = watch;
+    if watch != Watch::Nobody {
+        studio.tab = Tab::Board;
+    }
     let rules = &studio.document.edited;
     let held = Setup { level: studio.level, ..Setup::new(&held_at_level(rules), 1) };
-    let simulated = |player: usize, seed: u64| Controller::Bot(Box::new(studio.players[player].profile.pilot(seed)));
+    let simulated =
+        |player: usize, seed: u64| Controller::Bot(Box::new(studio.players[player].profile.member(seed).pilot(seed)));
+    let near_end =
+        |rules: &Rules, seconds: f64| rules.rate().ticks_in(Duration::from_secs_f64((seconds - LAST_SECONDS).max(0.0)));
     match watch {
         Watch::Nobody | Watch::Myself => {
             let setup = Setup { handling: prefs.solo.handling, ..held };
@@ -51,7 +57,13 @@ pub(super) fn open_wanted(mut studio: ResMut<Studio>, mut exhibits: Exhibits, pr
         Watch::Player(player) => exhibits.open_board(&held, simulated(player, 1), true),
         Watch::Ending { player, seed, seconds } => {
             exhibits.open_board(&Setup::new(rules, seed), simulated(player, seed), true);
-            exhibits.skip_to(rules.rate().ticks_in(Duration::from_secs_f64((seconds - LAST_SECONDS).max(0.0))));
+            exhibits.skip_to(near_end(rules, seconds));
+        }
+        Watch::Recording(from) => {
+            let Some(track) = &studio.recording else { return };
+            let rules = &track.setup.rules;
+            exhibits.open_recording(std::slice::from_ref(track));
+            exhibits.skip_to(from.unwrap_or(near_end(rules, rules.rate().seconds(track.summary.ticks))));
         }
     }
 }
@@ -63,7 +75,7 @@ pub(super) fn follow_edits(studio: Res<Studio>, mut exhibits: Exhibits, mut reco
     let now = field.clock.tick;
     let is_waiting = !field.inputs.0.is_empty()
         || tape.inputs.last().is_some_and(|last| last.tick > now && matches!(last.input, Input::Edit(_)));
-    if is_waiting || matches!(studio.watch, Watch::Ending { .. }) {
+    if is_waiting || matches!(studio.watch, Watch::Ending { .. } | Watch::Recording(_)) {
         return;
     }
     let curve = Curve { by: Axis::Level, ..studio.document.curve().clone() };
@@ -85,11 +97,8 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, surrou
     let Some(board) = &surroundings.exhibit else { return };
     let Some(field) = surroundings.fields.get(board.game()) else { return };
     let (response, painter) = ui.allocate_painter(ui.available_size() - egui::vec2(0.0, 104.0), egui::Sense::click());
-    let well = Well::fitted(
-        game,
-        field.rules(),
-        Rect::new(0.0, 18.0, response.rect.width(), response.rect.height().max(40.0)),
-    );
+    let well =
+        Well::fitted(game, field.rules(), Rect::new(0.0, 8.0, response.rect.width(), response.rect.height().max(40.0)));
     paint(&painter, response.rect.min, &well.draw(game, &field, surroundings.effects.of(board.game()), None));
     let position = field.active_rules.speeds.position(field.score.pace_level(), field.clock.tick);
     let ms = field.active_rules.speeds.curve.ms(crate::rules::TrackKind::Gravity, position, field.rules().rate());
@@ -99,6 +108,21 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &mut Ui, surrou
         game.say(studio.axis_key()),
         game.say_with("studio.a-row", &[&short_time(ms)])
     ));
+    if let Some(track) = studio.recording.as_ref().filter(|_| matches!(studio.watch, Watch::Recording(_))) {
+        let (mut tick, rate) = (field.clock.tick, field.rules().rate());
+        ui.horizontal(|ui| {
+            ui.spacing_mut().slider_width = ui.available_width() - 54.0;
+            if ui.add(egui::Slider::new(&mut tick.0, 0..=track.summary.ticks.0).show_value(false)).changed() {
+                studio.wanted = Some(Watch::Recording(Some(tick)));
+            }
+            ui.label(clock(rate.ms(tick), 0));
+        });
+        if ui.button(game.say("studio.to-testers")).clicked() {
+            studio.tab = Tab::Playtest;
+            studio.wanted = Some(Watch::Nobody);
+        }
+        return;
+    }
     ui.horizontal(|ui| {
         if board.runs {
             if ui.button(game.say("studio.stop")).clicked() {

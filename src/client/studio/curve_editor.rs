@@ -2,13 +2,13 @@
 
 use bevy_egui::egui::{self, Stroke};
 
-use super::{Studio, chart::Chart, handles};
+use super::{Studio, chart::Chart, handles, view::View};
 use crate::{
     client::ui::{Ui, egui_layer::colour},
     rules::{Curve, Form, Level, Rules, Track, TrackKind, Unit, tidy},
 };
 
-const GRAB: f32 = 16.0;
+pub(super) const GRAB: f32 = 16.0;
 
 /// Gravity is on a log scale. Delays may be 0, so theirs is plain.
 #[derive(Clone, Copy)]
@@ -19,10 +19,16 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    fn around(values: impl Iterator<Item = f64>, is_log: bool) -> Self {
+    fn around(values: impl Iterator<Item = f64>, unit: Unit) -> Self {
+        // Even a delay of 0 needs room for the usual ones.
+        let (is_log, least_top) = match unit {
+            Unit::Ms => (false, 600.0),
+            Unit::Frames => (false, 40.0),
+            _ => (true, 0.0),
+        };
         let (low, high) = values.fold((f64::MAX, 0.0_f64), |(low, high), value| (low.min(value), high.max(value)));
         if !is_log {
-            return Self { low: 0.0, high: tidy((high * 1.6).max(10.0), 1), is_log };
+            return Self { low: 0.0, high: tidy((high * 1.6).max(least_top), 1), is_log };
         }
         let high = (high.max(0.01) * 1.05).log10().ceil();
         Self { low: low.max(1e-9).log10().floor().clamp(high - 5.0, high - 2.0), high, is_log }
@@ -70,15 +76,14 @@ pub(super) fn show(ui: &mut egui::Ui, studio: &mut Studio, game: &Ui) {
     studio.document.edit(curve);
 }
 
+/// From the curve's first level to the last in view. A formula has its handles at the ends of this.
+pub(super) fn stretch(curve: &Curve, view: View) -> (Level, Level) {
+    (curve.from, (*view.levels().end()).clamp(curve.from, curve.last()))
+}
+
 fn number_fields(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
-    let (first, last) = (curve.from, studio.levels.1.min(curve.last()));
-    let sampled = curve.track(studio.track).map(|track| {
-        let levels = (0..=5).map(|step| first + last.saturating_sub(first) * step / 5);
-        let mut points: Vec<(Level, f64)> = levels.map(|level| (level, tidy(curve.value(track, level), 3))).collect();
-        points.dedup_by_key(|point| point.0);
-        points
-    });
-    let Some((track, sampled)) = curve.track_mut(studio.track).zip(sampled) else { return };
+    let (first, last) = stretch(curve, studio.view);
+    let Some(track) = curve.track_mut(studio.track) else { return };
     ui.weak(game.say(&format!("unit.{:?}", track.unit)));
     ui.add_space(12.0);
     for (key, number) in handles::numbers(&mut track.form, first, studio.level) {
@@ -92,12 +97,13 @@ fn number_fields(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game
         }
     }
     if !matches!(track.form, Form::Points(_) | Form::Steps(_)) && ui.button(game.say("studio.to-points")).clicked() {
-        track.form = Form::Points(sampled);
+        let last = last.max(*studio.document.edited.plotted_levels().end());
+        track.form = studio.document.curve().as_points(studio.track, last).unwrap_or(track.form.clone());
     }
 }
 
 fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
-    let (look, kind, (first, last)) = (&game.look, studio.track, studio.levels);
+    let (look, kind, in_view) = (&game.look, studio.track, studio.view.levels());
     let (shown, rules) = (curve.clone(), studio.document.edited.clone());
     let Some((track, edited)) = shown.track(kind).zip(curve.track_mut(kind)) else { return };
     let value = |level: Level| shown.value(track, level);
@@ -111,17 +117,12 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     };
     // The scale stands still under a drag, or the handle would run from the pointer.
     let scale = studio.dragged.map_or_else(
-        || {
-            Scale::around(
-                (first..=last).flat_map(|level| [Some(value(level)), other(level)]).flatten(),
-                kind == TrackKind::Gravity,
-            )
-        },
+        || Scale::around(in_view.clone().flat_map(|level| [Some(value(level)), other(level)]).flatten(), track.unit),
         |drag| drag.1,
     );
-    let chart = Chart::new(ui, look, studio.levels, &game.say(studio.axis_key()), &scale.marks());
+    let chart = Chart::new(ui, look, studio.view, &game.say(studio.axis_key()), &scale.marks());
     let unit = game.say(&format!("unit.{:?}", track.unit));
-    chart.painter.vline(chart.at(studio.level, 0.0).x, chart.area.y_range(), Stroke::new(1.0, colour(look.line)));
+    chart.mark_level(look, studio.level);
     chart.line(chart.levels().filter_map(|level| Some((level, scale.height(other(level)?)))), 1.2, colour(look.dim));
     chart.line(chart.levels().map(|level| (level, scale.height(value(level)))), 2.5, colour(look.accent));
 
@@ -131,11 +132,11 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
         chart.painter.text(corner, egui::Align2::LEFT_BOTTOM, note, font, colour(look.dim));
     }
 
-    let stretch = (shown.from, last.min(shown.last()));
+    let stretch = stretch(&shown, studio.view);
     let levels = handles::levels(&track.form, stretch.0, stretch.1);
     studio.handles = levels
         .iter()
-        .filter(|level| (first..=last).contains(level))
+        .filter(|level| in_view.contains(level))
         .map(|&level| (level, chart.at(level, scale.height(value(level)))))
         .collect();
     for &(level, at) in &studio.handles {
@@ -158,6 +159,9 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
     if response.drag_started() {
         studio.dragged = ui.input(|input| input.pointer.press_origin()).and_then(near).map(|level| (level, scale));
     }
+    if studio.dragged.is_none() {
+        studio.view = chart.navigated(true);
+    }
     let Some(pointer) = pointer else { return studio.dragged = None };
     let (level, height) = chart.under(pointer);
     let mut noted = near(pointer).unwrap_or(level);
@@ -166,7 +170,10 @@ fn plot(ui: &mut egui::Ui, studio: &mut Studio, curve: &mut Curve, game: &Ui) {
         studio.dragged = response.dragged().then_some((noted, scale));
         studio.level = noted;
     } else if response.double_clicked() {
-        handles::toggle_point(&mut edited.form, noted, value(noted));
+        match near(pointer) {
+            Some(level) => handles::remove_point(&mut edited.form, level),
+            None => handles::put_point(&mut edited.form, level.max(shown.from), scale.value(height)),
+        }
     } else if response.clicked() {
         studio.level = noted;
     }

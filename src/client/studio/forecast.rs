@@ -10,9 +10,9 @@ use std::{
 
 use super::pace::Pace;
 use crate::{
-    bot::Player,
+    bot::Crowd,
     client::base::Waker,
-    lab::{Outcome, Survival, Trial, all_cores},
+    lab::{Outcome, Pressure, Survival, Trial, all_cores},
     rules::{Axis, Level, Rules},
     sim::{Setup, bare_world},
 };
@@ -30,6 +30,7 @@ pub(super) struct Series {
     /// Each with its number in the series.
     games: Mutex<Vec<(u32, Outcome)>>,
     pace: Mutex<Pace>,
+    pressure: Mutex<Pressure>,
 }
 
 struct Shared {
@@ -45,6 +46,10 @@ impl Series {
         self.games.lock().map(|games| games.clone()).unwrap_or_default()
     }
 
+    pub fn pressure(&self) -> Pressure {
+        self.pressure.lock().map(|pressure| pressure.clone()).unwrap_or_default()
+    }
+
     fn axis(&self) -> Axis {
         self.trial.setup.rules.ruleset().curve.by
     }
@@ -55,7 +60,7 @@ impl Series {
 }
 
 impl Forecast {
-    pub fn start(edited: &Rules, compared: Option<&Rules>, players: &[(usize, &Player)], waker: &Waker) -> Self {
+    pub fn start(edited: &Rules, compared: Option<&Rules>, players: &[(usize, &Crowd)], waker: &Waker) -> Self {
         let rulesets = std::iter::once((edited, false)).chain(compared.map(|rules| (rules, true)));
         let series = rulesets.flat_map(|(rules, is_compared)| {
             players.iter().map(move |&(player, profile)| Series {
@@ -64,6 +69,7 @@ impl Forecast {
                 trial: Trial::new(Setup::new(rules, 1), profile, MAX_PIECES),
                 games: Mutex::default(),
                 pace: Mutex::default(),
+                pressure: Mutex::default(),
             })
         });
         let shared =
@@ -125,7 +131,11 @@ fn work(shared: &Shared, waker: &Waker) {
             return waker.wake();
         }
         let (series, game) = (&shared.series[(job % count) as usize], job / count);
-        let (setup, played) = (&series.trial.setup, series.trial.play(&mut world, series.trial.seed_of(game)));
+        let setup = &series.trial.setup;
+        let (played, pressure) = series.trial.play_gauged(&mut world, series.trial.seed_of(game));
+        if let Ok(mut all) = series.pressure.lock() {
+            all.merge(&pressure);
+        }
         let outcome = Outcome::of(&played.view(&world));
         if let Ok(mut pace) = series.pace.lock() {
             pace.add(&setup.rules, setup.level, &played.tape(&world).marks, outcome.seconds);
@@ -144,10 +154,7 @@ fn work(shared: &Shared, waker: &Waker) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        data::{Folder, Library},
-        rules::RuleSource,
-    };
+    use crate::{data::Library, rules::RuleSource};
 
     #[test]
     fn a_curve_by_level_is_compared_with_one_by_seconds_in_seconds() {
@@ -157,7 +164,7 @@ mod tests {
         std::fs::write(&path, timed).unwrap();
         let [timed, endless] =
             [path.to_str().unwrap(), "modern"].map(|name| RuleSource::named(name).load(&library).unwrap());
-        let player: Player = library.load(Folder::Players, "beginner").unwrap();
+        let player = Crowd::load(&library, "beginner").unwrap();
         let forecast = Forecast::start(&timed, Some(&endless), &[(0, &player)], &Waker::default());
         while forecast.played() < 3 {
             std::thread::yield_now();

@@ -37,11 +37,10 @@ pub(super) fn drag(form: &mut Form, (first, last): (Level, Level), from: Level, 
                 *own = value;
             }
         }
-        Form::Steps(points) | Form::Points(points) => {
-            let Some(index) = points.iter().position(|point| point.0 == from) else { return from };
-            let lowest = index.checked_sub(1).map_or(from.min(first), |before| points[before].0 + 1);
-            points[index] = (to.clamp(lowest, points.get(index + 1).map_or(last.max(from), |next| next.0 - 1)), value);
-            return points[index].0;
+        Form::Steps(_) | Form::Points(_) => {
+            let Some(level) = slide(form, (first, last), from, to) else { return from };
+            put_point(form, level, value);
+            return level;
         }
         Form::Linear { start, .. } | Form::Geometric { start, .. } | Form::Formula { start, .. } if n == 0.0 => {
             *start = value
@@ -62,16 +61,31 @@ pub(super) fn drag(form: &mut Form, (first, last): (Level, Level), from: Level, 
     from
 }
 
-/// Adds a point at `level`, or takes away the one that is there.
-pub(super) fn toggle_point(form: &mut Form, level: Level, value: f64) {
+/// Moves a point sideways as far as its neighbours let it, and returns its level. `None` if it is no point.
+pub(super) fn slide(form: &mut Form, (first, last): (Level, Level), from: Level, to: Level) -> Option<Level> {
+    let (Form::Steps(points) | Form::Points(points)) = form else { return None };
+    let index = points.iter().position(|point| point.0 == from)?;
+    let lowest = index.checked_sub(1).map_or(from.min(first), |before| points[before].0 + 1);
+    points[index].0 = to.clamp(lowest, points.get(index + 1).map_or(last.max(from), |next| next.0 - 1));
+    Some(points[index].0)
+}
+
+/// Adds a point at `level`, or moves the one that is there.
+pub(super) fn put_point(form: &mut Form, level: Level, value: f64) {
     if let Form::Steps(points) | Form::Points(points) = form {
         match points.binary_search_by_key(&level, |point| point.0) {
-            Ok(index) if points.len() > 1 => {
-                points.remove(index);
-            }
-            Ok(_) => {}
+            Ok(index) => points[index].1 = tidy(value, DIGITS),
             Err(index) => points.insert(index, (level, tidy(value, DIGITS))),
         }
+    }
+}
+
+/// The last point stays.
+pub(super) fn remove_point(form: &mut Form, level: Level) {
+    if let Form::Steps(points) | Form::Points(points) = form
+        && points.len() > 1
+    {
+        points.retain(|point| point.0 != level);
     }
 }
 
@@ -104,6 +118,16 @@ pub(super) fn numbers(form: &mut Form, first: Level, level: Level) -> Vec<(&'sta
 mod tests {
     use super::*;
     use crate::rules::{Curve, Track, Unit};
+
+    #[test]
+    fn putting_a_point_never_takes_one_away() {
+        let mut form = Form::Points(vec![(1, 900.0), (7, 200.0)]);
+        put_point(&mut form, 7, 80.0);
+        put_point(&mut form, 4, 950.0);
+        assert_eq!(form, Form::Points(vec![(1, 900.0), (4, 950.0), (7, 80.0)]));
+        [1, 4, 7].into_iter().for_each(|level| remove_point(&mut form, level));
+        assert_eq!(form, Form::Points(vec![(7, 80.0)]));
+    }
 
     #[test]
     fn every_handle_of_every_form_goes_where_it_is_dragged() {

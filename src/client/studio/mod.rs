@@ -1,44 +1,52 @@
-//! The Studio: edit a curve, and see what it does to simulated players.
+//! The Studio: edit a curve, and see what it does to simulated players and to testers.
 
 mod board;
 mod chart;
 mod curve_editor;
 mod document;
+mod errands;
+mod fitting;
 mod forecast;
 mod handles;
 mod messages;
+mod nudging;
 mod pace;
 mod panels;
+mod players;
+mod pressure_plot;
 mod survival_plot;
+mod testers;
 mod toolbar;
+mod values;
+mod view;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 
-use self::{document::Document, forecast::Forecast};
+pub(super) use self::errands::{Errand, FilesChosen};
+use self::{
+    document::Document, fitting::Fitting, forecast::Forecast, players::Simulated, pressure_plot::Reading,
+    testers::Testers, view::View,
+};
 use crate::{
-    bot::{Player, PlayerGroup},
     client::{
         base::{CurrentScreen, FrameSystems, MenuPage, Navigator, Notices, Waker, add_request},
         files::{Catalog, FilesChanged, Watched},
-        play::{WatchReplay, close_exhibit},
+        play::close_exhibit,
         ui::{El, Ui},
     },
-    data::{Folder, Library},
-    replay::Replay,
-    rules::{Axis, Level, Repeat, Rules, TrackKind},
+    data::Folder,
+    replay::Track,
+    rules::{Axis, Level, Rules, Ticks, TrackKind},
 };
 
-struct Simulated {
-    name: String,
-    profile: Player,
-    is_shown: bool,
-}
-
-impl Simulated {
-    fn title(&self, ui: &Ui) -> String {
-        self.profile.about.line(&ui.words.code).unwrap_or_else(|| self.name.clone())
-    }
+/// What the side of the Studio shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Tab {
+    Board,
+    Values,
+    Fit,
+    Playtest,
 }
 
 /// Who has the live board.
@@ -53,18 +61,20 @@ enum Watch {
         seed: u64,
         seconds: f64,
     },
+    /// A tester's game, from this tick or from shortly before its end.
+    Recording(Option<Ticks>),
 }
 
 /// Asks for the Studio, on the ruleset with this name or path.
 #[derive(Message)]
 pub(super) struct OpenStudio(pub String);
 
-/// Something that would lose the edits.
+/// Something that would lose the edits, or leave them out.
 pub(super) enum Departure {
     Menu,
     Quit,
     Open(String),
-    Watch(Replay),
+    Pack,
 }
 
 #[derive(Resource)]
@@ -76,9 +86,17 @@ pub(super) struct Studio {
     /// What the forecast is of.
     forecast_of: Option<(Rules, Option<Rules>, Vec<bool>)>,
     track: TrackKind,
-    /// The first and last level plotted, and the chosen one.
-    levels: (Level, Level),
+    view: View,
+    /// The chosen one.
     level: Level,
+    tab: Tab,
+    reading: Reading,
+    /// With none, the pressure is plotted along the curve's.
+    pressure_axis: Option<Axis>,
+    fitting: Fitting,
+    errand: Option<Errand>,
+    has_dialog: bool,
+    recording: Option<Track>,
     handles: Vec<(Level, egui::Pos2)>,
     dragged: Option<(Level, curve_editor::Scale)>,
     watch: Watch,
@@ -91,8 +109,12 @@ pub(super) struct Studio {
 
 pub(super) fn plugin(app: &mut App) {
     add_request::<OpenStudio>(app);
+    app.init_resource::<Testers>().add_plugins(errands::plugin);
     app.add_systems(Startup, open).add_systems(OnExit(MenuPage::Studio), (close, close_exhibit));
-    app.add_systems(Update, (follow_files, depart).chain().run_if(is_open).in_set(FrameSystems::Screen));
+    app.add_systems(
+        Update,
+        (follow_files, depart).chain().run_if(is_open).before(errands::begin).in_set(FrameSystems::Screen),
+    );
     app.add_systems(Update, open.in_set(FrameSystems::Answer));
 }
 
@@ -122,16 +144,23 @@ fn open(
         Err(error) => return notices.warn("notice.broken-file", &[&error.summary()]),
     };
     watched.add(library.tree(Folder::Rules, &name).iter().flat_map(|tree| tree.files()));
-    let (players, levels) = (players(library, &document.saved), document.saved.plotted_levels().into_inner());
+    let (players, levels) = (Simulated::all(library), document.saved.plotted_levels());
     commands.insert_resource(Studio {
         document,
+        fitting: Fitting::new(players.iter().position(|player| player.profile.is_mixed()).unwrap_or(0)),
         players,
-        levels,
+        view: levels.clone().into(),
+        tab: Tab::Board,
+        reading: Reading::default(),
+        pressure_axis: None,
+        errand: None,
+        has_dialog: false,
+        recording: None,
         compared: None,
         forecast: None,
         forecast_of: None,
         track: TrackKind::Gravity,
-        level: levels.0,
+        level: *levels.start(),
         handles: Vec::new(),
         dragged: None,
         watch: Watch::Nobody,
@@ -149,7 +178,6 @@ fn close(mut commands: Commands) {
 fn depart(
     mut studio: ResMut<Studio>,
     mut open: MessageWriter<OpenStudio>,
-    mut watch: MessageWriter<WatchReplay>,
     mut exit: MessageWriter<AppExit>,
     mut navigator: Navigator,
 ) {
@@ -160,24 +188,30 @@ fn depart(
         Some(Departure::Menu) => navigator.open(MenuPage::Main),
         Some(Departure::Quit) => _ = exit.write(AppExit::Success),
         Some(Departure::Open(name)) => _ = open.write(OpenStudio(name)),
-        Some(Departure::Watch(replay)) => _ = watch.write(WatchReplay(replay)),
+        Some(Departure::Pack) => studio.errand = Some(Errand::Pack),
         None => {}
     }
-}
-
-fn players(library: &Library, rules: &Rules) -> Vec<Simulated> {
-    let is_console = matches!(rules.ruleset().controls.repeat, Repeat::SharedCounter { .. });
-    let load = |name: String| {
-        let profile: Player = library.load(Folder::Players, &name).ok()?;
-        let is_shown = is_console || profile.group != PlayerGroup::Console;
-        (profile.group != PlayerGroup::Bot).then_some(Simulated { name, profile, is_shown })
-    };
-    library.list(Folder::Players).into_keys().filter_map(load).collect()
 }
 
 impl Studio {
     fn axis_key(&self) -> &'static str {
         if self.document.curve().by == Axis::Seconds { "studio.second" } else { "studio.level" }
+    }
+
+    fn show_whole_curve(&mut self) {
+        let levels = self.document.edited.plotted_levels();
+        self.level = self.level.clamp(*levels.start(), *levels.end());
+        self.view = levels.into();
+    }
+
+    fn choose_level(&mut self, level: Level) {
+        self.level = level;
+        self.view = self.view.showing(level);
+    }
+
+    /// A pack holds what is saved, so that its testers' games match a file.
+    fn ask_for(&mut self, errand: Errand) {
+        if errand == Errand::Pack { self.leave(Departure::Pack) } else { self.errand = Some(errand) }
     }
 
     fn keep_forecast_current(&mut self, waker: &Waker) {
@@ -206,7 +240,13 @@ impl Studio {
 
     pub fn probe(&self) -> serde_json::Value {
         let handles: Vec<_> = self.handles.iter().map(|(level, at)| (level, at.x, at.y)).collect();
-        serde_json::json!({"unsaved": self.document.is_unsaved(), "asking": self.leaving.is_some(), "handles": handles, "games": self.forecast.as_ref().map_or(0, Forecast::played)})
+        let (unsaved, asking) = (self.document.is_unsaved(), self.leaving.is_some());
+        let (games, fitting) = (self.forecast.as_ref().map_or(0, Forecast::played), self.fitting.is_searching());
+        let (tab, view) = (format!("{:?}", self.tab), [self.view.from, self.view.to]);
+        serde_json::json!({
+            "unsaved": unsaved, "asking": asking, "handles": handles, "games": games,
+            "fitting": fitting, "tab": tab, "view": view,
+        })
     }
 }
 
@@ -228,12 +268,4 @@ fn follow_files(
 }
 
 #[cfg(test)]
-impl Studio {
-    pub fn edit_for_a_test(&mut self) {
-        self.document.edit(crate::rules::Curve { until: Some(7), ..self.document.curve().clone() });
-    }
-
-    pub fn discard_for_a_test(&mut self) {
-        self.document.revert();
-    }
-}
+mod tests;

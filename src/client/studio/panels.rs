@@ -3,7 +3,11 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::{EguiContext, PrimaryEguiContext, egui};
 
-use super::{Catalog, Notices, Studio, Waker, board, curve_editor, messages, survival_plot, toolbar};
+use super::{
+    Catalog, Notices, Studio, Tab, Waker, Watch, board, curve_editor, fitting, messages, pressure_plot, survival_plot,
+    testers::{self, Testers},
+    toolbar, values,
+};
 use crate::client::{
     controls::Devices,
     play::{Exhibit, Fields},
@@ -20,6 +24,8 @@ pub(super) struct Surroundings<'w, 's> {
     pub exhibit: Option<Res<'w, Exhibit>>,
     pub fields: Fields<'w, 's>,
     pub effects: AllEffects<'w, 's>,
+    testers: ResMut<'w, Testers>,
+    waker: Res<'w, Waker>,
 }
 
 pub(super) fn show(
@@ -27,15 +33,16 @@ pub(super) fn show(
     mut studio: ResMut<Studio>,
     mut game: ResMut<Ui>,
     mut surroundings: Surroundings,
-    waker: Res<Waker>,
 ) {
-    let context = context.get_mut().clone();
+    let (context, waker) = (context.get_mut().clone(), surroundings.waker.clone());
+    let Studio { fitting, document, .. } = &mut *studio;
+    fitting.take_result(document);
     lay_out(&context, &mut surroundings, &mut studio, &mut game);
     if studio.dragged.is_none() && !context.egui_is_using_pointer() && !context.egui_wants_keyboard_input() {
         studio.document.settle();
     }
     studio.keep_forecast_current(&waker);
-    if studio.leaving.is_some() && !studio.document.is_unsaved() {
+    if studio.errand.is_some() || studio.leaving.is_some() && !studio.document.is_unsaved() {
         waker.wake();
     }
 }
@@ -55,24 +62,48 @@ fn lay_out(context: &egui::Context, surroundings: &mut Surroundings, studio: &mu
     bar.show(&mut root, |ui| toolbar::show(ui, surroundings, studio, game));
     let foot = egui::Panel::bottom("foot").resizable(false).show_separator_line(false).frame(margin(18, 6));
     foot.show(&mut root, |ui| {
-        ui.label(
-            egui::RichText::new(format!("{}   {}", game.say("studio.how"), game.say("studio.caveat"))).small().weak(),
-        )
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for key in ["studio.how", "studio.caveat"] {
+            ui.label(egui::RichText::new(game.say(key)).small().weak());
+        }
     });
-    let room = root.available_rect_before_wrap().shrink2(egui::vec2(18.0, 0.0)).with_min_y(root.cursor().top() + 12.0);
-    let (side, plots) = room.split_left_right_at_x(room.left() + (room.width() * 0.26).clamp(190.0, 320.0));
-    let (upper, lower) = plots.with_min_x(plots.left() + 16.0).split_top_bottom_at_fraction(0.5);
-    board::show(&mut root.new_child(egui::UiBuilder::new().max_rect(side)), studio, game, surroundings);
-    let panels: [(egui::Rect, fn(&mut egui::Ui, &mut Studio, &Ui)); 2] =
-        [(upper.with_max_y(upper.bottom() - 12.0), curve_editor::show), (lower, survival_plot::show)];
-    for (index, (rect, show)) in panels.into_iter().enumerate() {
+    let room = root.available_rect_before_wrap().shrink2(egui::vec2(18.0, 0.0)).with_min_y(root.cursor().top() + 10.0);
+    let (side, plots) = room.split_left_right_at_x(room.left() + (room.width() * 0.26).clamp(240.0, 320.0));
+    show_side(&mut root.new_child(egui::UiBuilder::new().max_rect(side)), surroundings, studio, game);
+    let (curve, rest) = plots.with_min_x(plots.left() + 16.0).split_top_bottom_at_fraction(0.37);
+    let (pressure, survival) = rest.split_top_bottom_at_fraction(0.41);
+    let mut panel = |name: &str, rect: egui::Rect, gap: f32| {
+        let rect = rect.with_max_y(rect.bottom() - gap);
         root.painter().rect_filled(rect, 12.0 * game.look.roundness, colour(game.look.panel));
-        show(
-            &mut root.new_child(egui::UiBuilder::new().id_salt(index).max_rect(rect.shrink2(egui::vec2(16.0, 12.0)))),
-            studio,
-            game,
-        );
-    }
+        root.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect.shrink2(egui::vec2(14.0, 8.0))))
+    };
+    curve_editor::show(&mut panel("curve", curve, 8.0), studio, game);
+    pressure_plot::show(&mut panel("pressure", pressure, 8.0), studio, game);
+    survival_plot::show(&mut panel("survival", survival, 0.0), studio, &surroundings.testers, game);
     messages::show_notices(context, &mut surroundings.notices, game);
     studio.escape_is_taken = context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context);
+}
+
+fn show_side(ui: &mut egui::Ui, surroundings: &mut Surroundings, studio: &mut Studio, game: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (tab, key) in [
+            (Tab::Board, "studio.board"),
+            (Tab::Values, "studio.values"),
+            (Tab::Fit, "studio.fit"),
+            (Tab::Playtest, "studio.playtest"),
+        ] {
+            // A board that cannot be seen must not go on taking keys.
+            if ui.selectable_value(&mut studio.tab, tab, game.say(key)).changed() {
+                studio.wanted = Some(Watch::Nobody);
+            }
+        }
+    });
+    ui.add_space(2.0);
+    match studio.tab {
+        Tab::Board => board::show(ui, studio, game, surroundings),
+        Tab::Values => values::show(ui, studio, game),
+        Tab::Fit => fitting::show(ui, studio, game, &surroundings.waker),
+        Tab::Playtest => testers::show(ui, studio, &mut surroundings.testers, game),
+    }
 }

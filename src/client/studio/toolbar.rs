@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText};
 
-use super::{Departure, Studio, Watch, messages::ask, panels::Surroundings};
+use super::{Departure, Errand, Studio, Watch, messages::ask, nudging, panels::Surroundings};
 use crate::{
     client::{
         base::Notices,
@@ -36,6 +36,18 @@ pub(super) fn show(ui: &mut egui::Ui, surroundings: &mut Surroundings, studio: &
     };
     let mut redo = !typing && (chord('Z', true) || chord('Y', false));
     let (mut undo, mut saves) = (!typing && chord('Z', false), chord('S', false));
+    let errands = [
+        ('O', false, Errand::Open),
+        ('S', true, Errand::SaveAs),
+        ('C', false, Errand::Copy),
+        ('V', false, Errand::Paste),
+    ];
+    if let Some((.., errand)) = errands.into_iter().find(|(letter, shift, _)| !typing && chord(*letter, *shift)) {
+        studio.ask_for(errand);
+    }
+    if !typing && !is_playing && studio.leaving.is_none() && !egui::Popup::is_any_open(&context) {
+        nudging::read_keys(&context, studio);
+    }
     let mut back = !studio.escape_is_taken
         && studio.document.clash.is_none()
         && devices.presses().any(|edge| edge.control.name == "Escape" || edge.control.name == "East" && !is_playing);
@@ -47,6 +59,7 @@ pub(super) fn show(ui: &mut egui::Ui, surroundings: &mut Surroundings, studio: &
     ui.horizontal_wrapped(|ui| {
         back |= ui.button(format!("‹ {}", game.say("results.menu"))).clicked();
         ui.label(RichText::new(game.say("menu.studio")).font(bold(19.0)));
+        ui.menu_button(game.say("studio.file"), |ui| file_menu(ui, studio, game));
         choosers(ui, catalog, studio, game);
         ui.weak(&studio.document.file);
         undo |= ui.add_enabled(studio.document.can_travel(true), egui::Button::new(game.say("action.Undo"))).clicked();
@@ -55,11 +68,7 @@ pub(super) fn show(ui: &mut egui::Ui, surroundings: &mut Surroundings, studio: &
         if ui.add_enabled(is_unsaved, egui::Button::new(game.say("studio.revert"))).clicked() {
             studio.document.revert();
         }
-        let save = egui::Button::new(
-            RichText::new(game.say("studio.save")).font(bold(14.0)).color(colour(game.look.on_accent)),
-        )
-        .fill(colour(game.look.accent));
-        saves |= ui.add_enabled(is_unsaved, save).clicked();
+        saves |= ui.add_enabled(is_unsaved, main_button(game, "studio.save")).clicked();
         if is_unsaved {
             ui.colored_label(colour(game.look.accent), format!("● {}", game.say("studio.unsaved")));
         }
@@ -83,6 +92,25 @@ pub(super) fn show(ui: &mut egui::Ui, surroundings: &mut Surroundings, studio: &
             Some(1) => studio.document.revert(),
             Some(_) => studio.leaving = None,
             None => {}
+        }
+    }
+}
+
+pub(super) fn main_button(game: &Ui, key: &str) -> egui::Button<'static> {
+    let text = RichText::new(game.say(key)).font(bold(14.0)).color(colour(game.look.on_accent));
+    egui::Button::new(text).fill(colour(game.look.accent))
+}
+
+fn file_menu(ui: &mut egui::Ui, studio: &mut Studio, game: &Ui) {
+    for (key, errand) in [
+        ("studio.open", Errand::Open),
+        ("studio.save-as", Errand::SaveAs),
+        ("studio.import", Errand::Import),
+        ("studio.export", Errand::Export),
+        ("studio.pack", Errand::Pack),
+    ] {
+        if ui.button(game.say(key)).clicked() {
+            studio.ask_for(errand);
         }
     }
 }

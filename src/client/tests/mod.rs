@@ -39,14 +39,14 @@ use crate::{
     versus::Match,
 };
 
-struct Rig {
-    app: App,
-    home: Arc<TempDir>,
+pub(super) struct Rig {
+    pub app: App,
+    pub home: Arc<TempDir>,
     pad: Entity,
 }
 
 impl Rig {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self::in_home(Arc::new(tempfile::tempdir().unwrap()))
     }
 
@@ -68,13 +68,13 @@ impl Rig {
         rig
     }
 
-    fn playing(rules: &str) -> Self {
+    pub fn playing(rules: &str) -> Self {
         let mut rig = Self::counting_down(rules);
         rig.until("Playing/Running");
         rig
     }
 
-    fn start(&mut self, rules: &str, change: impl FnOnce(Plan) -> Plan) -> &mut Self {
+    pub fn start(&mut self, rules: &str, change: impl FnOnce(Plan) -> Plan) -> &mut Self {
         let source = RuleSource::named(rules);
         let rules = source.load(&self.app.world().resource::<Catalog>().library).unwrap();
         let plan = change(Plan { seed: Some(1), ..Plan::solo(Some(source), &rules) });
@@ -89,24 +89,24 @@ impl Rig {
         Self::in_home(self.home)
     }
 
-    fn frame(&mut self, ms: u64) -> &mut Self {
+    pub fn frame(&mut self, ms: u64) -> &mut Self {
         self.app.world_mut().resource_mut::<Frame>().fixed_delta = Some(Duration::from_millis(ms));
         self.app.update();
         self
     }
 
-    fn wait(&mut self, ms: u64) -> &mut Self {
+    pub fn wait(&mut self, ms: u64) -> &mut Self {
         (0..ms.div_ceil(16)).for_each(|_| _ = self.frame(16));
         self
     }
 
     /// Lets the disk catch up.
-    fn settle(&mut self) -> &mut Self {
+    pub fn settle(&mut self) -> &mut Self {
         self.app.world().resource::<Jobs>().flush();
         self.frame(16).frame(16)
     }
 
-    fn until(&mut self, screen: &str) -> &mut Self {
+    pub fn until(&mut self, screen: &str) -> &mut Self {
         for _ in 0..200 {
             if self.screen() == screen {
                 return self;
@@ -117,7 +117,7 @@ impl Rig {
     }
 
     /// Runs frames, with time standing still, until another thread has made `done` true.
-    fn await_thread(&mut self, done: impl Fn(&Self) -> bool) {
+    pub fn await_thread(&mut self, done: impl Fn(&Self) -> bool) {
         let deadline = std::time::Instant::now() + Duration::from_secs(60);
         while !done(self) {
             assert!(std::time::Instant::now() < deadline, "the other thread never answered");
@@ -146,7 +146,7 @@ impl Rig {
         self.down(key).up(key)
     }
 
-    fn keys(&mut self, keys: &[KeyCode]) -> &mut Self {
+    pub fn keys(&mut self, keys: &[KeyCode]) -> &mut Self {
         keys.iter().for_each(|&key| _ = self.tap(key).wait(48));
         self
     }
@@ -181,12 +181,12 @@ impl Rig {
         panic!("no control {id} on {}", self.screen());
     }
 
-    fn choose(&mut self, id: &str) -> &mut Self {
+    pub fn choose(&mut self, id: &str) -> &mut Self {
         self.reach(id).keys(&[KeyCode::Enter])
     }
 
     /// Drops pieces until the game is over, and waits for the results.
-    fn top_out(&mut self) -> &mut Self {
+    pub fn top_out(&mut self) -> &mut Self {
         while self.screen() == "Playing/Running" {
             self.keys(&[KeyCode::Space]);
         }
@@ -194,14 +194,20 @@ impl Rig {
     }
 
     /// Saves a file in the user's folder, and does what the watcher does on seeing it.
-    fn save_file(&mut self, path: impl AsRef<Path>, text: &str) -> &mut Self {
+    pub fn save_file(&mut self, path: impl AsRef<Path>, text: &str) -> &mut Self {
         write_atomically(&self.home.path().join(path), text.as_bytes()).unwrap();
         let catalog = Catalog::load(self.get::<Catalog>().library.clone());
         self.app.world_mut().write_message(CatalogRead(catalog));
         self.wait(48)
     }
 
-    fn screen(&mut self) -> String {
+    pub fn drop_file(&mut self, file: &Path) -> &mut Self {
+        let dropped = bevy::window::FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: file.into() };
+        self.app.world_mut().write_message(dropped);
+        self
+    }
+
+    pub fn screen(&mut self) -> String {
         self.app.world_mut().run_system_once(|current_screen: CurrentScreen| current_screen.name()).unwrap()
     }
 
@@ -209,23 +215,23 @@ impl Rig {
         self.app.world().resource()
     }
 
-    fn shows(&self, text: &str) -> bool {
+    pub fn shows(&self, text: &str) -> bool {
         self.ui().texts().iter().any(|shown| shown.contains(text))
     }
 
-    fn noticed(&self, key: &str) -> bool {
+    pub fn noticed(&self, key: &str) -> bool {
         self.app.world().resource::<Notices>().keys().any(|shown| shown == key)
     }
 
-    fn get<R: Resource>(&self) -> &R {
+    pub fn get<R: Resource>(&self) -> &R {
         self.app.world().resource()
     }
 
-    fn contest(&self) -> &Match {
+    pub fn contest(&self) -> &Match {
         self.get()
     }
 
-    fn verdict(&self) -> &Verdict {
+    pub fn verdict(&self) -> &Verdict {
         self.get()
     }
 
@@ -233,7 +239,7 @@ impl Rig {
         self.app.world().resource()
     }
 
-    fn field(&self) -> FieldView<'_> {
+    pub fn field(&self) -> FieldView<'_> {
         self.contest().game().view(self.app.world())
     }
 
@@ -241,7 +247,7 @@ impl Rig {
         self.field().active.falling.unwrap().place.x
     }
 
-    fn pieces(&self) -> u32 {
+    pub fn pieces(&self) -> u32 {
         self.field().score.pieces
     }
 

@@ -2,7 +2,7 @@ use bevy::input::keyboard::KeyCode::*;
 
 use super::*;
 use crate::{
-    client::{files::Records, studio::Studio, ui::clock},
+    client::{files::Records, ui::clock},
     replay::Replay,
 };
 
@@ -165,25 +165,7 @@ fn the_browser_keeps_exports_and_deletes_and_a_dropped_file_opens() {
     let path_buf = std::fs::read_dir(rig.home.path().join("exports")).unwrap().next().unwrap().unwrap().path();
     assert_eq!(rig.keys(&[Delete]).settle().stored().len(), 1);
     assert_eq!(rig.keys(&[Delete]).settle().stored().len(), 0);
-    rig.app
-        .world_mut()
-        .write_message(bevy::window::FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
-    rig.await_thread(|rig| rig.shows("Take over"));
-}
-
-#[test]
-fn a_replay_dropped_on_the_studio_waits_while_there_are_unsaved_edits() {
-    let mut rig = Rig::new();
-    rig.choose("menu.studio").until("Menu/Studio");
-    rig.app.world_mut().resource_mut::<Studio>().edit_for_a_test();
-    let path_buf = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/replays/zen.chagok");
-    rig.app
-        .world_mut()
-        .write_message(bevy::window::FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
-    rig.await_thread(|rig| rig.get::<Studio>().probe()["asking"] == true);
-    assert_eq!(rig.wait(100).screen(), "Menu/Studio");
-    rig.app.world_mut().resource_mut::<Studio>().discard_for_a_test();
-    assert!(rig.until("Menu/Viewer").wait(48).shows("Take over"));
+    rig.drop_file(&path_buf).await_thread(|rig| rig.shows("Take over"));
 }
 
 #[test]

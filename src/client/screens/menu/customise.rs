@@ -177,7 +177,7 @@ fn free_name(library: &Library, title: &str) -> String {
 
 fn save(home: &Home, catalog: &Catalog, alterations: &Alterations, title: &str) -> Result<(String, Catalog), Notice> {
     let name = free_name(&catalog.library, title);
-    let path = home.0.join(Folder::Rules.name()).join(format!("{name}.ron"));
+    let path = home.path_of(Folder::Rules, &name);
     let text = alterations.text(&catalog.library, title.trim());
     write_atomically(&path, text.as_bytes()).map_err(|why| Notice::cannot_write(&path, &why))?;
     Ok((name, catalog.reloaded(&BTreeSet::new())))

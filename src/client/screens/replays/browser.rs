@@ -74,12 +74,15 @@ pub(in crate::client::screens) fn continue_stored(jobs: &Jobs, id: ReplayId) {
     refresh_resume(jobs);
 }
 
-/// The title of this page and of the records page, which are each other's tabs.
+/// The title of this page, the records' and the twin's, which are each other's tabs.
 pub(super) fn tabs(ui: &mut Ui, current: MenuPage, navigator: &mut Navigator) -> El {
-    let tabs = [("replays.title", MenuPage::Replays), ("records.title", MenuPage::Records)];
-    let (key, other) = tabs[usize::from(current == MenuPage::Replays)];
-    if ui.shortcut("Tab", "RightTrigger", key) || ui.focus.clicked(key).is_some() {
-        navigator.open(other);
+    let tabs =
+        [("replays.title", MenuPage::Replays), ("records.title", MenuPage::Records), ("twin.title", MenuPage::Twin)];
+    let (key, next) = tabs[tabs.iter().position(|tab| tab.1 == current).map_or(0, |own| (own + 1) % tabs.len())];
+    if ui.shortcut("Tab", "RightTrigger", key) {
+        navigator.open(next);
+    } else if let Some((_, clicked)) = tabs.into_iter().find(|tab| ui.focus.clicked(tab.0).is_some()) {
+        navigator.open(clicked);
     }
     if ui.back("hint.back") {
         navigator.open(MenuPage::Main);

@@ -1,7 +1,8 @@
-//! Stored games: the list, the records and the viewer.
+//! Stored games: the list, the records, the twin made from them, and the viewer.
 
 mod browser;
 mod records;
+mod twin;
 mod viewer;
 
 use bevy::prelude::*;
@@ -13,4 +14,5 @@ pub(super) use browser::continue_stored;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((browser::plugin, viewer::plugin));
     app.add_systems(Update, records::show.run_if(in_state(MenuPage::Records)).in_set(FrameSystems::Screen));
+    app.add_systems(Update, twin::show.run_if(in_state(MenuPage::Twin)).in_set(FrameSystems::Screen));
 }

@@ -2,6 +2,7 @@ use super::*;
 use crate::{
     rules::{Axis, Form, Level, Track, TrackKind, Unit},
     sim::{Random, Stream},
+    store::write_atomically,
 };
 
 fn faster(document: &mut Document, start: f64) {
@@ -141,5 +142,32 @@ fn whatever_the_layout_and_the_edits_the_saved_file_reads_as_the_edited_curve() 
             document.save(&library).unwrap_or_else(|error| panic!("{error}\n{}\n{curve}", before.text));
             assert_eq!(Document::open(&library, "mine").unwrap().curve(), &curve);
         }
+    }
+}
+
+#[test]
+fn the_lines_to_a_level_go_into_the_rulesets_own_file_wherever_the_curve_is() {
+    let curve = "(gravity: (unit: MsPerRow, form: Constant(900)))";
+    for rules in [
+        NAMES_ITS_CURVE.into(),
+        format!("(extends: \"modern\", curve: {curve})"),
+        "// Mine.\n(extends: \"modern\", curve: \"mine\", levels: (last: 30))".into(),
+        "(extends: \"classic\", curve: \"mine\")".into(),
+        "(extends: \"modern\", curve: \"mine\", levels: (advance: Lines(7) /* a */))".into(),
+    ] {
+        let (_home, library) = library_with(&rules, curve);
+        let mut document = Document::open(&library, "mine").unwrap();
+        faster(&mut document, 3000.0);
+        let advance = match document.edited.ruleset().levels.advance {
+            Advance::LinesByStart { plateau, discount, .. } => Advance::LinesByStart { every: 4, plateau, discount },
+            _ => Advance::Lines(4),
+        };
+        document.edit_advance(advance);
+        let on_screen = document.edited.fingerprint();
+        document.save(&library).unwrap();
+        assert_eq!(Rules::from_library(&library, "mine").unwrap().fingerprint(), on_screen, "{rules}");
+        assert_eq!(Rules::from_library(&library, "modern").unwrap().ruleset().levels.advance, Advance::Lines(10));
+        document.travel(true);
+        assert!(document.is_unsaved() && document.edited.ruleset().levels.advance != advance);
     }
 }

@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     client::{
-        base::{FrameSystems, Jobs, MenuPage},
-        files::Entry,
+        base::{CurrentScreen, FrameSystems, Jobs, MenuPage, Navigator},
+        files::{Entry, ModeInstalled},
         ui::{El, FOOT, TextField, Ui},
     },
     rules::Group,
@@ -86,6 +86,21 @@ pub(super) fn plugin(app: &mut App) {
         browser.is_returning = true;
     });
     app.add_systems(Update, show.run_if(in_state(MenuPage::Modes)).in_set(FrameSystems::Screen));
+    app.add_systems(Update, turn_to_installed.in_set(FrameSystems::Answer));
+}
+
+/// It takes nobody out of a game, a room or the Studio.
+fn turn_to_installed(
+    mut installed: MessageReader<ModeInstalled>,
+    mut browser: ResMut<Browser>,
+    screen: CurrentScreen,
+    mut navigator: Navigator,
+) {
+    let Some(ModeInstalled(name)) = installed.read().last() else { return };
+    browser.show_own(name);
+    if [MenuPage::Main, MenuPage::Replays, MenuPage::Records].into_iter().any(|page| screen.is_page(page)) {
+        navigator.open(MenuPage::Modes);
+    }
 }
 
 /// Where the cards and the panel go, under a header of this height.

@@ -11,7 +11,7 @@ use crate::{
     client::{
         base::{Navigator, Notices},
         controls::{Device, Devices},
-        files::{Catalog, Entry, Notes, Prefs},
+        files::{Catalog, ChallengeTwin, Entry, Notes, OwnTwin, Prefs},
         play::{Plan, SessionRequest},
         screens::{FrameSystems, MenuPage, cycle},
         ui::Ui,
@@ -44,6 +44,13 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Seating>()
         .insert_resource(LobbyRules(roles().versus.clone()))
         .add_systems(Update, systems.run_if(in_state(MenuPage::Lobby)).in_set(FrameSystems::Screen));
+    app.add_systems(Update, seat_the_twin.run_if(on_message::<ChallengeTwin>).in_set(FrameSystems::Answer));
+}
+
+fn seat_the_twin(mut seating: ResMut<Seating>, mut navigator: Navigator) {
+    *seating = Seating::default();
+    seating.chairs[1].occupant = Occupant::Twin;
+    navigator.open(MenuPage::Lobby);
 }
 
 fn rulesets(catalog: &Catalog) -> Vec<(&Entry, &Rules)> {
@@ -86,10 +93,16 @@ fn stepped<T: Copy + PartialEq>(choices: &[T], current: T, step: i32) -> T {
     choices[cycle(choices.iter().position(|&choice| choice == current).unwrap_or(0), step, choices.len())]
 }
 
-fn adjust(mut seating: ResMut<Seating>, ui: Res<Ui>, catalog: Res<Catalog>, mut wanted: ResMut<LobbyRules>) {
+fn adjust(
+    mut seating: ResMut<Seating>,
+    ui: Res<Ui>,
+    catalog: Res<Catalog>,
+    twin: Res<OwnTwin>,
+    mut wanted: ResMut<LobbyRules>,
+) {
     let step = |id: &str| ui.focus.adjusted(id);
     for (seat, chair) in seating.chairs.iter_mut().enumerate() {
-        chair.occupant = stepped(&Seating::occupants_of(seat), chair.occupant, step(&seat_id(seat)));
+        chair.occupant = stepped(&Seating::occupants_of(seat, twin.exists), chair.occupant, step(&seat_id(seat)));
         chair.pad.take_if(|_| chair.occupant != Occupant::Person);
         let percent = &mut chair.handicap.attack_percent;
         *percent = percent.saturating_add_signed(25 * step(&attack_id(seat))).min(200);

@@ -126,7 +126,7 @@ fn card(ui: &Ui, seating: &Seating, seat: usize, rules: Option<&Rules>, size: Ve
         Occupant::Person => {
             card.children(rules.map(|rules| key_strip(ui, ui.settings.profile(profile), rules.ruleset())))
         }
-        Occupant::Bot(_) | Occupant::Nobody => {
+        Occupant::Bot(_) | Occupant::Twin | Occupant::Nobody => {
             let key = join_keys(&ui.settings, seat).first().map(|key| ui.key_label(key)).unwrap_or_default();
             card.child(El::column(0.0).grow())
                 .child(ui.paragraph(ui.say_with("lobby.join", &[&key]), 14.0).colour(ui.look.accent))
@@ -138,6 +138,7 @@ fn name_of(ui: &Ui, occupant: Occupant) -> String {
     match occupant {
         Occupant::Nobody => ui.say("lobby.nobody"),
         Occupant::Person => ui.say("lobby.person"),
+        Occupant::Twin => ui.say("twin.title"),
         Occupant::Bot(level) => ui.say_with("seat.bot", &[&level.to_string()]),
     }
 }

@@ -7,6 +7,7 @@ use crate::{
     bot::{BOT_LEVELS, Opponent},
     client::{
         controls::Pads,
+        files::OWN_TWIN,
         play::{SeatPlan, Who},
     },
     data::Library,
@@ -20,6 +21,7 @@ pub(super) enum Occupant {
     Nobody,
     Person,
     Bot(u8),
+    Twin,
 }
 
 #[derive(Clone, Copy)]
@@ -60,9 +62,10 @@ impl Default for Seating {
 
 impl Seating {
     /// Who may sit in a chair. A match needs the first two.
-    pub fn occupants_of(seat: usize) -> Vec<Occupant> {
+    pub fn occupants_of(seat: usize, has_twin: bool) -> Vec<Occupant> {
         let nobody = (seat >= 2).then_some(Occupant::Nobody);
-        nobody.into_iter().chain([Occupant::Person]).chain((1..=BOT_LEVELS).map(Occupant::Bot)).collect()
+        let machines = (1..=BOT_LEVELS).map(Occupant::Bot).chain(has_twin.then_some(Occupant::Twin));
+        nobody.into_iter().chain([Occupant::Person]).chain(machines).collect()
     }
 
     pub fn taken(&self) -> impl Iterator<Item = usize> + '_ {
@@ -99,6 +102,7 @@ impl Seating {
             let Chair { occupant, pad, handicap } = self.chairs[seat];
             let who = match (occupant, self.profile_of(seat)) {
                 (Occupant::Bot(level), _) => Who::Bot(Opponent::find(library, &level.to_string())?),
+                (Occupant::Twin, _) => Who::Bot(Opponent::find(library, OWN_TWIN)?),
                 (_, ProfileId::Solo) => Who::ALONE,
                 (_, profile) => Who::Person { profile, pads: Pads::Only(pad) },
             };

@@ -1,0 +1,88 @@
+//! The page that makes the player's twin, and says how like them it is.
+
+use bevy::prelude::*;
+
+use super::browser::tabs;
+use crate::{
+    client::{
+        base::{Jobs, MenuPage, Navigator, UserFolder},
+        files::{ChallengeTwin, OwnTwin, Twinning},
+        studio::OpenStudio,
+        ui::{El, Quad, Ui, clock},
+    },
+    rules::{Localised, roles},
+    twin::{Check, Figures, Report},
+};
+
+const MAKE: &str = "twin.make";
+const CHALLENGE: &str = "twin.challenge";
+const STUDIO: &str = "twin.studio";
+const ROW: f32 = 46.0;
+
+pub(super) fn show(
+    mut ui: ResMut<Ui>,
+    mut twin: ResMut<OwnTwin>,
+    (home, jobs): (Res<UserFolder>, Res<Jobs>),
+    mut challenge: MessageWriter<ChallengeTwin>,
+    mut studio: MessageWriter<OpenStudio>,
+    mut navigator: Navigator,
+) {
+    let ids: Vec<String> =
+        [MAKE, CHALLENGE, STUDIO].into_iter().take(if twin.exists { 3 } else { 1 }).map(String::from).collect();
+    ui.list(&ids, ids.len());
+    if ui.focus.pressed(MAKE) && !matches!(twin.state, Twinning::Working(_)) {
+        twin.make(home.0.clone(), Localised::of([(ui.words.code.as_str(), ui.say("twin.title"))]), &jobs);
+    }
+    if ui.focus.pressed(CHALLENGE) {
+        challenge.write(ChallengeTwin);
+    }
+    if ui.focus.pressed(STUDIO) {
+        studio.write(OpenStudio(roles().solo.clone()));
+    }
+    let (halves, list, panel) = ui.halves(440.0);
+    let rows = ids.iter().map(|id| ui.item(id, &ui.say(id), El::default(), Vec2::new(list.x, ROW)));
+    let about = El::row(0.0).padding(18.0, 16.0).child(ui.paragraph(ui.say("twin.about"), 16.0));
+    let menu = El::column(0.0).width(list.x).children(rows).child(about);
+    let content = match &twin.state {
+        Twinning::Working(share) => progress(&ui, *share, panel.x - 56.0),
+        Twinning::Made(made) => report(&ui, made, panel.x - 56.0),
+        Twinning::TooFewGames => ui.paragraph(ui.say("twin.no-games"), 17.0),
+        _ => ui.paragraph(ui.say(if twin.exists { "twin.exists" } else { "twin.none" }), 17.0),
+    };
+    let body = halves.child(menu).child(ui.panel().padding(28.0, 26.0).width(panel.x).height(panel.y).child(content));
+    ui.hint("↑ ↓", "hint.choose");
+    let title = tabs(&mut ui, MenuPage::Twin, &mut navigator);
+    ui.show_page(title, body);
+}
+
+fn progress(ui: &Ui, share: f64, width: f32) -> El {
+    let bar = |width: f32, colour: Color| Quad::new(Vec2::ZERO, Vec2::new(width, 8.0), colour).round(4.0);
+    let quads = vec![bar(width, ui.look.line), bar((width * share as f32).max(8.0), ui.look.accent)];
+    El::column(16.0).child(ui.paragraph(ui.say("twin.working"), 17.0)).child(El::canvas(Vec2::new(width, 8.0), quads))
+}
+
+fn report(ui: &Ui, report: &Report, width: f32) -> El {
+    let warning = ui.say_with("twin.too-few", &[&report.games_wanted.to_string()]);
+    El::column(14.0)
+        .child(ui.text(ui.say_with("twin.made", &[&report.games.to_string()]), 22.0).bold())
+        .children(report.too_few.then(|| ui.paragraph(warning, 16.0).colour(ui.look.accent)))
+        .child(report.check.as_ref().map_or(ui.paragraph(ui.say("twin.unchecked"), 16.0), |own| check(ui, own, width)))
+}
+
+fn check(ui: &Ui, check: &Check, width: f32) -> El {
+    let row = |cells: [El; 3]| {
+        let cell = |(text, share): (El, f32)| El::row(0.0).width(width * share).child(text);
+        El::row(0.0).children(cells.into_iter().zip([0.5, 0.25, 0.25]).map(cell))
+    };
+    let figure = |key: &str, text: fn(&Figures) -> String| {
+        row([ui.dim(ui.say(key), 16.0), ui.text(text(&check.real), 18.0), ui.text(text(&check.twin), 18.0)])
+    };
+    El::column(10.0).children([
+        ui.paragraph(ui.say_with("twin.checked", &[&check.games.to_string()]), 15.0),
+        row([El::default(), ui.caption("seat.you"), ui.caption("twin.title")]),
+        figure("twin.lines", |own| own.lines.to_string()),
+        figure("twin.length", |own| clock((own.seconds * 1000.0) as u64, 0)),
+        figure("twin.pace", |own| format!("{:.2}", own.seconds_a_piece)),
+        ui.paragraph(ui.say(if check.is_close() { "twin.close" } else { "twin.poor" }), 16.0).colour(ui.look.text),
+    ])
+}

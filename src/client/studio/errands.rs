@@ -1,0 +1,239 @@
+//! What the Studio does with other files and the clipboard, and the system's dialogs that choose the files.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use bevy::{prelude::*, tasks::block_on};
+use bevy_egui::EguiClipboard;
+use rfd::{AsyncFileDialog, FileHandle};
+
+use super::{Departure, Studio, Tab, Watch, testers::Testers, values::listed_levels};
+use crate::{
+    FileError,
+    client::{
+        base::{FrameSystems, Jobs, Notices},
+        files::Catalog,
+        ui::Ui,
+    },
+    data::Library,
+    lab::{Playtest, TestedGame, all_cores},
+    replay::{EXTENSION, Replay},
+    rules::{Curve, pack},
+    store::write_atomically,
+};
+
+/// Nobody cancels a dialog this soon, so there was none.
+const NO_DIALOG: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::client) enum Errand {
+    Open,
+    SaveAs,
+    Pack,
+    Import,
+    Export,
+    AddReplays,
+    AddFolder,
+    Copy,
+    Paste,
+    Watch(PathBuf),
+}
+
+/// The files for an errand, from a dialog or dropped on the window.
+#[derive(Message)]
+pub(in crate::client) struct FilesChosen(pub Errand, pub Vec<PathBuf>);
+
+#[derive(Message)]
+struct DialogClosed {
+    was_missing: bool,
+}
+
+#[derive(Message)]
+struct GamesRead((Vec<TestedGame>, Vec<FileError>));
+
+#[derive(Message)]
+struct RecordingRead(Result<Replay, FileError>);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<FilesChosen>().add_message::<DialogClosed>();
+    app.add_message::<GamesRead>().add_message::<RecordingRead>();
+    let in_studio = (begin, use_files, note_closed_dialog, watch_recording).run_if(super::is_open);
+    app.add_systems(Update, (in_studio, add_games).in_set(FrameSystems::Screen));
+}
+
+pub(super) fn begin(
+    mut studio: ResMut<Studio>,
+    (catalog, ui, jobs): (Res<Catalog>, Res<Ui>, Res<Jobs>),
+    mut clipboard: Option<ResMut<EguiClipboard>>,
+    mut notices: ResMut<Notices>,
+) {
+    match studio.errand.take() {
+        None => {}
+        Some(Errand::Watch(file)) => jobs.spawn(move || RecordingRead(Replay::read_verified(&file))),
+        Some(Errand::Copy) => {
+            let text = studio.document.curve().table_text(listed_levels(&studio));
+            clipboard.iter_mut().for_each(|clipboard| clipboard.set_text(&text));
+            notices.tell("notice.table-copied", &[]);
+        }
+        Some(Errand::Paste) => {
+            let text = clipboard.and_then(|mut clipboard| clipboard.get_text()).unwrap_or_default();
+            match studio.document.curve().pasted(&text, studio.track, studio.level, *listed_levels(&studio).end()) {
+                Ok(curve) => studio.document.edit(curve),
+                Err(error) => notices.warn("notice.plain", &[&error.summary()]),
+            }
+        }
+        Some(_) if studio.has_dialog => {}
+        Some(errand) => {
+            studio.has_dialog = true;
+            let dialog = dialog_for(&errand, studio.document.saved.mode_name(), &catalog.library, &ui);
+            let results = jobs.clone();
+            jobs.spawn(move || {
+                let began = Instant::now();
+                let files = block_on(files_from(dialog, &errand));
+                let was_missing = files.is_empty() && began.elapsed() < NO_DIALOG;
+                results.deliver(FilesChosen(errand, files));
+                DialogClosed { was_missing }
+            });
+        }
+    }
+}
+
+fn dialog_for(errand: &Errand, name: &str, library: &Library, ui: &Ui) -> AsyncFileDialog {
+    let titled = |key: &str| AsyncFileDialog::new().set_title(ui.say(key).trim_end_matches('…'));
+    let rules = |key: &str| titled(key).add_filter(ui.say("studio.rule-files"), &["ron"]);
+    let tables = |key: &str| titled(key).add_filter(ui.say("studio.tables"), &["csv", "tsv", "txt"]);
+    let own_folder = library.user.iter().flat_map(|user| [user.join("rules"), user.clone()]).find(|dir| dir.is_dir());
+    let own_rules = |key: &str| own_folder.iter().fold(rules(key), AsyncFileDialog::set_directory);
+    match errand {
+        Errand::Open => own_rules("studio.open"),
+        Errand::SaveAs => own_rules("studio.save-as").set_file_name(format!("{name}-2.ron")),
+        Errand::Pack => rules("studio.pack").set_file_name(format!("{name}-test.ron")),
+        Errand::Import => tables("studio.import"),
+        Errand::Export => tables("studio.export").set_file_name(format!("{name}.csv")),
+        Errand::AddFolder => titled("studio.add-folder"),
+        _ => titled("studio.add-replays").add_filter(ui.say("replays.title"), &[EXTENSION]),
+    }
+}
+
+async fn files_from(dialog: AsyncFileDialog, errand: &Errand) -> Vec<PathBuf> {
+    let files: Vec<FileHandle> = match errand {
+        Errand::SaveAs | Errand::Pack | Errand::Export => Vec::from_iter(dialog.save_file().await),
+        Errand::AddReplays => dialog.pick_files().await.unwrap_or_default(),
+        Errand::AddFolder => Vec::from_iter(dialog.pick_folder().await),
+        _ => Vec::from_iter(dialog.pick_file().await),
+    };
+    files.into_iter().map(PathBuf::from).collect()
+}
+
+fn note_closed_dialog(
+    mut closed: MessageReader<DialogClosed>,
+    mut studio: ResMut<Studio>,
+    mut notices: ResMut<Notices>,
+) {
+    for DialogClosed { was_missing } in closed.read() {
+        studio.has_dialog = false;
+        if *was_missing {
+            notices.warn("notice.no-dialog", &[]);
+        }
+    }
+}
+
+fn use_files(
+    mut chosen: ResMut<Messages<FilesChosen>>,
+    mut studio: ResMut<Studio>,
+    mut testers: ResMut<Testers>,
+    (catalog, jobs): (Res<Catalog>, Res<Jobs>),
+    mut notices: ResMut<Notices>,
+) {
+    for FilesChosen(errand, files) in chosen.drain() {
+        let Some(file) = files.last().cloned() else { continue };
+        if matches!(errand, Errand::AddReplays | Errand::AddFolder) {
+            studio.tab = Tab::Playtest;
+            testers.reading += 1;
+            jobs.spawn(move || GamesRead(Playtest::read_games(&files, all_cores())));
+            continue;
+        }
+        match use_file(&errand, &file, &mut studio, &catalog.library) {
+            Ok(Some(written)) => notices.tell("notice.saved", &[&written.display().to_string()]),
+            Ok(None) => {}
+            Err(error) => notices.warn("notice.plain", &[&error.summary()]),
+        }
+    }
+}
+
+/// Returns the file that was written, if one was.
+fn use_file(
+    errand: &Errand,
+    file: &Path,
+    studio: &mut Studio,
+    library: &Library,
+) -> Result<Option<PathBuf>, FileError> {
+    let (extension, text) = match errand {
+        Errand::Open => {
+            studio.leave(Departure::Open(file.display().to_string()));
+            return Ok(None);
+        }
+        Errand::Import => {
+            studio
+                .document
+                .try_edit(Curve::import(file)?)
+                .map_err(|why| FileError::new(file.display(), why.message))?;
+            studio.show_whole_curve();
+            return Ok(None);
+        }
+        Errand::Export => ("csv", studio.document.curve().table_text(listed_levels(studio)).replace('\t', ",")),
+        Errand::Pack => ("ron", pack(library, &studio.document.name)?),
+        _ => ("ron", studio.document.as_new_ruleset(library)),
+    };
+    let path = named_with(file, extension)?;
+    if studio.document.is_built_on(library, &path) {
+        return Err(FileError::new(path.display(), "the ruleset is built on this file, so it cannot replace it"));
+    }
+    write_atomically(&path, text.as_bytes()).map_err(|why| FileError::new(path.display(), why))?;
+    if *errand == Errand::SaveAs {
+        studio.document.revert();
+        studio.leave(Departure::Open(path.display().to_string()));
+    }
+    Ok(Some(path))
+}
+
+/// The dialog asked about replacing only the name as it was typed.
+fn named_with(file: &Path, extension: &str) -> Result<PathBuf, FileError> {
+    match file.with_extension(extension) {
+        _ if file.extension().is_some() => Ok(file.into()),
+        path if path.exists() => {
+            Err(FileError::new(path.display(), "it exists: choose it by its whole name to replace it"))
+        }
+        path => Ok(path),
+    }
+}
+
+fn add_games(mut read: ResMut<Messages<GamesRead>>, mut testers: ResMut<Testers>, mut notices: ResMut<Notices>) {
+    for GamesRead((games, errors)) in read.drain() {
+        testers.reading = testers.reading.saturating_sub(1);
+        if !games.is_empty() {
+            notices.tell("notice.games-added", &[&testers.playtest.add(games).to_string()]);
+        }
+        if let Some(first) = errors.first() {
+            notices.warn("notice.games-left-out", &[&errors.len().to_string(), &first.summary()]);
+        }
+    }
+}
+
+fn watch_recording(
+    mut read: ResMut<Messages<RecordingRead>>,
+    mut studio: ResMut<Studio>,
+    mut notices: ResMut<Notices>,
+) {
+    for RecordingRead(replay) in read.drain() {
+        match replay {
+            Ok(replay) => {
+                studio.recording = Some(replay.first().clone());
+                studio.wanted = Some(Watch::Recording(None));
+            }
+            Err(error) => notices.warn("notice.plain", &[&error.summary()]),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The simulated players that the Studio offers.
+
+use bevy::prelude::Color;
+
+use crate::{
+    bot::{Crowd, PlayerGroup},
+    client::ui::Ui,
+    data::{Folder, Library},
+    rules::roles,
+};
+
+pub(super) struct Simulated {
+    pub name: String,
+    pub profile: Crowd,
+    pub is_shown: bool,
+}
+
+impl Simulated {
+    /// Those that are shown at first come first.
+    pub fn all(library: &Library) -> Vec<Self> {
+        let rank = |name: &String| roles().studio_players.iter().position(|first| first == name);
+        let load = |name: String| {
+            let profile = Crowd::load(library, &name).ok().filter(|profile| profile.group != PlayerGroup::Bot)?;
+            Some(Self { is_shown: rank(&name).is_some() || profile.group == PlayerGroup::Twin, name, profile })
+        };
+        let mut all: Vec<Self> = library.list(Folder::Players).into_keys().filter_map(load).collect();
+        all.sort_by_key(|player| (rank(&player.name).unwrap_or(usize::MAX), player.profile.group));
+        all
+    }
+
+    pub fn title(&self, ui: &Ui) -> String {
+        self.profile.about.line(&ui.words.code).unwrap_or_else(|| self.name.clone())
+    }
+
+    /// The key of what its traits rest on.
+    pub fn evidence(&self) -> &'static str {
+        match self.profile.group {
+            PlayerGroup::Calibrated => "studio.is-calibrated",
+            PlayerGroup::Twin => "studio.is-twin",
+            _ => "studio.is-chosen",
+        }
+    }
+}
+
+pub(super) fn colour_of(game: &Ui, player: usize) -> Color {
+    game.look.named(["S", "I", "T", "L", "Z", "J", "O"][player % 7])
+}
