@@ -185,4 +185,15 @@ impl Piece {
         let tests = kicks.tests.iter().map(|&(dx, dy)| unkicked.moved(dx, dy));
         tests.zip(0..).find(|&(to, _)| self.fits(grid, to))
     }
+
+    /// Each place that `turn` tries, in order, with the first cell that is in its way.
+    pub fn trials(&self, grid: &Grid, from: Place, turn: Turn) -> Vec<(Place, Option<Cell>)> {
+        let kicks = self.kicks(from.facing, turn);
+        let unkicked = Place { facing: from.facing.turned(turn), ..from.moved(kicks.pivot.0, kicks.pivot.1) };
+        let in_the_way = |at: Place| self.cells(at).find(|&cell| grid.blocked(cell));
+        let is_refused = in_the_way(unkicked).is_some_and(|(x, _)| kicks.refusing_column == Some(x - unkicked.x));
+        let failed = if is_refused { 1 } else { kicks.tests.len() };
+        let tried = self.turn(grid, from, turn).map_or(failed, |(_, kick)| usize::from(kick) + 1);
+        kicks.tests.iter().take(tried).map(|&(dx, dy)| unkicked.moved(dx, dy)).map(|at| (at, in_the_way(at))).collect()
+    }
 }

@@ -2,13 +2,10 @@
 
 use bevy::ecs::{prelude::*, query::QueryData};
 
-use super::{
-    state::{Soft, TurnTried},
-    *,
-};
+use super::{state::Soft, *};
 use crate::{
     grid::{Grid, Piece, Turn},
-    rules::{Fall, HardDrop},
+    rules::{Fall, HardDrop, Ticks},
 };
 
 #[derive(QueryData)]
@@ -50,7 +47,7 @@ pub(super) fn move_piece(mut fields: Query<Moving>) {
             cues: &mut outbox.cues,
         };
         if let Some(turn) = intent.turn.filter(|_| controls.turn_first) {
-            active.last_turn = Some(mover.turn(turn));
+            active.last_turn = Some(mover.turn(turn, clock.tick));
         }
         if intent.shift != 0 {
             let soft_pull = if intent.soft_drop == Soft::Off { Fall::ZERO } else { active_rules.soft_pull(timing) };
@@ -62,7 +59,7 @@ pub(super) fn move_piece(mut fields: Query<Moving>) {
             }
         }
         if let Some(turn) = intent.turn.filter(|_| !controls.turn_first) {
-            active.last_turn = Some(mover.turn(turn));
+            active.last_turn = Some(mover.turn(turn, clock.tick));
         }
         mover.fall(intent.lower, false);
         mover.fall(intent.fall, intent.fall_is_soft);
@@ -106,8 +103,8 @@ impl Mover<'_> {
         moved
     }
 
-    fn turn(&mut self, turn: Turn) -> TurnTried {
-        let from = self.falling.place.facing;
+    fn turn(&mut self, turn: Turn, tick: Ticks) -> TurnTried {
+        let from = self.falling.place;
         let turned = self.piece.turn(self.grid, self.falling.place, turn);
         if let Some((place, kick)) = turned {
             self.falling.place = place;
@@ -115,7 +112,7 @@ impl Mover<'_> {
             self.contact.steered = true;
             self.cues.push(Cue::Turned);
         }
-        TurnTried { kind: self.falling.dealt.kind, from, turn, fitted: turned.map(|(_, kick)| kick) }
+        TurnTried { tick, kind: self.falling.dealt.kind, from, turn, fitted: turned.map(|(_, kick)| kick) }
     }
 
     /// Returns how many of the rows it fell.

@@ -41,12 +41,13 @@ pub(super) fn lock_piece(mut fields: Query<Landing>) {
         count_soft_rows(falling, intent, &contact, active_rules);
         let timed_out = run_delay(falling, &mut timers, &contact, clock, active_rules);
         let pushed = intent.soft_drop != Soft::Off && active_rules.soft_drop_locks();
+        let dropped = contact.slammed || contact.fall_blocked && *phase == Phase::HardDropping;
         let by_hand =
-            contact.slammed || contact.resting && pushed || contact.fall_blocked && *phase == Phase::HardDropping;
-        if !(by_hand || timed_out) || intent.hold && queue.can_hold(active_rules) {
+            dropped.then_some(LockCause::HardDrop).or((contact.resting && pushed).then_some(LockCause::SoftDrop));
+        let Some(cause) = by_hand.or(timed_out).filter(|_| !(intent.hold && queue.can_hold(active_rules))) else {
             continue;
-        }
-        if !by_hand {
+        };
+        if by_hand.is_none() {
             timers.guarded_until = clock.tick + timing.guard;
         }
         let Falling { dealt, place, entered, presses, soft_rows, spun, .. } = *falling;
@@ -69,6 +70,7 @@ pub(super) fn lock_piece(mut fields: Query<Landing>) {
         board.stamp(piece.shape(place.facing), place, dealt.paint, clock.tick);
         contact.lock = Some(Lock {
             tick: clock.tick,
+            cause,
             dealt,
             entered,
             place,
@@ -90,17 +92,17 @@ fn count_soft_rows(falling: &mut Falling, intent: &Intent, contact: &Contact, ac
     falling.soft_rows = falling.soft_rows.saturating_add(contact.soft_rows.into());
 }
 
-/// Returns whether the piece's time is up.
+/// Returns why the piece's time is up, if it is.
 fn run_delay(
     falling: &mut Falling,
     timers: &mut Timers,
     contact: &Contact,
     clock: &Clock,
     active_rules: &ActiveRules,
-) -> bool {
+) -> Option<LockCause> {
     let mut out_of_moves = false;
     let restarts = match active_rules.ruleset().locking {
-        Locking::BlockedFall => return contact.fall_blocked,
+        Locking::BlockedFall => return contact.fall_blocked.then_some(LockCause::BlockedFall),
         Locking::StepReset => contact.fell > 0,
         Locking::MoveReset { limit } => {
             let new_lowest = falling.place.y < falling.lowest;
@@ -114,12 +116,14 @@ fn run_delay(
         timers.lock = Ticks::ZERO;
     }
     if !(clock.ticks() && contact.resting) {
-        return false;
+        return None;
     }
     if !restarts {
         timers.lock += Ticks::ONE;
     }
-    out_of_moves || timers.lock >= active_rules.speed.lock
+    out_of_moves
+        .then_some(LockCause::OutOfMoves)
+        .or((timers.lock >= active_rules.speed.lock).then_some(LockCause::Delay))
 }
 
 impl Spin {

@@ -50,14 +50,14 @@ pub(crate) use line_clear::Clearance;
 pub use log::Button;
 pub(crate) use log::{Edit, Input, Inputs, Logged, Nudge, Offer};
 pub(crate) use mends::{Mends, Revision};
-pub(crate) use outbox::{Clear, Cue, Lock, Outbox, Outcome, Spin, Volleys};
+pub(crate) use outbox::{Clear, Cue, Lock, LockCause, Outbox, Outcome, Spin, Volleys};
 pub(crate) use queue::{Dealt, Queue};
 pub(crate) use random::{Random, Stream};
 pub(crate) use repeat::{ButtonSet, Buttons};
 pub(crate) use scoring::Score;
 pub(crate) use script::{ScriptCase, ScriptResult, run_script, run_tokens};
 pub(crate) use setup::{Position, Setup};
-pub(crate) use state::{ActivePiece, ActiveRules, Contact, Ending, Falling, Intent, Phase, Timers};
+pub(crate) use state::{ActivePiece, ActiveRules, Contact, Ending, Falling, Intent, Phase, Timers, TurnTried};
 
 use crate::rules::Ticks;
 

@@ -52,10 +52,21 @@ pub(crate) enum Spin {
     Full,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LockCause {
+    HardDrop,
+    SoftDrop,
+    Delay,
+    OutOfMoves,
+    /// Gravity could not move it, under rules with no delay.
+    BlockedFall,
+}
+
 /// One locked piece. Locking starts the report, and the systems after it fill in the rest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Lock {
     pub tick: Ticks,
+    pub cause: LockCause,
     pub dealt: Dealt,
     pub entered: Place,
     pub place: Place,

@@ -115,8 +115,9 @@ impl Falling {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TurnTried {
+    pub tick: Ticks,
     pub kind: PieceId,
-    pub from: Facing,
+    pub from: Place,
     pub turn: Turn,
     /// The index of the kick that fitted.
     pub fitted: Option<u8>,

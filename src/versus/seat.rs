@@ -61,6 +61,7 @@ impl Entrant {
     }
 }
 
+#[derive(Debug)]
 pub(crate) struct Seat {
     pub entrant: Entrant,
     /// Its playfield in this round.

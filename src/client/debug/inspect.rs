@@ -1,12 +1,22 @@
-//! The overlay's readings of a playfield.
+//! The overlay's readings of a playfield and of the match.
 
-use bevy::ecs::world::World;
+use std::fmt::Debug;
+
+use bevy::prelude::*;
 use bevy_egui::egui;
 
+use super::{
+    readings::{Change, Reading, flatten},
+    subject::contest_in,
+};
 use crate::{
-    client::{files::Catalog, play::Session},
+    FileError,
+    client::{
+        files::Catalog,
+        play::{Autosave, Coaching, Countdown, Exhibit, GameTimer, RestartHold, RuleReload, Session, Verdict, Viewer},
+    },
     data::Folder,
-    replay::{Game, Tape, script_case_of},
+    replay::{Tape, script_case_of},
     rules::Fall,
     sim::{FieldView, Input},
 };
@@ -42,12 +52,6 @@ pub(super) fn piece(ui: &mut egui::Ui, field: &FieldView, tape: &Tape) {
         field.queue.next.iter().map(name).take(14).collect::<String>(),
         field.queue.held.as_ref().map_or("-", name)
     ));
-    if let Some(tried) = field.active.last_turn {
-        let tests = &field.rules().piece(tried.kind).kicks(tried.from, tried.turn).tests;
-        let tests = &tests[..tried.fitted.map_or(tests.len(), |kick| usize::from(kick) + 1)];
-        let verdict = tried.fitted.map_or("refused".into(), |kick| format!("kick {} fitted", kick + 1));
-        lines.push(format!("{:?}>{:?} {verdict}: {tests:?}", tried.from, tried.from.turned(tried.turn)));
-    }
     let played = tape.inputs.partition_point(|logged| logged.tick <= field.clock.tick);
     lines.extend(tape.inputs[..played].iter().rev().take(INPUTS_SHOWN).map(|logged| match &logged.input {
         Input::Edit(edit) => format!("{:>7} {:.28}", logged.tick.0, format!("{edit:?}")),
@@ -56,23 +60,74 @@ pub(super) fn piece(ui: &mut egui::Ui, field: &FieldView, tape: &Tape) {
     ui.label(egui::RichText::new(lines.join("\n")).monospace().size(11.5));
 }
 
-pub(super) fn components(ui: &mut egui::Ui, field: &FieldView) {
-    for (name, component) in field.components() {
-        // The rules are long, and can be read in their files.
-        let component = if name == "ActiveRules" { &field.active_rules.speed } else { component };
-        ui.collapsing(name, |ui| ui.label(egui::RichText::new(format!("{component:#?}")).monospace().size(11.0)));
+/// A fold for each component or resource, with the values that have just changed in `marked`.
+pub(super) fn folds(ui: &mut egui::Ui, readings: &[Reading], changes: &[Change], marked: egui::Color32) {
+    let owner = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
+    for own in readings.chunk_by(|a, b| owner(&a.0) == owner(&b.0)) {
+        let (name, is_changed) = (owner(&own[0].0), |path: &String| changes.iter().any(|change| change.path == *path));
+        let has_changes = changes.iter().any(|change| owner(&change.path) == name);
+        let tinted = |text: egui::RichText, is_marked: bool| if is_marked { text.color(marked) } else { text };
+        egui::CollapsingHeader::new(tinted(name.as_str().into(), has_changes)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (path, value) in own {
+                let line = format!("{} {value}", path[name.len()..].trim_start_matches('.'));
+                ui.label(tinted(egui::RichText::new(line.trim_start()).monospace().size(11.0), is_changed(path)));
+            }
+        });
     }
 }
 
-pub(super) fn copy_button(ui: &mut egui::Ui, world: &World, game: Game) {
-    if ui.button("Copy as a script line").clicked() {
-        ui.ctx().copy_text(script_line(world, game));
+pub(super) fn resources(world: &World) -> Vec<Reading> {
+    fn of<R: Resource + Debug>(world: &World, name: &str) -> Vec<Reading> {
+        world.get_resource::<R>().map_or(Vec::new(), |resource| flatten(name, resource))
     }
+    let contest = contest_in(world).map(|contest| {
+        let wins: Vec<usize> = (0..contest.seats().len()).map(|seat| contest.wins(seat)).collect();
+        let state = (contest.is_round_over(), contest.rounds().len());
+        let fields: [(&str, &dyn Debug); 6] = [
+            ("Match.is_round_over", &state.0),
+            ("Match.rounds", &state.1),
+            ("Match.wins", &wins),
+            ("Match.wins_needed", &contest.wins_needed),
+            ("Match.cap", &contest.cap),
+            ("Match.seats", &contest.seats()),
+        ];
+        fields.map(|(name, value)| flatten(name, value)).concat()
+    });
+    let session = world.get_resource::<Session>().map(|Session { plan, mode, id, fingerprint, .. }| {
+        let fields: [(&str, &dyn Debug); 6] = [
+            ("Session.mode", mode),
+            ("Session.id", id),
+            ("Session.fingerprint", fingerprint),
+            ("Session.plan.source", &plan.source),
+            ("Session.plan.level", &plan.level),
+            ("Session.plan.seed", &plan.seed),
+        ];
+        fields.map(|(name, value)| flatten(name, value)).concat()
+    });
+    let exhibit = world
+        .get_resource::<Exhibit>()
+        .map(|own| [flatten("Exhibit.runs", &own.runs), flatten("Exhibit.timer", &own.timer)].concat());
+    let verdict = world
+        .get_resource::<Verdict>()
+        .map(|own| [flatten("Verdict.counts", &own.counts), flatten("Verdict.run", &own.run)].concat());
+    let features = [
+        of::<GameTimer>(world, "GameTimer"),
+        of::<Countdown>(world, "Countdown"),
+        of::<Autosave>(world, "Autosave"),
+        of::<Coaching>(world, "Coaching"),
+        of::<RestartHold>(world, "RestartHold"),
+    ];
+    let reload = world.resource::<RuleReload>();
+    let problem = reload.problem.as_ref().map(FileError::summary);
+    let reload = [flatten("RuleReload.problem", &problem), flatten("RuleReload.needs_restart", &reload.needs_restart)];
+    [contest, session, exhibit, verdict].into_iter().flatten().chain(features).chain(reload).flatten().collect()
 }
 
-pub(in crate::client) fn script_line(world: &World, game: Game) -> String {
-    let (field, library) = (game.view(world), &world.resource::<Catalog>().library);
-    let name = world.resource::<Session>().plan.source.as_ref().map_or(field.rules().name(), |source| &source.rules);
-    let case = script_case_of(&field, game.tape(world), library.portable_name(Folder::Rules, name));
-    serde_json::to_string(&case).unwrap_or_default()
+pub(in crate::client) fn script_line(world: &World, field: &FieldView, tape: &Tape) -> String {
+    let session = world.get_resource::<Session>().filter(|_| !world.contains_resource::<Viewer>());
+    let source = session.and_then(|session| session.plan.source.as_ref());
+    let name = source.map_or(field.rules().name(), |source| &source.rules);
+    let name = world.resource::<Catalog>().library.portable_name(Folder::Rules, name);
+    serde_json::to_string(&script_case_of(field, tape, name)).unwrap_or_default()
 }

@@ -1,24 +1,29 @@
 //! The developers' overlay, on F3.
 
+mod bench;
 mod cheats;
+mod events;
 mod inspect;
+mod journal;
+mod marks;
 mod profile;
+mod readings;
+mod scratch;
+mod subject;
+mod trace;
 mod travel;
+mod windows;
 
 use std::{collections::VecDeque, time::Instant};
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
-use egui_plot::{Line, Plot, PlotPoints};
+use bevy_egui::EguiPrimaryContextPass;
 
-use crate::{
-    client::{
-        base::{AppState, Frame, FrameSystems},
-        controls::{Devices, OVERLAY_KEY},
-        play::{GameTimer, Session},
-        ui::Ui,
-    },
-    versus::Match,
+use self::{bench::Bench, events::EventLog};
+use crate::client::{
+    base::{Frame, FrameSystems},
+    controls::{Devices, OVERLAY_KEY},
+    play::GameTimer,
 };
 
 #[cfg(test)]
@@ -33,6 +38,9 @@ const FRAMES_KEPT: usize = 240;
 pub(super) struct Overlay {
     pub is_open: bool,
     paints: bool,
+    seat: usize,
+    bench: Option<Bench>,
+    log: EventLog,
     /// In milliseconds: from one frame to the next, and inside our own `Update`.
     frames: VecDeque<(f64, f64)>,
     update_began: Option<Instant>,
@@ -41,7 +49,7 @@ pub(super) struct Overlay {
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Overlay>()
-        .add_systems(EguiPrimaryContextPass, show.run_if(|overlay: Res<Overlay>| overlay.is_open));
+        .add_systems(EguiPrimaryContextPass, windows::show.run_if(|overlay: Res<Overlay>| overlay.is_open));
     app.add_systems(
         Update,
         (
@@ -62,6 +70,7 @@ impl Overlay {
 fn toggle(devices: Res<Devices>, mut overlay: ResMut<Overlay>, mut timer: ResMut<GameTimer>, mut commands: Commands) {
     if devices.presses().any(|edge| edge.control.name == OVERLAY_KEY) {
         overlay.is_open ^= true;
+        overlay.bench = None;
         if timer.is_frozen() {
             commands.queue(travel::run_from_here);
         }
@@ -81,66 +90,5 @@ fn stop_watch(mut overlay: ResMut<Overlay>, frame: Res<Frame>) {
     overlay.frames.push_back((frame.delta.as_secs_f64() * 1000.0, own * 1000.0));
 }
 
-fn show(world: &mut World) {
-    let Ok(mut context) = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world) else {
-        return;
-    };
-    let context = context.get_mut().clone();
-    let state = *world.resource::<State<AppState>>().get();
-    let height = context.content_rect().height() - 70.0;
-    world.resource_scope(|world, mut overlay: Mut<Overlay>| {
-        egui::Window::new("Developer (F3)").default_pos([8.0, 8.0]).default_size([300.0, height]).vscroll(true).show(
-            &context,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 3.0;
-                ui.label(format!("State: {state:?}"));
-                frame_plot(ui, &overlay);
-                let Some(contest) = world.get_resource::<Match>() else { return };
-                let (game, can_edit) = (contest.game(), contest.is_solo() && !contest.is_round_over());
-                let section = |title: &str, open: bool| egui::CollapsingHeader::new(title).default_open(open);
-                if can_edit {
-                    section("Time", true).show(ui, |ui| travel::controls(ui, world, game));
-                }
-                section("Piece", true).show(ui, |ui| inspect::piece(ui, &game.view(world), game.tape(world)));
-                if can_edit {
-                    section("Cheats (bar a record)", false)
-                        .show(ui, |ui| cheats::controls(ui, world, game, &mut overlay.paints));
-                }
-                section("Time in each system", false)
-                    .show(ui, |ui| profile::table(ui, world, game, &mut overlay.timings));
-                section("Components", false).show(ui, |ui| inspect::components(ui, &game.view(world)));
-                inspect::copy_button(ui, world, game);
-            },
-        );
-        if state == AppState::Playing && world.contains_resource::<Session>() {
-            cheats::over_the_well(&context, world, overlay.paints);
-        }
-    });
-    // Tab, the arrows and Space belong to the game.
-    if state == AppState::Playing {
-        context.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
-    }
-    world.resource_mut::<Ui>().focus.pointer_taken |= context.is_pointer_over_egui();
-}
-
-fn frame_plot(ui: &mut egui::Ui, overlay: &Overlay) {
-    let (between, own) = overlay.frames.back().copied().unwrap_or_default();
-    ui.label(format!("Frame {between:.1} ms, our systems {own:.2} ms"));
-    let line = |name: &str, pick: fn(&(f64, f64)) -> f64| {
-        Line::new(
-            name,
-            PlotPoints::from_ys_f64(&overlay.frames.iter().map(|frame| pick(frame).min(120.0)).collect::<Vec<_>>()),
-        )
-    };
-    Plot::new("frames")
-        .height(64.0)
-        .include_y(0.0)
-        .show_axes([false, true])
-        .allow_drag(false)
-        .allow_scroll(false)
-        .allow_zoom(false)
-        .show(ui, |plot| {
-            plot.line(line("between frames", |frame| frame.0));
-            plot.line(line("our systems", |frame| frame.1));
-        });
-}
+#[cfg(test)]
+mod tests;

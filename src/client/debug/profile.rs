@@ -2,47 +2,39 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{ecs::system::BoxedSystem, prelude::*};
+use bevy::prelude::*;
 use bevy_egui::egui;
 
-use crate::{
-    replay::{Game, Track},
-    sim::{Step, bare_world, step_systems},
-};
+use super::scratch::{copy_at, step_with};
+use crate::replay::Game;
 
 const SECONDS: u32 = 10;
 
-#[derive(Resource)]
-struct Timed(Vec<(&'static str, BoxedSystem, Duration)>);
+#[derive(Resource, Default)]
+struct Spent(Vec<(&'static str, Duration)>);
 
-/// Nanoseconds a pass, the stopwatch's own included.
-fn measure(track: &Track) -> Vec<(&'static str, f64)> {
-    let mut world = bare_world();
-    let game = Game::load(&mut world, track);
-    game.seek(&mut world, track.summary.ticks - track.setup.rules.rate().tick_at(SECONDS));
-    let mut systems: Vec<_> = step_systems().into_iter().map(|(name, system)| (name, system, Duration::ZERO)).collect();
-    systems.iter_mut().for_each(|(_, system, _)| drop(system.initialize(&mut world)));
-    let mut step = Schedule::new(Step);
-    step.add_systems(run_timed);
-    world.insert_resource(Timed(systems));
-    world.add_schedule(step);
-    let passes = f64::from(game.advance(&mut world, track.summary.ticks).max(1));
-    world.resource::<Timed>().0.iter().map(|(name, _, spent)| (*name, spent.as_nanos() as f64 / passes)).collect()
-}
-
-fn run_timed(world: &mut World) {
-    world.resource_scope(|world, mut timed: Mut<Timed>| {
-        for (_, system, spent) in &mut timed.0 {
-            let began = Instant::now();
-            let _ = system.run((), world);
-            *spent += began.elapsed();
+/// Nanoseconds a pass, the stopwatch's own included. The first system's time has the schedule's own in it.
+fn measure(world: &World, game: Game) -> Vec<(&'static str, f64)> {
+    let now = game.now(world);
+    let (mut scratch, copy) = copy_at(world, game, now - game.view(world).rules().rate().tick_at(SECONDS));
+    let mut began: Option<Instant> = None;
+    scratch.init_resource::<Spent>();
+    step_with(&mut scratch, move |world, moment| {
+        let (took, spent) =
+            (began.map_or(Duration::ZERO, |began| began.elapsed()), &mut world.resource_mut::<Spent>().0);
+        match spent.iter_mut().find(|own| own.0 == moment.system) {
+            Some((_, total)) => *total += took,
+            None => spent.push((moment.system, took)),
         }
+        began = Some(Instant::now());
     });
+    let passes = f64::from(copy.advance(&mut scratch, now).max(1));
+    scratch.resource::<Spent>().0.iter().map(|(name, spent)| (*name, spent.as_nanos() as f64 / passes)).collect()
 }
 
 pub(super) fn table(ui: &mut egui::Ui, world: &World, game: Game, timings: &mut Vec<(&'static str, f64)>) {
     if ui.button(format!("Measure the last {SECONDS} s")).clicked() || timings.is_empty() {
-        *timings = measure(&game.track(world, ""));
+        *timings = measure(world, game);
     }
     let lines: Vec<String> =
         timings.iter().map(|(name, nanoseconds)| format!("{name:<11}{nanoseconds:>7.0} ns a pass")).collect();

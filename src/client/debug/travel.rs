@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use bevy_egui::egui;
 
+use super::subject::{Stage, Subject};
 use crate::{
     client::{
         base::Frame,
-        play::{GameTimer, Session, note_jump},
+        play::{ClockStarted, GameTimer, Session, note_jump},
     },
     replay::Game,
     rules::Ticks,
@@ -14,7 +15,7 @@ use crate::{
 };
 
 /// Bending time makes a game practice.
-fn bend_time(world: &mut World, speed: f64) {
+pub(super) fn bend_time(world: &mut World, speed: f64) {
     world.resource_mut::<GameTimer>().speed = speed;
     world.resource_mut::<Session>().become_practice();
     world.resource_mut::<Frame>().wake_now();
@@ -22,9 +23,13 @@ fn bend_time(world: &mut World, speed: f64) {
 
 /// After a freeze, play goes on from the moment that is shown.
 pub(in crate::client) fn run_from_here(world: &mut World) {
-    if let Some(game) = world.get_resource::<Match>().filter(|contest| !contest.is_round_over()).map(Match::game) {
-        game.cut(world);
+    let Some(contest) = world.get_resource::<Match>().filter(|contest| !contest.is_round_over()) else { return };
+    if contest.is_solo() {
+        contest.game().cut(world);
         note_jump(world);
+    } else {
+        let seats: Vec<ClockStarted> = contest.games().map(ClockStarted).collect();
+        world.write_message_batch(seats);
     }
 }
 
@@ -35,8 +40,19 @@ pub(in crate::client) fn go_to(world: &mut World, game: Game, tick: Ticks) {
     world.resource_mut::<GameTimer>().elapsed = field.rules().rate().time_of(field.clock.tick);
 }
 
-pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game) {
-    let (now, before) = (game.now(world), world.resource::<GameTimer>().speed);
+/// Where the controls ask to go.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Jump {
+    To(Ticks),
+    LastEvent,
+    NextEvent,
+    NextPiece,
+    Present,
+}
+
+/// Returns whether time has just been let go again.
+fn speed_controls(ui: &mut egui::Ui, world: &mut World) -> bool {
+    let before = world.resource::<GameTimer>().speed;
     let mut speed = before;
     ui.horizontal(|ui| {
         if ui.button(if speed == 0.0 { "Run from here" } else { "Freeze" }).clicked() {
@@ -47,43 +63,36 @@ pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, game: Game) {
     });
     if speed != before {
         bend_time(world, speed);
-        if before == 0.0 {
-            run_from_here(world);
-        }
     }
-    let tape = game.tape(world);
-    let (end, mut locks) = (tape.end, tape.marks.iter().map(|mark| mark.tick));
-    let (before, after) = (locks.clone().rfind(|&tick| tick < now).unwrap_or_default(), locks.find(|&tick| tick > now));
-    let mut target = now;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 6.0;
-        for (label, tick) in [
-            ("‹ piece", before),
-            ("‹ tick", now - Ticks::ONE),
-            ("tick ›", now + Ticks::ONE),
-            ("piece ›", after.unwrap_or(Ticks::NEVER)),
-        ] {
-            if ui.button(label).clicked() {
-                target = tick;
-            }
-        }
-    });
-    ui.spacing_mut().slider_width = 180.0;
-    ui.add(egui::Slider::new(&mut target.0, 0..=end.0.max(1)).clamping(egui::SliderClamping::Edits));
-    if target == Ticks::NEVER {
-        target = next_lock(world, game);
+    let is_let_go = before == 0.0 && speed != 0.0;
+    if is_let_go {
+        run_from_here(world);
     }
-    if target != now {
-        go_to(world, game, target);
-    }
+    is_let_go
 }
 
-/// Plays on until the piece in hand locks, for ten minutes of game time at most.
-fn next_lock(world: &mut World, game: Game) -> Ticks {
-    let (pieces, limit) =
-        (game.view(world).score.pieces, game.now(world) + game.view(world).rules().rate().tick_at(600));
-    while game.view(world).score.pieces == pieces && game.now(world) < limit && game.view(world).ending().is_none() {
-        game.seek(world, game.now(world) + Ticks(50));
-    }
-    game.tape(world).start_of(pieces + 1).unwrap_or(game.now(world))
+pub(super) fn controls(ui: &mut egui::Ui, world: &mut World, subject: Subject, now: Ticks) -> Option<Jump> {
+    let is_under_way = subject.stage != Stage::Viewer && !world.resource::<Match>().is_round_over();
+    let mut jump = (is_under_way && speed_controls(ui, world)).then_some(Jump::Present);
+    let tape = subject.game.tape(world);
+    let mut locks = tape.marks.iter().map(|mark| mark.tick);
+    let (before, after) = (locks.clone().rfind(|&tick| tick < now).unwrap_or_default(), locks.find(|&tick| tick > now));
+    let steps = [
+        ("tick", Jump::To(now - Ticks::ONE), Jump::To(now + Ticks::ONE)),
+        ("event", Jump::LastEvent, Jump::NextEvent),
+        ("piece", Jump::To(before), after.map_or(Jump::NextPiece, Jump::To)),
+    ];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (name, back, on) in steps {
+            jump = ui.button("‹").clicked().then_some(back).or(jump);
+            jump = ui.button(format!("{name} ›")).clicked().then_some(on).or(jump);
+            ui.add_space(5.0);
+        }
+    });
+    let mut target = now;
+    ui.spacing_mut().slider_width = 180.0;
+    ui.add(egui::Slider::new(&mut target.0, 0..=tape.end.0.max(1)).clamping(egui::SliderClamping::Edits));
+    jump.or((target != now).then_some(Jump::To(target)))
 }

@@ -19,7 +19,7 @@ use crate::{
 /// In real time. With the time that a write takes, a crash loses under three seconds.
 const INTERVAL: Duration = Duration::from_millis(1500);
 
-#[derive(Resource, Default)]
+#[derive(Resource, Debug, Default)]
 pub(in crate::client) struct Autosave {
     /// This round is on disk, so the file must follow it even back to its start.
     pub has_file: bool,

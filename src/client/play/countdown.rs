@@ -16,7 +16,7 @@ use crate::{
 /// One of the three beats.
 pub(in crate::client) const COUNT: Duration = Duration::from_millis(450);
 
-#[derive(Resource, Default)]
+#[derive(Resource, Debug, Default)]
 pub(in crate::client) struct Countdown {
     /// `None` until its first frame.
     pub left: Option<Duration>,

@@ -25,7 +25,7 @@ const CLOCK_STEP_MS: u64 = 100;
 /// How far ahead of the timer a playfield may run, so that a key acts in the frame that it came in.
 pub(in crate::client) const BORROWED_MS: u32 = 8;
 
-#[derive(Resource)]
+#[derive(Resource, Debug)]
 pub(in crate::client) struct GameTimer {
     /// Game time. A playfield may be a few ticks ahead of it, having borrowed them for an input.
     pub elapsed: Duration,

@@ -17,7 +17,7 @@ pub(in crate::client) const RESTART_HOLD: Duration = Duration::from_millis(400);
 /// Well inside what a replay can hold.
 const LONGEST_SECONDS: u32 = 12 * 60 * 60;
 
-#[derive(Resource, Default)]
+#[derive(Resource, Debug, Default)]
 pub(in crate::client) struct RestartHold {
     /// When the key went down.
     pub since: Option<Duration>,

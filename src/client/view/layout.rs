@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Well;
 use crate::{
-    client::ui::{El, Ui},
+    client::ui::{El, FOOT, Ui},
     rules::Rules,
 };
 
@@ -80,4 +80,14 @@ pub(in crate::client) fn layouts(ui: &Ui, rules: &Rules, seats: usize, foot: f32
     };
     let columns = (1..=seats).max_by(|&a, &b| place(0, a).well.cell.total_cmp(&place(0, b).well.cell)).unwrap_or(1);
     (0..seats).map(|seat| place(seat, columns)).collect()
+}
+
+/// The height that the viewer keeps for its controls, above the hints.
+pub(in crate::client) fn viewer_controls_height(ui: &Ui) -> f32 {
+    if ui.is_narrow() { 190.0 } else { 104.0 }
+}
+
+/// As `layouts`, with room for the viewer's controls and lit keys.
+pub(in crate::client) fn watching_layouts(ui: &Ui, rules: &Rules, seats: usize) -> Vec<Layout> {
+    layouts(ui, rules, seats, FOOT + viewer_controls_height(ui), if seats > 2 { 0.0 } else { 34.0 })
 }

@@ -16,7 +16,7 @@ use crate::{client::base::FrameSystems, replay::Tape};
 pub(super) use blocks::block;
 pub(super) use effects::{AllEffects, Effects};
 pub(super) use hud::Hud;
-pub(super) use layout::{Layout, layouts};
+pub(super) use layout::{Layout, layouts, viewer_controls_height, watching_layouts};
 pub(super) use well::{Well, is_in_danger};
 
 pub(super) fn plugin(app: &mut App) {

@@ -13,7 +13,7 @@ use crate::{
             cycle,
         },
         ui::{El, FOOT, Quad, Ui, clock, date},
-        view::{AllEffects, Hud, layouts},
+        view::{AllEffects, Hud, viewer_controls_height, watching_layouts},
     },
     data::Folder,
     replay::Tape,
@@ -132,15 +132,9 @@ fn draw(
     effects: AllEffects,
 ) {
     let (rules, solo) = (exhibit.contest.rules(), viewer.replay.is_solo());
-    let controls_height = if ui.is_narrow() { 190.0 } else { 104.0 };
+    let controls_height = viewer_controls_height(&ui);
     let mut screen = El::layer();
-    let layouts = layouts(
-        &ui,
-        rules,
-        exhibit.contest.seats().len(),
-        FOOT + controls_height,
-        if viewer.tracks().len() > 2 { 0.0 } else { 34.0 },
-    );
+    let layouts = watching_layouts(&ui, rules, exhibit.contest.seats().len());
     let names = seat_names(&ui, viewer.tracks().iter().map(|track| &track.player));
     for (((game, track), name), layout) in exhibit.contest.games().zip(viewer.tracks()).zip(&names).zip(layouts) {
         let Some((field, tape)) = fields.get(game).zip(fields.tape(game)) else { continue };

@@ -1,0 +1,71 @@
+//! The playfield that the overlay looks at, and how it is taken to another moment.
+
+use bevy::prelude::*;
+
+use super::travel::{bend_time, go_to};
+use crate::{
+    client::{
+        base::{AppState, Frame},
+        play::{Exhibit, Travel, Viewer},
+    },
+    replay::Game,
+    rules::Ticks,
+    versus::Match,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    /// A solo game under way, which itself goes back and forth.
+    Solo,
+    Viewer,
+    /// A match, or a game that is over. Its past cannot be played again, so a copy goes there.
+    Fixed,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Subject {
+    pub game: Game,
+    pub seat: usize,
+    pub seats: usize,
+    pub stage: Stage,
+}
+
+pub(super) fn contest_in(world: &World) -> Option<&Match> {
+    match world.contains_resource::<Viewer>() {
+        true => world.get_resource::<Exhibit>().map(|exhibit| &exhibit.contest),
+        false => world.get_resource::<Match>(),
+    }
+}
+
+impl Subject {
+    pub fn find(world: &World, seat: usize) -> Option<Self> {
+        let contest = contest_in(world)?;
+        let stage = match world.contains_resource::<Viewer>() {
+            true => Stage::Viewer,
+            false if contest.is_solo() && !contest.is_round_over() => Stage::Solo,
+            false => Stage::Fixed,
+        };
+        let (seats, seat) = (contest.seats().len(), seat.min(contest.seats().len() - 1));
+        Some(Self { game: contest.seats()[seat].game, seat, seats, stage })
+    }
+
+    /// Whether the window itself is drawing its well.
+    pub fn is_on_screen(self, world: &World) -> bool {
+        self.stage == Stage::Viewer || *world.resource::<State<AppState>>().get() == AppState::Playing
+    }
+
+    /// Stops time there. Returns the tick for a copy to show, if the game itself cannot go.
+    pub fn go_to(self, world: &mut World, tick: Ticks) -> Option<Ticks> {
+        world.resource_mut::<Frame>().wake_now();
+        match self.stage {
+            Stage::Solo => go_to(world, self.game, tick),
+            Stage::Viewer => {
+                world.resource_mut::<Exhibit>().runs = false;
+                world.write_message(Travel::Exhibit(tick.min(self.game.tape(world).end)));
+            }
+            Stage::Fixed if world.resource::<Match>().is_round_over() => {}
+            Stage::Fixed => bend_time(world, 0.0),
+        }
+        (self.stage == Stage::Fixed).then(|| tick.min(self.game.tape(world).end))
+    }
+}
