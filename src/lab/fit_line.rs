@@ -55,7 +55,7 @@ pub(crate) fn why_not_this_line(rules: &Rules, targets: &[Target]) -> Option<Str
 }
 
 /// The gravity with each time multiplied by a factor that runs straight between `knots`, on a log scale.
-/// A relief keeps half its size at least, and no new one is made.
+/// A relief and the rise before it keep half their size at least, and no new relief is made.
 fn bent(rules: &Rules, knots: &[(Level, f64)]) -> Curve {
     let curve = &rules.ruleset().curve;
     let last = knots.last().map_or(0, |knot| knot.0).max(*rules.plotted_levels().end());
@@ -74,9 +74,10 @@ fn bent(rules: &Rules, knots: &[(Level, f64)]) -> Curve {
         (curve.from..).zip(&times).map(|(level, time)| time + libm::log(open.value(&factors, level))).collect();
     let steps: Vec<f64> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
     times[0] = wanted[0];
-    for (index, step) in steps.into_iter().enumerate() {
+    for (index, &step) in steps.iter().enumerate() {
+        let least_rise = if steps.get(index + 1).is_some_and(|next| *next > 1e-9) { step / 2.0 } else { 0.0 };
         let bent_step = wanted[index + 1] - times[index];
-        times[index + 1] = times[index] + if step > 1e-9 { bent_step.max(step / 2.0) } else { bent_step.min(0.0) };
+        times[index + 1] = times[index] + if step > 1e-9 { bent_step.max(step / 2.0) } else { bent_step.min(least_rise) };
     }
     let value = |(time, old): (&f64, &f64)| if *old == 0.0 { 0.0 } else { tidy(libm::exp(sign * time).min(MAX_MS), 4) };
     let values: Vec<f64> = times.iter().zip(&values).map(value).collect();

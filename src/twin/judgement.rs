@@ -79,7 +79,9 @@ impl Decision {
     /// `whims` is the share of placements that nothing explains.
     fn likelihood(&self, perception: &Perception, misdrops: f64, whims: f64) -> f64 {
         let strayed: f64 = self.neighbours.iter().map(|&index| self.chance_to_choose(index, perception) / 2.0).sum();
-        let meant = (1.0 - misdrops) * self.chance_to_choose(self.chosen, perception) + misdrops * strayed;
+        // A stray shift into a wall changes nothing.
+        let stays = 1.0 - misdrops * self.neighbours.len().min(2) as f64 / 2.0;
+        let meant = stays * self.chance_to_choose(self.chosen, perception) + misdrops * strayed;
         (1.0 - whims) * meant + whims / self.placements.len() as f64
     }
 }
@@ -151,10 +153,10 @@ pub(super) fn fit(turns: &[&Turn], calm_ms: f64, player: Player) -> Player {
             decisions.iter().map(|decision| -libm::log(decision.likelihood(&perception, misdrops, whims))).sum();
         // Where the games say little, as of a high stack, the usual value stays.
         let oddness: f64 = values.iter().zip(start).map(|(value, usual)| (value - usual).powi(2) / 4.0).sum();
-        surprise + oddness + values[3].powi(2)
+        surprise + oddness
     };
     // A fresh start frees a search that has shrunk too soon.
-    let (perception, misdrop_rate, _) = traits(minimise(minimise(start, 0.7, 0.3, cost), 0.3, 0.05, cost));
+    let (perception, misdrops, whims) = traits(minimise(minimise(start, 0.7, 0.3, cost), 0.3, 0.05, cost));
     // What the rules gave no chance to show is assumed of a fluent player.
     let is_fluent = tucks || looks_ahead;
     let uses_hold = holds || is_fluent && share_that(|turn| turn.situation.active_rules.ruleset().hold) < 0.1;
@@ -165,7 +167,8 @@ pub(super) fn fit(turns: &[&Turn], calm_ms: f64, player: Player) -> Player {
         hole_blindness: perception.hole_blindness,
         options: perception.options.filter(|&options| options < ALL_OPTIONS),
         panic: perception.panic,
-        misdrop_rate,
+        // A placement that nothing explains does about the harm of a misdrop.
+        misdrop_rate: misdrops + whims,
         style: strategy.style,
         nodes: if looks_ahead { LOOKAHEAD_NODES } else { 1 },
         previews: (uses_hold || looks_ahead).into(),

@@ -127,7 +127,7 @@ fn event_window(
 ) {
     let (screen, now) = (context.content_rect(), bench.now(world));
     let window = egui::Window::new("Events").default_pos([screen.right() - WIDTH - 42.0, 8.0]);
-    let window = window.default_size([WIDTH + 20.0, screen.height() * 0.42]);
+    let window = window.default_size([WIDTH + 20.0, screen.height() * 0.42]).max_height(screen.height() * 0.42);
     let shown = window.show(context, |ui| overlay.log.show(ui, bench.journal.events(), now));
     if let Some(tick) = shown.and_then(|shown| shown.inner.flatten()) {
         bench.jump(world, subject, &overlay.log, Jump::To(tick));
@@ -148,7 +148,7 @@ fn board(
     let marks = Marks { field, turning: bench.journal.turn_at(field.clock.tick), only };
     if bench.copy().is_some() || !subject.is_on_screen(world) {
         let corner = [screen.right() - WIDTH - 42.0, screen.height() * 0.42 + 24.0];
-        let window = egui::Window::new("Board").default_pos(corner).default_size([WIDTH + 20.0, screen.height() * 0.5]);
+        let window = egui::Window::new("Board").default_pos(corner).default_size([WIDTH + 20.0, screen.height() * 0.5]).max_height(screen.height() * 0.5);
         window.show(context, |room| marks.draw_with_board(room, ui));
         return None;
     }

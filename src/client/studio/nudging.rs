@@ -9,7 +9,8 @@ const ZOOM_STEP: f64 = 1.5;
 /// A formula's numbers are rounded, so a step that changes nothing is doubled, this often at most.
 const DOUBLINGS: u8 = 6;
 
-pub(super) fn read_keys(context: &egui::Context, studio: &mut Studio) {
+/// egui has the repeats of a held key, and `has_shift` the Shift of a quick chord.
+pub(super) fn read_keys(context: &egui::Context, studio: &mut Studio, has_shift: bool) {
     let presses: Vec<(Key, bool)> = context.input(|input| {
         let press = |event: &egui::Event| match *event {
             egui::Event::Key { key, pressed: true, modifiers, .. } if !modifiers.command => {
@@ -20,7 +21,7 @@ pub(super) fn read_keys(context: &egui::Context, studio: &mut Studio) {
         input.events.iter().filter_map(press).collect()
     });
     for (key, is_large) in presses {
-        let steps: i32 = if is_large { 10 } else { 1 };
+        let steps: i32 = if is_large || has_shift { 10 } else { 1 };
         match key {
             Key::ArrowUp => nudge(studio, 0, steps),
             Key::ArrowDown => nudge(studio, 0, -steps),

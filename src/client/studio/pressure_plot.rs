@@ -19,8 +19,8 @@ const FEWEST_PIECES: u32 = 100;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Reading {
-    #[default]
     Height,
+    #[default]
     NearDeaths,
     Wipes,
 }

@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut egui::Ui, surroundings: &mut Surroundings, studio: &
         studio.ask_for(errand);
     }
     if !typing && !is_playing && studio.leaving.is_none() && !egui::Popup::is_any_open(&context) {
-        nudging::read_keys(&context, studio);
+        nudging::read_keys(&context, studio, devices.presses().any(|edge| edge.with("Shift")));
     }
     let mut back = !studio.escape_is_taken
         && studio.document.clash.is_none()
