@@ -77,7 +77,8 @@ fn bent(rules: &Rules, knots: &[(Level, f64)]) -> Curve {
     for (index, &step) in steps.iter().enumerate() {
         let least_rise = if steps.get(index + 1).is_some_and(|next| *next > 1e-9) { step / 2.0 } else { 0.0 };
         let bent_step = wanted[index + 1] - times[index];
-        times[index + 1] = times[index] + if step > 1e-9 { bent_step.max(step / 2.0) } else { bent_step.min(least_rise) };
+        times[index + 1] =
+            times[index] + if step > 1e-9 { bent_step.max(step / 2.0) } else { bent_step.min(least_rise) };
     }
     let value = |(time, old): (&f64, &f64)| if *old == 0.0 { 0.0 } else { tidy(libm::exp(sign * time).min(MAX_MS), 4) };
     let values: Vec<f64> = times.iter().zip(&values).map(value).collect();

@@ -66,6 +66,12 @@ impl Trace {
             }
         });
         let Stop { system, changes, .. } = self.stop();
+        // A value that has come or gone stands for all that is in it.
+        let is_inside = |inner: &Change, outer: &Change| {
+            inner.path.strip_prefix(&outer.path).is_some_and(|rest| rest.starts_with('.'))
+        };
+        let changes: Vec<&Change> =
+            changes.iter().filter(|own| !changes.iter().any(|outer| is_inside(own, outer))).collect();
         ui.weak(format!("Tick {}, after {system}. Changed: {}", self.from.0 + 1, changes.len()));
         for Change { path, from, to } in changes.iter().take(CHANGES_SHOWN) {
             ui.label(RichText::new(format!("{path}: {from} → {to}")).monospace().size(11.0).color(marked));

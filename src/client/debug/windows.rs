@@ -147,8 +147,8 @@ fn board(
     let field = bench.copy().map_or(subject.game.view(world), |copy| copy.view());
     let marks = Marks { field, turning: bench.journal.turn_at(field.clock.tick), only };
     if bench.copy().is_some() || !subject.is_on_screen(world) {
-        let corner = [screen.right() - WIDTH - 42.0, screen.height() * 0.42 + 24.0];
-        let window = egui::Window::new("Board").default_pos(corner).default_size([WIDTH + 20.0, screen.height() * 0.5]).max_height(screen.height() * 0.5);
+        let window = egui::Window::new("Board").anchor(egui::Align2::RIGHT_BOTTOM, [-8.0, -8.0]);
+        let window = window.default_width(WIDTH + 20.0).max_height(screen.height() * 0.54);
         window.show(context, |room| marks.draw_with_board(room, ui));
         return None;
     }
