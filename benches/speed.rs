@@ -125,3 +125,22 @@ fn twin_of_ten_replays(bencher: Bencher, player: &str) {
     }
     bencher.bench_local(|| run_chagok(home.path(), &["twin", ".", "--out", "twin.ron"]));
 }
+
+#[divan::bench(args = ["newcomer", "casual", "expert"], sample_count = 5)]
+fn review_300_pieces(bencher: Bencher, player: &str) {
+    let home = tempfile::tempdir().unwrap();
+    // Nobody loses in zen, so even the weakest player's game is as long.
+    run_chagok(home.path(), &["autoplay", "zen", "--player", player, "--pieces", "300", "--save", "game.chagok"]);
+    let file = fs::read(home.path().join("game.chagok")).unwrap();
+    bencher.bench_local(|| internals::review(&file));
+}
+
+/// The whole command on one thread: seven pieces in any of their 5,040 orders.
+#[divan::bench(sample_count = 20)]
+fn solve_every_order_of_a_bag(bencher: Bencher) {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("board.txt"), "XX........\nXX........\nXXXX......\nXXXX......").unwrap();
+    bencher.bench_local(|| {
+        run_chagok(home.path(), &["solve", "--board", "board.txt", "--queue", "*p7", "--threads", "1"])
+    });
+}

@@ -32,6 +32,16 @@ pub fn simulated_replay(rules: &str, player: &str, seconds: u32) -> Vec<u8> {
     Replay::solo(game.track(&world, player)).encode().expect("a game that fits a replay")
 }
 
+/// Reviews the first game of a replay, and returns its mistakes.
+pub fn review(file: &[u8]) -> usize {
+    let replay = Replay::decode(file).expect("a sound replay");
+    crate::review::review(replay.first(), crate::sim::ButtonSet::ALL)
+        .course
+        .iter()
+        .filter(|moment| moment.is_mistake)
+        .count()
+}
+
 /// Plays simulated games on all cores, and returns the pieces that they locked.
 pub fn lab(rules: &str, player: &str, games: u32) -> u64 {
     let trial = trial(&shipped(rules), player, crate::lab::DEFAULT_MAX_PIECES);
@@ -149,4 +159,11 @@ pub fn fuzz_bot_message(line: &[u8]) {
 
 pub fn fuzz_protocol(script: &[u8]) {
     crate::server::rehearse(script);
+}
+
+/// Reads the text as a fumen, and as a queue pattern.
+pub fn fuzz_fumen(text: &str) {
+    let rules = shipped(&roles().solo);
+    crate::fumen::pages(text).iter().take(4).for_each(|page| _ = page.position(&rules));
+    _ = crate::solver::Pattern::parse(text, &rules);
 }

@@ -1,4 +1,4 @@
-//! How good a board is. A hole costs about `HOLE` in either style.
+//! How good a board is. A hole costs about `HOLE` in any style.
 
 use multiversion::multiversion;
 
@@ -26,6 +26,7 @@ impl Style {
     pub(super) fn reward(self, placed: Placed) -> i32 {
         match self {
             Self::Survive => -63 * placed.landing + 66 * (placed.lines * placed.eroded) as i32,
+            Self::Tidy => 100 * placed.lines as i32,
             Self::Attack => {
                 let is_difficult = placed.lines >= 4 || placed.spin == Spin::Full;
                 let burn = if placed.lines == 0 || is_difficult { 0 } else { (13 - placed.danger).clamp(0, 7) * 45 };
@@ -39,7 +40,7 @@ impl Style {
     pub(super) fn value(self, grid: &Grid, height: i8, incoming: u32, wants_slots: bool) -> i32 {
         match self {
             Self::Survive => survival_value(grid),
-            Self::Attack => attack_value(grid, height.into(), incoming as i32, wants_slots),
+            Self::Attack | Self::Tidy => attack_value(grid, height.into(), incoming as i32, wants_slots),
         }
     }
 }
@@ -117,7 +118,7 @@ fn attack_value(grid: &Grid, well_height: i32, incoming: i32, wants_slots: bool)
 }
 
 /// The board after a downward T has been spun into its best slot, and the lines that this clears.
-fn best_slot(grid: &Grid) -> Option<(Grid, u32)> {
+pub(crate) fn best_slot(grid: &Grid) -> Option<(Grid, u32)> {
     let mut best: Option<(Grid, u32)> = None;
     for (x, three) in grid.columns().windows(3).enumerate() {
         let (left, middle, right) = (three[0], three[1], three[2]);

@@ -27,6 +27,8 @@ pub(crate) enum Style {
     Survive,
     /// Builds four-line clears and spins while it is safe, and digs when it is not.
     Attack,
+    /// Stacks flat beside one well, and takes any clear.
+    Tidy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,14 +39,6 @@ pub(crate) struct Strategy {
     pub uses_hold: bool,
     pub tucks: bool,
     pub perception: Perception,
-}
-
-impl Strategy {
-    /// Its best, for hints and reviews.
-    pub fn advice(rules: &Ruleset, nodes: u32) -> Self {
-        let style = if rules.garbage.attack.is_some() { Style::Attack } else { Style::Survive };
-        Self { style, nodes, previews: 3, uses_hold: true, tucks: true, perception: Perception::default() }
-    }
 }
 
 /// All that a player can see.
@@ -93,6 +87,12 @@ impl Situation {
     /// The stack's height, as a share of the well's.
     pub fn fullness(&self) -> f64 {
         (f64::from(self.grid.stack_height()) / f64::from(self.active_rules.ruleset().well.height)).min(1.0)
+    }
+
+    /// Where the piece of this choice sets out from.
+    pub fn start_of(&self, choice: Choice) -> Place {
+        let spawn = self.active_rules.rules.piece(choice.kind).spawns[0];
+        if choice.hold { self.active_rules.entered(&self.grid, choice.kind, spawn) } else { self.place }
     }
 
     /// The piece that a hold would bring in, if that is allowed and known.
@@ -179,6 +179,42 @@ impl Searcher {
     /// Every placement of the piece in hand or the held one, best first. Moves whose lines last
     /// longest in the beam come first.
     pub fn rank(&mut self, situation: &Situation) -> Vec<Choice> {
+        let sequence = self.begin(situation);
+        let mut choices: Vec<&mut Choice> = self.candidates.iter_mut().map(|candidate| &mut candidate.choice).collect();
+        let slips = self.strategy.perception.misread(situation, &mut choices, &mut self.random);
+        self.candidates.iter_mut().zip(&slips).for_each(|(candidate, slip)| candidate.choice.worth += slip);
+        let mut ranked: Vec<(usize, Choice)> = self.candidates.iter().map(|candidate| (0, candidate.choice)).collect();
+        let width = self.width(&sequence);
+        for depth in (1..sequence.len()).take_while(|_| width > 0) {
+            self.keep_best(situation, &sequence, width, (depth == 1).then_some(&slips));
+            self.grow(situation, &sequence);
+            for candidate in &self.candidates {
+                let (deepest, choice) = &mut ranked[self.lines[candidate.line].first];
+                if (depth, candidate.choice.worth) > (*deepest, choice.worth) {
+                    *deepest = depth;
+                    choice.worth = candidate.choice.worth;
+                }
+            }
+        }
+        ranked.sort_by_key(|(depth, choice)| Reverse((choice.worth > -LOST / 2, *depth, choice.worth)));
+        ranked.into_iter().map(|(_, choice)| choice).collect()
+    }
+
+    /// The worth of the best line that begins with `first`, after each piece.
+    pub(super) fn follow(&mut self, situation: &Situation, first: Choice) -> Vec<i32> {
+        let sequence = self.begin(situation);
+        let (width, mut worths) = (self.width(&sequence).max(1), Vec::new());
+        self.candidates.retain(|own| (own.choice.kind, own.choice.place) == (first.kind, first.place));
+        while let Some(best) = self.candidates.iter().map(|candidate| candidate.choice.worth).max() {
+            worths.push(best);
+            self.keep_best(situation, &sequence, width, None);
+            self.grow(situation, &sequence);
+        }
+        worths
+    }
+
+    /// Weighs the first moves, and returns the pieces that it can see.
+    fn begin(&mut self, situation: &Situation) -> Vec<PieceId> {
         let Situation { grid, held, streak, back_to_back, incoming, .. } = *situation;
         let pursuit = situation.pursuit.as_deref();
         self.strategy = pursuit.map_or(self.own_strategy, |pursuit| pursuit.shape(self.own_strategy));
@@ -199,25 +235,12 @@ impl Searcher {
             first: 0,
         });
         self.grow(situation, &sequence);
-        let mut choices: Vec<&mut Choice> = self.candidates.iter_mut().map(|candidate| &mut candidate.choice).collect();
-        let slips = self.strategy.perception.misread(situation, &mut choices, &mut self.random);
-        self.candidates.iter_mut().zip(&slips).for_each(|(candidate, slip)| candidate.choice.worth += slip);
-        let mut ranked: Vec<(usize, Choice)> = self.candidates.iter().map(|candidate| (0, candidate.choice)).collect();
-        let width =
-            (self.strategy.nodes as usize / ranked.len().max(1)).saturating_sub(1) / (sequence.len() - 1).max(1);
-        for depth in (1..sequence.len()).take_while(|_| width > 0) {
-            self.keep_best(situation, &sequence, width, (depth == 1).then_some(&slips));
-            self.grow(situation, &sequence);
-            for candidate in &self.candidates {
-                let (deepest, choice) = &mut ranked[self.lines[candidate.line].first];
-                if (depth, candidate.choice.worth) > (*deepest, choice.worth) {
-                    *deepest = depth;
-                    choice.worth = candidate.choice.worth;
-                }
-            }
-        }
-        ranked.sort_by_key(|(depth, choice)| Reverse((choice.worth > -LOST / 2, *depth, choice.worth)));
-        ranked.into_iter().map(|(_, choice)| choice).collect()
+        sequence
+    }
+
+    /// The lines that its budget lets it keep, given the first moves.
+    fn width(&self, sequence: &[PieceId]) -> usize {
+        (self.strategy.nodes as usize / self.candidates.len().max(1)).saturating_sub(1) / (sequence.len() - 1).max(1)
     }
 
     /// Weighs every move of every line.

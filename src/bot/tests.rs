@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{
     Brain, BrainRunner, Coach, FinesseFault, Move, Opponent, Pilot, Player, Situation, brain_runner::Answer,
-    legal_moves, review, tbp::catch_up, tbp_process::cmd_arguments,
+    legal_moves, tbp::catch_up, tbp_process::cmd_arguments,
 };
 use crate::{
     data::{Folder, Library},
@@ -19,8 +19,8 @@ use crate::{
     replay::{Game, Replay},
     rules::{Controls, Rules, Ruleset, Ticks, Turns},
     sim::{
-        ActivePiece, Button, ButtonSet, Falling, Input, Inputs, Logged, Nudge, Position, Random, Setup, Spin, Stream,
-        bare_world, run_timeless, spawn_field,
+        ActivePiece, Button, Falling, Input, Inputs, Logged, Nudge, Position, Random, Setup, Spin, Stream, bare_world,
+        run_timeless, spawn_field,
         tests::{rules, written_rules},
         view,
     },
@@ -173,24 +173,6 @@ fn the_coach_faults_wasted_keys_and_no_others() {
     assert_eq!(judged(&[Left, Right, HardDrop]), Some(FinesseFault { pressed: 2, better: Vec::new() }));
     assert_eq!(judged(&[Left, Clockwise, HardDrop]), None);
     assert_eq!(judged(&[HardDrop]), None);
-}
-
-#[test]
-fn a_review_finds_a_covered_well_and_passes_a_filled_one() {
-    let modern = rules("modern");
-    let reviewed = |keys: &[Button]| {
-        let (world, game) = tapped(&modern, &["XXXXX.XXXX"; 4], "IO", keys);
-        review(&game.track(&world, ""), ButtonSet::ALL)
-    };
-    let blunder = reviewed(&[Button::Left, Button::Right, Button::HardDrop]);
-    assert_eq!((blunder.finesse_faults, blunder.mistakes.len()), (1, 1));
-    let mistake = &blunder.mistakes[0];
-    assert_eq!((mistake.tick, mistake.played.place.y), (Ticks::ZERO, 4));
-    assert_eq!((mistake.better.hold, mistake.better.place.x, mistake.better.place.y), (false, 5, 0));
-    assert_eq!(mistake.board.drawn(), ["XXXXX.XXXX"; 4]);
-
-    let clean = reviewed(&[Button::Clockwise, Button::HardDrop]);
-    assert_eq!((clean.finesse_faults, clean.mistakes.len()), (0, 0));
 }
 
 #[test]

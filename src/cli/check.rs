@@ -10,8 +10,9 @@ use crate::{
     bot::{Crowd, CrowdFile, Player},
     content::{Language, Theme, music::Tune, sound::SoundSet},
     data::{Fault, FileError, Folder, Library, Node, Picks, Problems, Schema, Source, field_names},
+    learn::{PuzzleSet, Task, read_lesson, read_puzzles},
     rules::{Curve, MAX_LEVEL, Rotation, Ruleset, TickRate, lint_curve, lint_rules},
-    store::{Contacts, ModeNotes, Resume, Settings, Table, Tokens},
+    store::{Contacts, ModeNotes, Progress, Resume, Settings, Table, Tokens},
 };
 
 /// Of a ruleset's combinations of choices. Each choice alone comes first, so all of those are checked.
@@ -109,6 +110,21 @@ fn check_crowd(library: &Library, tree: &Node) -> Result<Vec<Fault>, FileError> 
     Crowd::read(library, tree).map(|_| Vec::new())
 }
 
+fn unsolved(task: &Task, path: String) -> Option<Fault> {
+    (!task.play(&task.keys).1).then(|| Fault::new(path, "these keys do not solve it"))
+}
+
+fn check_lesson(library: &Library, tree: &Node) -> Result<Vec<Fault>, FileError> {
+    Ok(Vec::from_iter(unsolved(&read_lesson(library, tree.clone())?, "lesson.keys".into())))
+}
+
+fn check_puzzles(library: &Library, tree: &Node) -> Result<Vec<Fault>, FileError> {
+    let puzzles = read_puzzles(library, tree)?.into_iter().enumerate();
+    Ok(puzzles
+        .filter_map(|(index, puzzle)| unsolved(&puzzle.task(library).ok()?, format!("puzzles.{index}.keys")))
+        .collect())
+}
+
 /// Returns what kind of file it is and its likely slips, or all its errors. `folder` is what the game would take it for.
 pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) -> Checked {
     let kinds = [
@@ -117,6 +133,8 @@ pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) 
         in_folder::<Rotation>(Folder::Rotations),
         Kind { check: Box::new(check_crowd), ..in_folder::<Player>(Folder::Players) },
         Kind { check: Box::new(check_crowd), ..kind::<CrowdFile>("crowd", Some(Folder::Players), |_| Vec::new()) },
+        Kind { noun: "lesson", folder: Some(Folder::Lessons), fields: &["lesson"], check: Box::new(check_lesson) },
+        Kind { check: Box::new(check_puzzles), ..in_folder::<PuzzleSet>(Folder::Puzzles) },
         in_folder::<Theme>(Folder::Themes),
         in_folder::<Language>(Folder::Lang),
         in_folder::<SoundSet>(Folder::Sounds),
@@ -126,15 +144,17 @@ pub(crate) fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) 
         kind::<Contacts>("list of online contacts", None, |_| Vec::new()),
         kind::<Tokens>("list of online tokens", None, |_| Vec::new()),
         kind::<ModeNotes>("list of favourites and options", None, |_| Vec::new()),
+        kind::<Progress>("record of lessons and puzzles", None, |_| Vec::new()),
         kind::<Resume>("note of the game to continue", None, |_| Vec::new()),
     ];
+    let folder = tree.child("lesson").map(|_| Folder::Lessons).or(folder);
     let likeliest = || kinds.iter().rev().max_by_key(|kind| kind.likeness(library, &tree));
     let kind =
         kinds.iter().find(|kind| folder.is_some() && kind.folder == folder).or_else(likeliest).unwrap_or(&kinds[0]);
     let resolve = |tree: &Node, picks: &Picks| match kind.folder {
         Some(Folder::Rules) => library.resolve_with(tree.clone(), picks).map(|(tree, _)| tree),
+        Some(Folder::Lessons) | None => Ok(tree.clone()),
         Some(folder) => library.resolve(folder, tree.clone()),
-        None => Ok(tree.clone()),
     };
     let (mut problems, mut warnings) = (Problems::default(), Vec::<FileError>::new());
     let other_picks = tree.other_picks(MAX_VARIANTS).into_iter().filter(|_| kind.folder == Some(Folder::Rules));

@@ -8,6 +8,7 @@ mod duel;
 mod fit;
 mod join;
 mod lab;
+mod lessons;
 mod medals;
 mod new;
 mod online;
@@ -20,6 +21,7 @@ mod rules;
 mod schema;
 mod script;
 mod serve;
+mod solve;
 mod swarm;
 mod terminal;
 mod twin;
@@ -69,7 +71,7 @@ enum Command {
     Schema,
     /// Show the speeds in force at each level, or import a table of them
     Curve(curve::Args),
-    /// Verify or watch a replay
+    /// Verify or watch a replay, or write it as a fumen
     #[command(subcommand)]
     Replay(replay::Command),
     /// Open the curve editor
@@ -93,6 +95,12 @@ enum Command {
     Medals(medals::Args),
     /// Let two bots play each other
     Duel(duel::Args),
+    /// Find the chance of an all clear, and a way to it
+    Solve(solve::Args),
+    /// List the lessons and puzzles, and play each one's stored solution
+    Lessons,
+    /// Write a set of new puzzles, each proved by the solver
+    MakePuzzles(lessons::MakeArgs),
     /// Count the sequences of placements of a queue
     Perft(perft::Args),
     /// Run a server for online play
@@ -187,6 +195,9 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Schema => schema::run(context),
         Command::Medals(args) => medals::run(args, context),
         Command::Duel(args) => duel::run(args, context),
+        Command::Solve(args) => solve::run(args, context),
+        Command::Lessons => lessons::run(context),
+        Command::MakePuzzles(args) => lessons::make(args, context),
         Command::Perft(args) => perft::run(args, context),
         Command::Serve(args) => serve::run(args, context),
         Command::Join(args) => join::run(args, context),

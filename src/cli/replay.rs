@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Context, Outcome, terminal::escaped};
 use crate::{
+    FileError,
     launch::Launch,
     replay::{Replay, ReplayInfo},
 };
@@ -14,12 +15,25 @@ pub(super) enum Command {
     Verify { file: PathBuf },
     /// Open it in the viewer
     Watch { file: PathBuf },
+    /// Print its first game as a fumen, with a page for each piece
+    Fumen { file: PathBuf },
 }
 
 pub(super) fn run(command: Command, context: &mut Context) -> Outcome {
     match command {
         Command::Verify { file } => print_result(&Replay::read_verified(&file)?, "verified", context),
         Command::Watch { file } => super::play::open(context, Launch::Watch(Replay::read_verified(&file)?)),
+        Command::Fumen { file } => {
+            let text = crate::fumen::of_game(Replay::read_verified(&file)?.first());
+            let text = text.ok_or_else(|| {
+                FileError::new(file.display(), "a fumen needs a well 10 wide, and a piece that was placed")
+            })?;
+            if context.json {
+                context.print_json(&serde_json::json!({"fumen": text}))
+            } else {
+                Ok(writeln!(context.out, "{text}")?)
+            }
+        }
     }
 }
 

@@ -35,10 +35,12 @@ pub(crate) enum Folder {
     Lang,
     Sounds,
     Music,
+    Lessons,
+    Puzzles,
 }
 
 impl Folder {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Rules,
         Self::Curves,
         Self::Rotations,
@@ -47,14 +49,18 @@ impl Folder {
         Self::Lang,
         Self::Sounds,
         Self::Music,
+        Self::Lessons,
+        Self::Puzzles,
     ];
 
     pub fn name(self) -> &'static str {
-        ["rules", "curves", "rotations", "players", "themes", "lang", "sounds", "music"][self as usize]
+        ["rules", "curves", "rotations", "players", "themes", "lang", "sounds", "music", "lessons", "puzzles"]
+            [self as usize]
     }
 
     pub fn noun(self) -> &'static str {
-        ["ruleset", "curve", "rotation", "player", "theme", "language", "sound set", "tune"][self as usize]
+        ["ruleset", "curve", "rotation", "player", "theme", "language", "sound set", "tune", "lesson", "puzzle"]
+            [self as usize]
     }
 
     /// Fields whose value may be the name of a file in another folder.

@@ -73,6 +73,15 @@ impl Grid {
         *column = *column & !(1 << y) | u64::from(filled) << y;
     }
 
+    pub fn set_column(&mut self, x: i8, rows: u64) {
+        self.columns[x as usize] = rows;
+    }
+
+    /// The empty cells that have a filled one somewhere above them.
+    pub fn holes(&self) -> u32 {
+        self.columns().iter().map(|column| u64::BITS - column.leading_zeros() - column.count_ones()).sum()
+    }
+
     #[inline]
     pub fn fits(&self, shape: &Shape, at: Place) -> bool {
         let inside = at.x >= 0 && at.y >= 0 && at.x <= self.width() - shape.width && at.y <= self.rows() - shape.height;

@@ -11,7 +11,7 @@ pub(crate) type Cell = (i8, i8);
 const MAX_SHAPE_WIDTH: usize = 10;
 
 /// An index into a ruleset's pieces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct PieceId(pub u8);
 

@@ -76,6 +76,7 @@ pub(super) fn lock_piece(mut fields: Query<Landing>) {
             place,
             before,
             presses,
+            presses_before_hold: std::mem::take(&mut active.presses_before_hold),
             soft_rows,
             spin,
             clears: Default::default(),

@@ -73,6 +73,8 @@ pub(crate) struct Lock {
     /// The board as the piece found it.
     pub before: Grid,
     pub presses: u16,
+    /// The same, for a piece that was held instead. They do not count towards the measure `Faults`.
+    pub presses_before_hold: u16,
     pub soft_rows: u16,
     pub spin: Spin,
     /// In the order in which they happened.

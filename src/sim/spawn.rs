@@ -29,6 +29,7 @@ pub(super) fn spawn_piece(mut fields: Query<Spawning>) {
                 (stakes.queue.take(&stakes.active_rules.rules), std::mem::take(&mut field.buttons.kept_hold))
             }
             (Phase::Control, Some(falling)) if field.intent.hold && stakes.queue.can_hold(&stakes.active_rules) => {
+                stakes.active.presses_before_hold = stakes.active.presses_before_hold.saturating_add(falling.presses);
                 (Some(falling.dealt), true)
             }
             _ => continue,

@@ -88,6 +88,8 @@ pub(crate) struct ActivePiece {
     pub(super) last_facing: Facing,
     /// Pieces that have locked where they appeared.
     pub(super) spawn_locks: u8,
+    /// Shift and turn keys pressed for a piece that was then held.
+    pub(super) presses_before_hold: u16,
     /// The last turn that was tried.
     pub last_turn: Option<TurnTried>,
 }

@@ -3,6 +3,7 @@
 mod bindings;
 mod file;
 mod installing;
+mod learning;
 mod mode_notes;
 mod online;
 mod records;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 
 pub(crate) use bindings::{Action, Bindings, Preset, Profile};
 pub(crate) use file::{Notice, write_atomically};
+pub(crate) use learning::Progress;
 pub(crate) use mode_notes::ModeNotes;
 pub(crate) use online::{Contacts, Tokens};
 pub(crate) use records::{Run, Table};

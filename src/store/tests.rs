@@ -440,3 +440,16 @@ fn settings_that_are_damaged_under_a_running_game_are_written_again_whole() {
     assert!(home.save_settings(&quiet(), &after).is_err(), "the player hears of the damage");
     assert_eq!(home.settings(), (after, None));
 }
+
+#[test]
+fn the_first_format_of_learning_progress_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("learning.ron"), include_str!("../../tests/fixtures/learning-v1.ron")).unwrap();
+    let (progress, notice) = Home(folder.path().into()).progress();
+    assert!(notice.is_none() && progress.was_offered && progress.solved.contains("lesson:first-line"));
+    assert!(progress.fading.contains_key("opener:tki") && !progress.mistakes.is_empty());
+    for puzzle in &progress.mistakes {
+        let task = puzzle.task(&Library::default()).unwrap();
+        assert!(task.play(&task.keys).1);
+    }
+}

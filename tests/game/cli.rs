@@ -430,3 +430,45 @@ fn the_lab_says_what_share_of_a_crowd_reaches_a_level() {
     let (text, _) = home.run("lab classic --player crowd --games 40 --reach 3", 0);
     assert!(text.contains(&format!("crowd: {:.0}%", share * 100.0)), "{text}");
 }
+
+#[test]
+fn solve_reads_a_board_however_it_is_written_and_refuses_what_it_cannot_answer() {
+    let home = Home::new();
+    let boards = [
+        "XXXX....XX\nXXXX...XXX\nXXXX..XXXX\nXXXX...XXX",
+        "My opener\r\n4\r\n\r\nllli____ss\r\nl o o i _ _ _ s s t\r\n1,1,1,1,0,0,1,1,1,1\r\n####...###\r\n",
+    ];
+    for board in boards {
+        home.write("board.txt", board);
+        let answer = home.json("solve --board board.txt --queue *p4 --no-half-turns");
+        assert_eq!((&answer["solved"], &answer["orders"]), (&json!(514), &json!(840)), "{board}");
+    }
+    assert!(home.text("solve --board v115@bhA8SeAgH --queue I").starts_with("0 of 1"));
+    assert!(home.text("solve --board board.txt --queue JTI").contains("XXXXIIIIXX"));
+    home.write("short.txt", "XXXX....XX\nXXXX...XX");
+    home.refuses("solve --board short.txt --queue I", "short.txt:2");
+    home.refuses("solve --board board.txt --queue *p9", "1 to 7");
+    home.refuses("solve --board board.txt --queue I --rows 3", "above row 3");
+    home.refuses("solve --board v115@vhAAgH --queue *!,*! --rows 4", "too large");
+}
+
+#[test]
+fn lessons_solves_ours_and_the_users_own_and_names_one_that_fails() {
+    let home = Home::new();
+    home.text("make-puzzles --count 2 --out two.ron");
+    home.write("puzzles/two.ron", home.read("two.ron"));
+    let all = home.json("lessons");
+    let count =
+        |kind: &str| all.as_array().unwrap().iter().filter(|own| own["kind"] == kind && own["solved"] == true).count();
+    assert!(
+        count("lesson") >= 30
+            && count("puzzle") >= 102
+            && count("lesson") + count("puzzle") == all.as_array().unwrap().len()
+    );
+    home.write(
+        "lessons/mine.ron",
+        r#"(goal: Lines(1), start: (queue: "I", then: Stop), lesson: (teach: "a", task: "b", keys: "drop"))"#,
+    );
+    assert!(home.run("lessons", 1).0.lines().any(|line| line.starts_with("mine") && line.contains("NO")));
+    assert!(home.run("check lessons/mine.ron", 0).1.contains("do not solve"));
+}

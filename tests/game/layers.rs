@@ -9,10 +9,10 @@ use std::{
 const ORDERS: [(&str, &str); 3] = [
     (
         "",
-        "grid data rules content sim replay bot versus lab twin net store server swarm launch client cli front internals",
+        "grid data rules content sim replay fumen solver bot versus lab twin learn review net store server swarm launch client cli front internals",
     ),
     ("client", "base files controls ui play online view audio studio debug screens app"),
-    ("client/screens", "captions key_card plots game replays menu online settings"),
+    ("client/screens", "captions key_card plots showing game learn replays menu online settings"),
 ];
 
 /// The two drivers, the overlay, the save on exit and the reconciler.

@@ -24,6 +24,14 @@ pub(in crate::client) enum MenuPage {
     Replays,
     Records,
     Twin,
+    /// The review of a game that is no longer the one being played.
+    Review,
+    Lessons,
+    Puzzles,
+    Openers,
+    Sandbox,
+    /// How a lesson, a puzzle or an opener went.
+    Outcome,
     Viewer,
     Studio,
     Settings,

@@ -1,6 +1,7 @@
 //! The user's files as resources, kept in step with the disk.
 
 mod catalog;
+mod learning;
 mod mode_notes;
 mod prefs;
 mod records;
@@ -10,6 +11,7 @@ mod watch;
 use bevy::prelude::*;
 
 pub(super) use catalog::{Catalog, CatalogRead, Entry, FilesChanged, ModeInstalled};
+pub(super) use learning::Learning;
 pub(super) use mode_notes::Notes;
 pub(super) use prefs::{Prefs, save_prefs};
 pub(super) use records::{Records, refresh_resume};
@@ -23,5 +25,6 @@ pub(super) fn plugin(app: &mut App) {
         records::plugin,
         mode_notes::plugin,
         twin::plugin,
+        learning::plugin,
     ));
 }

@@ -77,6 +77,7 @@ pub(in crate::client) struct Saver<'w, 's> {
 impl Saver<'_, '_> {
     /// Where an unfinished game stands, if its file is out of date. One that was left before it began is not worth a file.
     fn unsaved_tick(&self) -> Option<Ticks> {
+        self.session.as_ref().filter(|session| session.plan.purpose.is_game())?;
         let contest = self.contest.as_ref().filter(|contest| !contest.is_round_over())?;
         let playing =
             || contest.games().filter_map(|game| self.recorder.get(game)).filter(|(field, _)| field.ending().is_none());

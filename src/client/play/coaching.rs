@@ -5,14 +5,14 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::{
-    Beat, FieldEvents, Fields, Mode, Session, Travel,
+    Attempt, Beat, FieldEvents, Fields, Mode, Session, Travel,
     driver::{Travelled, travel},
     is_under_way,
     people::People,
     session::{RoundBegan, answer_request},
 };
 use crate::{
-    bot::{Choice, Coach, FinesseFault, Searcher, Situation, Strategy},
+    bot::{Advice, Adviser, Choice, Coach, FinesseFault, Situation},
     client::{
         base::{Frame, FrameSystems, Jobs},
         controls::Devices,
@@ -24,7 +24,6 @@ use crate::{
     versus::Match,
 };
 
-const HINT_NODES: u32 = 6000;
 /// The keys stay over the first game until this many pieces are down.
 const FIRST_PIECES: u32 = 3;
 
@@ -80,7 +79,7 @@ fn judge_locks(
     let drills = session.mode == Mode::Drill;
     for lock in events.read().filter(|event| event.game == contest.game()).flat_map(|event| &event.locks) {
         coaching.hint = None;
-        if !prefs.has_played && lock.outcome.pieces >= FIRST_PIECES {
+        if !prefs.has_played && lock.outcome.pieces >= FIRST_PIECES && session.plan.purpose.is_game() {
             prefs.has_played = true;
         }
         coach.buttons = devices.bound_buttons(&prefs.solo);
@@ -107,25 +106,40 @@ fn ask_for_hint(people: People, mut coaching: ResMut<Coaching>) {
 }
 
 /// A hold can put the hinted piece out of reach, and then the piece in hand gets a hint of its own.
-fn keep_hint_current(mut coaching: ResMut<Coaching>, contest: Res<Match>, fields: Fields, jobs: Res<Jobs>) {
+fn keep_hint_current(
+    mut coaching: ResMut<Coaching>,
+    contest: Res<Match>,
+    fields: Fields,
+    attempt: Option<Res<Attempt>>,
+    people: People,
+    jobs: Res<Jobs>,
+) {
     if coaching.hint.is_none() && !coaching.wants_hint {
         return;
     }
     let game = contest.game();
-    let Some(situation) = fields.get(game).and_then(|field| Situation::of(&field)) else { return };
+    let Some((field, situation)) = fields.get(game).and_then(|field| Some((field, Situation::of(&field)?))) else {
+        return;
+    };
     if let Some(hint) = coaching.hint {
         let hold = hint.kind != situation.piece;
         let is_at_hand = !hold || situation.after_hold() == Some(hint.kind);
         coaching.hint = is_at_hand.then_some(Choice { hold, ..hint });
         coaching.wants_hint |= !is_at_hand;
     }
-    if std::mem::take(&mut coaching.wants_hint) {
-        jobs.spawn(move || {
-            let strategy = Strategy::advice(situation.active_rules.ruleset(), HINT_NODES);
-            let choice = Searcher::new(strategy, 0).rank(&situation).first().copied();
-            HintFound { game, grid: situation.grid, choice }
-        });
+    if !std::mem::take(&mut coaching.wants_hint) {
+        return;
     }
+    if let Some(guide) = attempt.and_then(|attempt| attempt.guide(&field)) {
+        coaching.hint = Some(guide);
+        return;
+    }
+    let (field, buttons) = (field.snapshot(), people.devices.bound_buttons(&people.prefs.solo));
+    jobs.spawn(move || {
+        let choice =
+            Advice::of(&field.view()).and_then(|advice| Adviser::new(buttons).hint(&advice, &situation, &field.timing));
+        HintFound { game, grid: situation.grid, choice }
+    });
 }
 
 fn take_hint(mut found: MessageReader<HintFound>, fields: Fields, mut coaching: ResMut<Coaching>) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::{
+    Session,
     driver::{ClockStarted, drive},
     session::{RoundBegan, answer_request},
 };
@@ -48,13 +49,16 @@ fn wind_up(mut countdown: ResMut<Countdown>, mut frame: ResMut<Frame>) {
 fn count_down(
     mut countdown: ResMut<Countdown>,
     mut frame: ResMut<Frame>,
-    contest: Res<Match>,
+    (session, contest): (Res<Session>, Res<Match>),
     mut beats: MessageWriter<Beat>,
     mut started: MessageWriter<ClockStarted>,
     mut navigator: Navigator,
 ) {
     let before = countdown.left;
-    let left = before.map_or(3 * COUNT, |left| left.saturating_sub(frame.delta.min(COUNT)));
+    // A piece that cannot fall needs no warning.
+    let can_wait = !session.plan.purpose.is_game() && contest.rules().ruleset().curve.is_weightless(0);
+    let left = before
+        .map_or(if can_wait { Duration::ZERO } else { 3 * COUNT }, |left| left.saturating_sub(frame.delta.min(COUNT)));
     countdown.left = Some(left);
     let beats_in = |left: Duration| left.div_duration_f32(COUNT).ceil() as u32;
     if before.map(beats_in) != Some(beats_in(left)) {

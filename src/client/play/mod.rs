@@ -3,6 +3,7 @@
 //! One driver runs them all. The game is a few small resources, and each feature has its own
 //! systems, which answer a state or a message.
 
+mod attempt;
 mod autosave;
 mod buttons;
 mod coaching;
@@ -18,12 +19,14 @@ mod plan;
 mod playback;
 mod reload;
 mod restart;
+mod reviewing;
 mod session;
 mod undo;
 mod verdict;
 
 use bevy::prelude::*;
 
+pub(super) use attempt::{Attempt, End};
 pub(super) use autosave::{Autosave, save_game};
 pub(super) use coaching::Coaching;
 pub(super) use countdown::{Beat, COUNT, Countdown};
@@ -31,10 +34,11 @@ pub(super) use driver::{BORROWED_MS, ClockStarted, FieldEvents, GameTimer, Trave
 pub(super) use exhibit::{Exhibit, Exhibits, close_exhibit};
 pub(super) use fields::{Fields, Recorder};
 pub(super) use fumen::Fumens;
-pub(super) use plan::{Mode, Plan, SeatPlan, Who};
+pub(super) use plan::{Mode, Plan, Purpose, SeatPlan, Who, fresh_seed};
 pub(super) use playback::{Viewer, WatchReplay};
 pub(super) use reload::RuleReload;
 pub(super) use restart::{RESTART_HOLD, RestartHold};
+pub(super) use reviewing::Reviewing;
 pub(super) use session::{Session, SessionRequest};
 pub(super) use verdict::{AFTERMATH, Verdict};
 
@@ -43,7 +47,7 @@ use crate::{client::base::AppState, versus::Match};
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((session::plugin, driver::plugin, buttons::plugin, exhibit::plugin, playback::plugin));
     app.add_plugins((countdown::plugin, pausing::plugin, restart::plugin, undo::plugin, coaching::plugin));
-    app.add_plugins((reload::plugin, autosave::plugin, verdict::plugin));
+    app.add_plugins((reload::plugin, autosave::plugin, verdict::plugin, reviewing::plugin, attempt::plugin));
 }
 
 /// The game is on screen, unpaused, and its round has not ended.

@@ -10,9 +10,11 @@ use bevy::prelude::*;
 use crate::{
     bot::Opponent,
     client::{
+        base::MenuPage,
         controls::{Listener, Pads},
         files::Catalog,
     },
+    learn::{Task, TaskKind},
     replay::Track,
     rules::{Level, Ranking, RuleSource, Rules, Ticks},
     sim::Position,
@@ -74,6 +76,37 @@ pub(in crate::client) enum Opening {
     Moment(Arc<Track>, Ticks),
 }
 
+/// What a game is played for. Only a plain one is stored, and has a page of results.
+#[derive(Clone, Default)]
+pub(in crate::client) enum Purpose {
+    #[default]
+    Game,
+    Task(Arc<Task>),
+    Sandbox,
+    /// One piece, for the review's card with this index.
+    SecondTry(usize),
+}
+
+impl Purpose {
+    pub fn is_game(&self) -> bool {
+        matches!(self, Self::Game)
+    }
+
+    /// Where leaving it leads.
+    pub fn page(&self) -> MenuPage {
+        match self {
+            Self::Game => MenuPage::Main,
+            Self::Task(task) => match task.kind {
+                TaskKind::Lesson(_) => MenuPage::Lessons,
+                TaskKind::Puzzle(_) | TaskKind::Mistake(_) => MenuPage::Puzzles,
+                TaskKind::Opener(_) => MenuPage::Openers,
+            },
+            Self::Sandbox => MenuPage::Sandbox,
+            Self::SecondTry(_) => MenuPage::Review,
+        }
+    }
+}
+
 /// All that it takes to start a game, or to start it again.
 #[derive(Clone)]
 pub(in crate::client) struct Plan {
@@ -87,6 +120,7 @@ pub(in crate::client) struct Plan {
     pub mode: Mode,
     pub seats: Vec<SeatPlan>,
     pub wins_needed: u8,
+    pub purpose: Purpose,
 }
 
 impl Plan {
@@ -100,7 +134,13 @@ impl Plan {
             mode: Mode::Ranked,
             seats: vec![SeatPlan::of(Who::ALONE)],
             wins_needed: 1,
+            purpose: Purpose::Game,
         }
+    }
+
+    pub fn of_task(task: Arc<Task>) -> Self {
+        let plan = Self::solo(None, &task.rules).practising(task.position());
+        Self { seed: Some(task.setup().seed), purpose: Purpose::Task(task), ..plan }
     }
 
     pub fn against(mut self, bot: Opponent) -> Self {
@@ -121,7 +161,7 @@ impl Plan {
     }
 
     /// Practice from a moment of a recorded game, under the rules as they then were.
-    pub(super) fn taking_over(track: Track, tick: Ticks, catalog: &Catalog) -> Self {
+    pub fn taking_over(track: Track, tick: Ticks, catalog: &Catalog) -> Self {
         let last_alive = track.summary.ticks - Ticks(track.summary.ending.is_some().into());
         let tick = tick.min(last_alive);
         let rules = track.rules_at(tick);
@@ -139,6 +179,6 @@ impl Plan {
     }
 }
 
-pub(super) fn fresh_seed() -> u64 {
+pub(in crate::client) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(0)
 }

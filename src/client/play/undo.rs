@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    FieldEvents, Session, Travel,
+    FieldEvents, Purpose, Session, Travel,
     driver::{Travelled, UndoHistory, travel},
     is_under_way,
     people::People,
@@ -19,10 +19,10 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn ask_to_travel(people: People, mut jumps: MessageWriter<Travel>) {
-    if people.session.allows_help() {
+    if people.session.allows_help() && !matches!(people.session.plan.purpose, Purpose::SecondTry(_)) {
         jumps.write_batch(people.presses().filter_map(|action| match action {
             Action::Undo => Some(Travel::Undo),
-            Action::Redo => Some(Travel::Redo),
+            Action::Redo if !matches!(people.session.plan.purpose, Purpose::Task(_)) => Some(Travel::Redo),
             _ => None,
         }));
     }

@@ -4,18 +4,16 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Fields, Session, driver::RoundEnded};
+use super::{Fields, Reviewing, Session, driver::RoundEnded};
 use crate::{
-    bot::{Review, review},
     client::{
         base::{Frame, FrameSystems, Jobs, Navigator, Notices, ResultsPage},
-        controls::Devices,
-        files::{Prefs, Records, refresh_resume},
+        files::{Records, refresh_resume},
         ui::Ui,
     },
     replay::{Replay, is_edited},
     sim::Setup,
-    store::{ReplayId, Run},
+    store::Run,
     versus::Match,
 };
 
@@ -32,16 +30,11 @@ pub(in crate::client) struct Verdict {
     pub place: Option<usize>,
     /// Until then the board stays up.
     pub shown_from: Duration,
-    /// Arrives a moment later, for a solo game.
-    pub review: Option<Review>,
 }
 
-#[derive(Message)]
-struct Reviewed(ReplayId, Review);
-
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Reviewed>().add_systems(Update, take_review.in_set(FrameSystems::Receive));
-    let ending = (judge, show_results, ask_for_review).chain().run_if(on_message::<RoundEnded>);
+    let is_game = |session: Option<Res<Session>>| session.is_some_and(|session| session.plan.purpose.is_game());
+    let ending = (judge, show_results, ask_for_review).chain().run_if(on_message::<RoundEnded>.and_eager(is_game));
     app.add_systems(Update, ending.in_set(FrameSystems::React));
 }
 
@@ -69,7 +62,7 @@ fn judge(
         jobs.write(move |home| home.add_record(&rules, &run, &marks));
     }
     refresh_resume(&jobs);
-    commands.insert_resource(Verdict { replay, run, counts, place, shown_from: frame.now + AFTERMATH, review: None });
+    commands.insert_resource(Verdict { replay, run, counts, place, shown_from: frame.now + AFTERMATH });
 }
 
 /// The command line can start a game at a level that the menu does not offer, where points come cheap.
@@ -92,18 +85,6 @@ fn show_results(
     navigator.show_results(ResultsPage::Summary);
 }
 
-fn ask_for_review(verdict: Res<Verdict>, devices: Res<Devices>, prefs: Res<Prefs>, jobs: Res<Jobs>) {
-    if verdict.replay.is_solo() {
-        let (id, track) = (verdict.run.replay.clone(), verdict.replay.first().clone());
-        let buttons = devices.bound_buttons(&prefs.solo);
-        jobs.spawn(move || Reviewed(id, review(&track, buttons)));
-    }
-}
-
-fn take_review(mut reviewed: ResMut<Messages<Reviewed>>, mut verdict: Option<ResMut<Verdict>>) {
-    for Reviewed(id, review) in reviewed.drain() {
-        if let Some(verdict) = verdict.as_mut().filter(|verdict| verdict.run.replay == id) {
-            verdict.review = Some(review);
-        }
-    }
+fn ask_for_review(verdict: Res<Verdict>, mut commands: Commands) {
+    commands.insert_resource(Reviewing::of_own_game(verdict.replay.clone()));
 }

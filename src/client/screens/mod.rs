@@ -3,11 +3,13 @@
 mod captions;
 mod game;
 mod key_card;
+mod learn;
 mod menu;
 mod online;
 mod plots;
 mod replays;
 mod settings;
+mod showing;
 
 use bevy::prelude::*;
 
@@ -17,7 +19,7 @@ use crate::client::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((game::plugin, replays::plugin, menu::plugin, online::plugin, settings::plugin));
+    app.add_plugins((game::plugin, learn::plugin, replays::plugin, menu::plugin, online::plugin, settings::plugin));
 }
 
 /// Steps through `0..count`, round and round.

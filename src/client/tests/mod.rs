@@ -83,7 +83,7 @@ impl Rig {
     }
 
     /// Quits, and starts the game again on the same folder.
-    fn relaunch(mut self) -> Self {
+    pub fn relaunch(mut self) -> Self {
         self.app.world_mut().write_message(AppExit::Success);
         self.frame(16);
         Self::in_home(self.home)
@@ -133,11 +133,11 @@ impl Rig {
         self
     }
 
-    fn down(&mut self, key: KeyCode) -> &mut Self {
+    pub fn down(&mut self, key: KeyCode) -> &mut Self {
         self.typed(key, Key::Unidentified(NativeKey::Unidentified), ButtonState::Pressed)
     }
 
-    fn up(&mut self, key: KeyCode) -> &mut Self {
+    pub fn up(&mut self, key: KeyCode) -> &mut Self {
         self.typed(key, Key::Unidentified(NativeKey::Unidentified), ButtonState::Released)
     }
 
@@ -171,7 +171,7 @@ impl Rig {
     }
 
     /// Moves the focus down to a control.
-    fn reach(&mut self, id: &str) -> &mut Self {
+    pub fn reach(&mut self, id: &str) -> &mut Self {
         for _ in 0..60 {
             if self.ui().focus.has(id) {
                 return self;
@@ -211,7 +211,7 @@ impl Rig {
         self.app.world_mut().run_system_once(|current_screen: CurrentScreen| current_screen.name()).unwrap()
     }
 
-    fn ui(&self) -> &Ui {
+    pub fn ui(&self) -> &Ui {
         self.app.world().resource()
     }
 

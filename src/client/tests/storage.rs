@@ -12,7 +12,7 @@ impl Rig {
         self.app.world().resource::<Records>().tables[&entry.fingerprint].best.iter().map(|run| run.score).collect()
     }
 
-    pub(super) fn stored(&self) -> Vec<Replay> {
+    pub fn stored(&self) -> Vec<Replay> {
         let home = crate::store::Home(self.home.path().into());
         home.replays().iter().map(|shelved| home.open_replay(&shelved.id).unwrap()).collect()
     }

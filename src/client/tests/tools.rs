@@ -3,7 +3,7 @@ use bevy::input::keyboard::KeyCode::*;
 use super::*;
 use crate::{
     bot::Opponent,
-    client::play::{Coaching, Mode, RuleReload},
+    client::play::{Coaching, Mode, Reviewing, RuleReload},
     data::Library,
 };
 
@@ -143,8 +143,8 @@ fn the_coach_and_the_review_use_only_bound_keys() {
         rig.start("sprint", |plan| plan.practising(crate::sim::Position { queue, ..default() }))
             .until("Playing/Running");
         assert_eq!(rig.keys(&[KeyX, KeyX, Space]).shows("You pressed 2"), has_half_turn);
-        rig.top_out().await_thread(|rig| rig.verdict().review.is_some());
-        assert_eq!(rig.verdict().review.as_ref().unwrap().finesse_faults, faults);
+        rig.top_out().await_thread(|rig| rig.get::<Reviewing>().review().is_some());
+        assert_eq!(rig.get::<Reviewing>().review().unwrap().finesse_faults, faults);
     }
 }
 

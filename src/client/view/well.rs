@@ -108,11 +108,29 @@ impl Well {
         edge.into_iter().chain([inner]).chain(columns).chain(rows).collect()
     }
 
-    /// Marks a placement with outlines.
+    /// Marks a placement inside its cells, so that a ghost on the same ones shows too.
     pub fn mark(&self, quads: &mut Vec<Quad>, ui: &Ui, rules: &Rules, kind: PieceId, at: Place, colour: Color) {
         for cell in rules.piece(kind).cells(at) {
-            ghost(quads, &ui.look, self.corner(cell), self.cell, colour, 1.0);
-            quads.push(Quad::dot(self.corner(cell) + self.cell / 2.0, self.cell * 0.12, colour));
+            let inside = Quad::new(self.corner(cell) + self.cell * 0.24, Vec2::splat(self.cell * 0.52), colour);
+            quads.push(inside.round(self.cell * 0.12 * ui.look.roundness));
+        }
+    }
+
+    /// Frames a placement's cells, so that a mark shows inside them.
+    pub fn frame(&self, quads: &mut Vec<Quad>, ui: &Ui, rules: &Rules, kind: PieceId, at: Place, colour: Color) {
+        let frame = |cell: Cell| Quad::new(self.corner(cell) + 1.0, Vec2::splat(self.cell - 2.0), colour).outlined(2.0);
+        quads.extend(rules.piece(kind).cells(at).map(|cell| frame(cell).round(self.cell * 0.12 * ui.look.roundness)));
+    }
+
+    /// Draws cells that are to be filled. `strength` goes from 0 to 1.
+    pub fn shade(&self, quads: &mut Vec<Quad>, ui: &Ui, cells: &[Cell], colour: Color, strength: f32) {
+        for &cell in cells {
+            let inside = Quad::new(
+                self.corner(cell) + self.cell * 0.14,
+                Vec2::splat(self.cell * 0.72),
+                colour.with_alpha(0.5 * strength),
+            );
+            quads.push(inside.round(self.cell * 0.12 * ui.look.roundness));
         }
     }
 
@@ -144,10 +162,10 @@ impl Well {
         if let Some(effects) = effects {
             effects.draw_over_stack(&mut quads, ui, &well, field);
         }
+        well.draw_piece(&mut quads, ui, field);
         if let Some((kind, at)) = hint {
             well.mark(&mut quads, ui, field.rules(), kind, at, ui.look.accent);
         }
-        well.draw_piece(&mut quads, ui, field);
         well.draw_meter(&mut quads, ui, field);
         quads
     }

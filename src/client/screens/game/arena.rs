@@ -2,14 +2,17 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
+use super::brief::brief;
 use crate::{
+    bot::Choice,
     client::{
-        files::Records,
-        play::{Coaching, Fields, Mode, RuleReload, Session},
+        files::{Learning, Records},
+        play::{Attempt, Coaching, Fields, Mode, Purpose, Reviewing, RuleReload, Session},
         screens::captions::{corner_title, name_over, placing_name, seat_names},
         ui::{El, FOOT, Ui},
         view::{AllEffects, Hud, Layout, layouts},
     },
+    learn::TaskKind,
     rules::Ruleset,
     store::Action,
     versus::{Match, Placing},
@@ -25,6 +28,9 @@ pub(super) struct Arena<'w, 's> {
     pub fields: Fields<'w, 's>,
     pub effects: AllEffects<'w, 's>,
     pub records: Res<'w, Records>,
+    pub reviewing: Option<Res<'w, Reviewing>>,
+    pub attempt: Option<Res<'w, Attempt>>,
+    pub learning: Res<'w, Learning>,
 }
 
 impl Arena<'_, '_> {
@@ -36,12 +42,13 @@ impl Arena<'_, '_> {
         let (session, contest, mut screen) = (&self.session, &self.contest, El::layer());
         let is_ranked = contest.is_solo() && session.mode == Mode::Ranked;
         let table = self.records.tables.get(&session.fingerprint).filter(|_| is_ranked);
-        let hint = self.coaching.hint.map(|choice| (choice.kind, choice.place));
+        let hint = self.hint().map(|choice| (choice.kind, choice.place));
         let names = self.names(ui);
         for (index, (game, layout)) in contest.games().zip(self.layouts(ui)).enumerate() {
             let Some(field) = self.fields.get(game) else { continue };
             screen = screen.child(Hud { field, effects: self.effects.of(game), table, hint, hidden }.draw(ui, layout));
             screen = screen.child(match contest.is_solo() {
+                true if let Some(attempt) = &self.attempt => brief(ui, attempt, &self.learning, layout, hidden),
                 true => corner_title(ui, field.rules(), self.note(ui, field.rules().ruleset())),
                 false => name_over(ui, layout, &names[index], contest.seats()[index].entrant.team, &self.wins(index)),
             });
@@ -51,6 +58,14 @@ impl Arena<'_, '_> {
             }
         }
         screen.children(self.file_banner(ui))
+    }
+
+    /// What the player has asked for, or what a lesson shows unasked.
+    pub fn hint(&self) -> Option<Choice> {
+        let is_guided =
+            |attempt: &&Res<Attempt>| matches!(&attempt.task.kind, TaskKind::Lesson(lesson) if lesson.guided);
+        let guide = || self.attempt.as_ref().filter(is_guided)?.guide(&self.fields.get(self.contest.game())?);
+        self.coaching.hint.or_else(guide)
     }
 
     pub fn names(&self, ui: &Ui) -> Vec<String> {
@@ -64,6 +79,8 @@ impl Arena<'_, '_> {
 
     fn note(&self, ui: &Ui, rules: &Ruleset) -> String {
         match self.session.mode {
+            _ if matches!(self.session.plan.purpose, Purpose::Sandbox) => ui.say("learn.sandbox"),
+            _ if matches!(self.session.plan.purpose, Purpose::SecondTry(_)) => ui.say("review.trying"),
             Mode::Drill => ui.say_with("play.drill", &[&self.coaching.repeats.to_string()]),
             Mode::Seeded => ui.say("play.seeded"),
             Mode::Practice => ui.say("play.practice"),

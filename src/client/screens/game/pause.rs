@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::arena::Arena;
+use super::{EditPosition, arena::Arena};
 use crate::{
     client::{
         base::{MenuPage, Navigator, PlayPhase},
@@ -15,6 +15,7 @@ use crate::{
 };
 
 const WIDTH: f32 = 284.0;
+const EDIT: &str = "pause.edit";
 const TUNING: &str = "settings.tuning";
 
 pub(super) fn show(
@@ -25,12 +26,23 @@ pub(super) fn show(
     autosave: Res<Autosave>,
     mut fumens: Fumens,
     mut requests: MessageWriter<SessionRequest>,
+    mut edits: MessageWriter<EditPosition>,
     mut navigator: Navigator,
 ) {
     let solo = arena.contest.is_solo();
-    let keys = ["pause.resume", "pause.restart", "menu.settings", "pause.fumen", TUNING, "pause.quit"];
+    let purpose = &arena.session.plan.purpose;
+    let quit = if purpose.is_game() { "pause.quit" } else { "hint.back" };
+    let entries = [
+        ("pause.resume", true),
+        ("pause.restart", true),
+        ("menu.settings", true),
+        ("pause.fumen", solo),
+        (EDIT, solo),
+        (TUNING, purpose.is_game()),
+        (quit, true),
+    ];
     let mut menu = El::column(2.0);
-    for key in keys.into_iter().filter(|&key| solo || key != "pause.fumen") {
+    for (key, _) in entries.into_iter().filter(|(_, is_offered)| *is_offered) {
         ui.focus.add_row([key.into()]);
         let detail = if key == TUNING { ui.switch(key, prefs.tuning) } else { El::default() };
         menu =
@@ -56,9 +68,14 @@ pub(super) fn show(
         fumens.copy(&field);
     } else if ui.focus.pressed(TUNING) {
         prefs.tuning ^= true;
-    } else if ui.focus.pressed("pause.quit") {
+    } else if ui.focus.pressed(EDIT)
+        && let Some(field) = arena.fields.get(arena.contest.game())
+    {
+        edits.write(EditPosition(Box::new(field.snapshot())));
         requests.write(SessionRequest::End);
-        navigator.open(MenuPage::Main);
+    } else if ui.focus.pressed(quit) {
+        requests.write(SessionRequest::End);
+        navigator.open(purpose.page());
     }
     let title = El::row(0.0).centred().height(56.0).child(ui.text(ui.say("pause.title"), 30.0).bold());
     let note = (solo && autosave.has_file)

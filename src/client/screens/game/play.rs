@@ -9,7 +9,7 @@ use crate::{
     bot::Move,
     client::{
         base::{Navigator, PlayPhase},
-        play::{COUNT, Coaching, Countdown, Mode, RESTART_HOLD, RestartHold, SeatPlan, Who},
+        play::{COUNT, Countdown, Mode, Purpose, RESTART_HOLD, RestartHold, SeatPlan, Who},
         screens::key_card::{controls, key_card},
         ui::{El, Quad, Ui},
         view::Layout,
@@ -34,8 +34,9 @@ pub(super) fn show(
     let (session, settings) = (&arena.session, ui.settings.clone());
     let Some(rules) = arena.fields.get(arena.contest.game()).map(|field| field.rules().clone()) else { return };
     let (mut screen, counting) = (arena.draw(&mut ui, false), *phase.get() == PlayPhase::Countdown);
+    let counting = counting && (session.plan.purpose.is_game() || countdown.left.is_some_and(|left| !left.is_zero()));
     let layouts = arena.layouts(&ui);
-    let coaching = coaching_card(&mut ui, &arena.coaching, session.mode, layouts[0]);
+    let coaching = coaching_card(&mut ui, &arena, layouts[0]);
     for (SeatPlan { who, .. }, layout) in session.plan.seats.iter().zip(layouts) {
         let (outer, listener) = (layout.well.outer(), who.listener(&settings));
         let over_well = |y: f32| {
@@ -47,7 +48,11 @@ pub(super) fn show(
                 over_well(0.12).child(ui.text(beat.to_string(), 96.0 * layout.unit).bold().colour(ui.look.accent)),
             );
         }
-        let is_new = if *who != Who::ALONE { counting } else { !settings.has_played && coaching.is_none() };
+        let is_new = if *who != Who::ALONE {
+            counting
+        } else {
+            !settings.has_played && coaching.is_none() && session.plan.purpose.is_game()
+        };
         if let Some(listener) = listener.filter(|_| is_new) {
             // Beside the well if there is room, below any banner. Otherwise in it, until the first piece falls.
             let beside = outer.min.x - 400.0 * layout.unit;
@@ -61,9 +66,12 @@ pub(super) fn show(
     }
     screen = screen.children(coaching).children(restart_bar(&mut ui, &restart));
     if session.plan.seats.iter().any(|seat| seat.who == Who::ALONE) {
-        let help = session
-            .allows_help()
-            .then(|| [(vec![Action::Undo, Action::Redo], "hint.undo"), (vec![Action::Hint], "action.Hint")]);
+        let undo = match session.plan.purpose {
+            Purpose::Game | Purpose::Sandbox => Some((vec![Action::Undo, Action::Redo], "hint.undo")),
+            Purpose::Task(_) => Some((vec![Action::Undo], "action.Undo")),
+            Purpose::SecondTry(_) => None,
+        };
+        let help = session.allows_help().then(|| undo.into_iter().chain([(vec![Action::Hint], "action.Hint")]));
         for (actions, key) in controls(rules.ruleset()).chain(help.into_iter().flatten()) {
             let keys = ui.keys_of(&settings.solo, &actions);
             ui.hint(&keys, key);
@@ -87,7 +95,8 @@ fn card_of_keys(ui: &Ui, profile: &Profile, rules: &Ruleset, layout: Layout) -> 
 }
 
 /// The shorter keys for the last faulty piece, or the word that a hint needs a hold first.
-fn coaching_card(ui: &mut Ui, coaching: &Coaching, mode: Mode, layout: Layout) -> Option<El> {
+fn coaching_card(ui: &mut Ui, arena: &Arena, layout: Layout) -> Option<El> {
+    let (coaching, mode) = (&arena.coaching, arena.session.mode);
     let outer = layout.well.outer();
     let card = ui
         .panel()
@@ -95,7 +104,7 @@ fn coaching_card(ui: &mut Ui, coaching: &Coaching, mode: Mode, layout: Layout) -
         .outline(ui.look.accent)
         .at(outer.min.x - 152.0 * layout.unit, outer.min.y + 250.0 * layout.unit)
         .width(140.0 * layout.unit);
-    if coaching.hint.is_some_and(|hint| hint.hold) {
+    if arena.hint().is_some_and(|hint| hint.hold) {
         return Some(card.child(ui.paragraph(ui.say("coach.hold"), 14.0).colour(ui.look.text)));
     }
     let (fault, since) =

@@ -31,11 +31,7 @@ pub(super) fn show(
     }
     let (solo, decided) = (arena.contest.is_solo(), arena.contest.is_decided());
     let again = if decided { "results.retry" } else { "results.next-round" };
-    let keys: Vec<&str> = [again, "results.watch", "results.review", "results.menu"]
-        .into_iter()
-        .filter(|&key| key != "results.review" || solo)
-        .collect();
-    let buttons = ui.buttons(&keys);
+    let buttons = ui.buttons(&[again, "results.watch", "results.review", "results.menu"]);
     ui.confirm_hint("hint.select");
     // A key that plays the game may still be hit, so it is no shortcut here.
     let plays = |key: &str| {
@@ -46,18 +42,17 @@ pub(super) fn show(
             .seats
             .iter()
             .filter_map(|seat| seat.who.listener(&ui.settings)?.action(&control)?.button())
-            .next()
-            .is_some()
+            .any(|button| button.is_used_by(arena.contest.rules().ruleset()))
     };
-    let [retry_key, watch_key] =
-        [("KeyR", "F5"), ("KeyW", "F6")].map(|(letter, instead)| if plays(letter) { instead } else { letter });
+    let [retry_key, watch_key, review_key] = [("KeyR", "F5"), ("KeyW", "F6"), ("KeyV", "F7")]
+        .map(|(letter, instead)| if plays(letter) { instead } else { letter });
     if ui.shortcut(retry_key, "West", again) || ui.focus.pressed(again) {
         requests.write(if decided { SessionRequest::Restart } else { SessionRequest::NextRound });
     }
     if ui.shortcut(watch_key, "North", "results.watch") || ui.focus.pressed("results.watch") {
         watch.write(WatchReplay(verdict.replay.clone()));
     }
-    if solo && ui.shortcut("KeyV", "Select", "results.review") || ui.focus.pressed("results.review") {
+    if ui.shortcut(review_key, "Select", "results.review") || ui.focus.pressed("results.review") {
         navigator.show_results(ResultsPage::Review);
     }
     if ui.back("results.menu") || ui.focus.pressed("results.menu") {
@@ -68,7 +63,7 @@ pub(super) fn show(
     let Some(field) = fields.first() else { return };
     let marks = arena.fields.tape(arena.contest.game()).map_or(&[][..], |tape| &tape.marks);
     let (title, body) = if solo {
-        solo_page(&mut ui, &arena.session, verdict, field, marks, buttons)
+        solo_page(&mut ui, &arena, verdict, field, marks, buttons)
     } else {
         match_page(&mut ui, &arena, &fields, buttons)
     };

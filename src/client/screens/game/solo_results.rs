@@ -2,12 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::results::final_board;
+use super::{arena::Arena, results::final_board};
 use crate::{
     client::{
         play::{Mode, Verdict},
         screens::{
-            Session,
             captions::{headline, leading_figures},
             plots::pace_plot,
         },
@@ -19,7 +18,7 @@ use crate::{
 
 pub(super) fn solo_page(
     ui: &mut Ui,
-    session: &Session,
+    arena: &Arena,
     verdict: &Verdict,
     field: &FieldView,
     marks: &[Mark],
@@ -30,7 +29,7 @@ pub(super) fn solo_page(
         Some(0) => ui.text(ui.say("results.new-best"), 20.0).bold().colour(ui.look.accent),
         Some(place) => ui.dim(ui.say_with("results.place", &[&(place + 1).to_string()]), 17.0),
         None if verdict.counts => ui.dim("", 17.0),
-        None => match session.mode {
+        None => match arena.session.mode {
             Mode::Ranked => ui.dim(ui.say("results.unranked"), 17.0),
             Mode::Seeded => ui.dim(ui.say("play.seeded"), 17.0),
             Mode::Practice | Mode::Drill => ui.dim(ui.say("play.practice"), 17.0),
@@ -58,7 +57,11 @@ pub(super) fn solo_page(
         ui.stat(key, ui.text(value, 21.0)).width(inner / if inner > 640.0 { 6.0 } else { 4.0 } - 1.0)
     };
     let per = |count: u32, of: f64| format!("{:.2}", f64::from(count) / of.max(1.0));
-    let faults = verdict.review.as_ref().map_or("…".into(), |review| review.finesse_faults.to_string());
+    let faults = arena
+        .reviewing
+        .as_ref()
+        .and_then(|own| own.review())
+        .map_or("…".into(), |review| review.finesse_faults.to_string());
     let figures = [
         ("hud.lines", score.lines.to_string()),
         if !rules.has_levels() {

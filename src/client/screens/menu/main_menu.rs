@@ -10,7 +10,7 @@ use super::{
 use crate::{
     client::{
         base::{Jobs, MenuPage},
-        files::Prefs,
+        files::{Learning, Prefs},
         screens::replays::continue_stored,
         studio::OpenStudio,
         ui::{El, Ui},
@@ -21,8 +21,9 @@ use crate::{
 };
 
 /// Each entry's id, which is also the key of its name, and the key of its description.
-const ENTRIES: [(&str, &str); 7] = [
+const ENTRIES: [(&str, &str); 8] = [
     ("menu.modes", "menu.modes-about"),
+    ("menu.learn", "menu.learn-about"),
     ("menu.versus", "menu.versus-about"),
     ("menu.online", "menu.online-about"),
     ("menu.replays", "menu.replays-about"),
@@ -36,6 +37,7 @@ pub(super) fn show(
     mut ui: ResMut<Ui>,
     mut shelf: Shelf,
     mut prefs: ResMut<Prefs>,
+    mut learning: ResMut<Learning>,
     jobs: Res<Jobs>,
     mut launcher: Launcher,
     mut exit: MessageWriter<AppExit>,
@@ -67,6 +69,7 @@ pub(super) fn show(
     }
     let pages = [
         ("menu.modes", MenuPage::Modes),
+        ("menu.learn", MenuPage::Lessons),
         ("menu.versus", MenuPage::Lobby),
         ("menu.online", MenuPage::Servers),
         ("menu.replays", MenuPage::Replays),
@@ -90,8 +93,33 @@ pub(super) fn show(
             .nth(1)
             .cloned();
     }
-    let title = logo(&ui);
+    let is_new = !prefs.has_played && !learning.was_offered && learning.solved.is_empty();
+    let offer = is_new.then(|| offer_a_lesson(&ui, &mut learning, &jobs, &mut launcher));
+    let title = El::row(12.0).spread().width(ui.body().width()).child(logo(&ui)).children(offer);
     ui.show_page(title, halves.child(rows).children(panel));
+}
+
+/// It stands beside the title, so that it is in nobody's way.
+fn offer_a_lesson(ui: &Ui, learning: &mut Learning, jobs: &Jobs, launcher: &mut Launcher) -> El {
+    let choices = [("KeyL", "LeftTrigger", "offer.take"), ("KeyX", "RightTrigger", "offer.skip")];
+    let [is_taken, is_skipped] =
+        choices.map(|(key, pad, id)| ui.focus.key(key) || ui.focus.key(pad) || ui.focus.clicked(id).is_some());
+    if is_taken || is_skipped {
+        learning.change(jobs, |progress| progress.was_offered = true);
+    }
+    if is_taken {
+        launcher.navigator.open(MenuPage::Lessons);
+    }
+    let choice = |(key, pad, id): (&str, &str, &str)| {
+        El::row(8.0)
+            .control(id)
+            .child(ui.keycap(ui.key_label(if ui.uses_pad { pad } else { key })))
+            .child(ui.text(ui.say(id), 15.0))
+    };
+    let question = ui.text(ui.say("offer.question"), 16.0).bold().colour(ui.look.accent);
+    let card =
+        El::row(18.0).padding(18.0, 12.0).fill(ui.look.panel).outline(ui.look.accent).round(12.0 * ui.look.roundness);
+    card.children((!ui.is_narrow()).then_some(question)).children(choices.map(choice))
 }
 
 /// The panel of an entry that is not a ruleset.

@@ -8,7 +8,7 @@ use crate::{
     client::{
         base::{FrameSystems, Jobs, MenuPage, Navigator, Notices, Told},
         files::refresh_resume,
-        play::{SessionRequest, WatchReplay},
+        play::{Reviewing, SessionRequest, WatchReplay},
         screens::captions::seat_name,
         ui::{El, Ui, blend, clock, date, grouped},
     },
@@ -34,7 +34,19 @@ struct Listed(Vec<Shelved>);
 #[derive(Message)]
 struct Opened(ReplayId, Option<Replay>);
 
+#[derive(Message)]
+struct ReviewWanted(Replay);
+
+fn open_review(mut wanted: ResMut<Messages<ReviewWanted>>, mut navigator: Navigator, mut commands: Commands) {
+    if let Some(ReviewWanted(replay)) = wanted.drain().last() {
+        commands.insert_resource(Reviewing::of(replay, MenuPage::Replays));
+        navigator.open(MenuPage::Review);
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
+    app.add_message::<ReviewWanted>()
+        .add_systems(Update, open_review.run_if(in_state(MenuPage::Replays)).in_set(FrameSystems::Receive));
     app.add_message::<Listed>().add_message::<Opened>().add_systems(Update, take_in.in_set(FrameSystems::Receive));
     app.init_resource::<Browser>().add_systems(OnEnter(MenuPage::Replays), |jobs: Res<Jobs>| refresh(&jobs));
     app.add_systems(OnExit(MenuPage::Replays), |mut browser: ResMut<Browser>| browser.opened.clear());
@@ -130,6 +142,10 @@ fn show(
         ui.confirm_hint("results.watch");
         if ui.focus.pressed(&ids[index]) {
             watch_stored(&jobs, id.clone());
+        }
+        if ui.shortcut("KeyV", "LeftTrigger", "results.review") {
+            let id = id.clone();
+            jobs.read(move |home| home.open_replay(&id).map(ReviewWanted));
         }
         let is_own_unfinished =
             |replay: &Replay| !replay.finished && replay.is_solo() && replay.first().player.is_empty();

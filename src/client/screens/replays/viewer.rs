@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use crate::{
     client::{
-        base::{Navigator, Notices},
+        base::Navigator,
         files::Catalog,
-        play::{Exhibit, Fields, SessionRequest, Travel, Verdict, Viewer},
+        play::{Exhibit, Fields, Fumens, SessionRequest, Travel, Verdict, Viewer},
         screens::{
             FrameSystems, MenuPage, ResultsPage,
             captions::{corner_title, name_over, seat_name, seat_names},
@@ -100,7 +100,7 @@ fn leave(
     (viewer, exhibit, choices): (Res<Viewer>, Res<Exhibit>, Res<Choices>),
     catalog: Res<Catalog>,
     verdict: Option<Res<Verdict>>,
-    mut notices: ResMut<Notices>,
+    mut fumens: Fumens,
     mut requests: MessageWriter<SessionRequest>,
     mut navigator: Navigator,
 ) {
@@ -112,8 +112,11 @@ fn leave(
                 let (track, tick) = (Box::new(viewer.replay.first().clone()), now_in(&viewer, &exhibit));
                 requests.write(SessionRequest::TakeOver { track, tick, curve: curve.map(Box::new) });
             }
-            Err(error) => notices.warn("notice.broken-file", &[&error.summary()]),
+            Err(error) => fumens.notices.warn("notice.broken-file", &[&error.summary()]),
         }
+    }
+    if ui.shortcut("KeyF", "", "viewer.fumen") {
+        fumens.put(crate::fumen::of_game(&viewer.tracks()[0]));
     }
     if ui.back("hint.back") {
         match verdict {

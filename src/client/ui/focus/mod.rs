@@ -84,6 +84,16 @@ impl Focus {
         self.current.insert(self.screen.clone(), id.into());
     }
 
+    /// For a screen that is about to come up.
+    pub fn set_on(&mut self, screen: &str, id: &str) {
+        self.current.insert(screen.into(), id.into());
+    }
+
+    /// In the window's physical pixels.
+    pub fn pointer(&self) -> Vec2 {
+        self.pointer
+    }
+
     pub fn guard_until(&mut self, time: Duration) {
         self.guarded_until = time;
         self.queue.clear();

@@ -1,0 +1,152 @@
+//! `chagok solve`.
+
+use std::{path::Path, thread, time::Duration};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Context, Failure, Outcome, common::Threads};
+use crate::{
+    data::{FileError, Source},
+    fumen,
+    grid::Grid,
+    rules::{Controls, Rules, Ruleset, Turns, roles},
+    solver::{Answer, Pattern, Question, Step, Watch},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A fumen, or a text file of rows, top first
+    #[arg(long)]
+    board: String,
+    /// A pattern such as T,*p4 or [^T]p3
+    #[arg(long, value_name = "PATTERN")]
+    queue: String,
+    /// The most rows that the all clear may take
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..))]
+    rows: u8,
+    /// Play the pieces in the order in which they come
+    #[arg(long)]
+    no_hold: bool,
+    /// Leave out turns by half a circle
+    #[arg(long)]
+    no_half_turns: bool,
+    /// The ruleset whose well, pieces and kicks to use
+    #[arg(long, default_value = roles().solo.as_str())]
+    rules: String,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
+    let mut rules = context.rules(&args.rules, None)?.stage(0).clone();
+    if args.no_half_turns && rules.ruleset().controls.turns == Turns::BothWaysAndHalf {
+        let set = rules.ruleset().clone();
+        let controls = Controls { turns: Turns::BothWays, ..set.controls };
+        rules = Rules::compile(rules.name(), Ruleset { controls, ..set }).map_err(|fault| fault.message)?;
+    }
+    let pattern = Pattern::parse(&args.queue, &rules).map_err(|why| format!("--queue: {why}"))?;
+    let (grid, uses_hold) = (read_board(&args.board, &rules)?, rules.ruleset().hold && !args.no_hold);
+    let question = Question { rules, grid, pattern, held: None, uses_hold, rows: args.rows };
+    let Answer { orders, solved, way } = answer_with_progress(&question, args.threads.count())?;
+    let way = way.unwrap_or_default();
+    if context.json {
+        let step = |step: &Step| {
+            let piece = question.rules.piece(step.kind);
+            serde_json::json!({"kind": piece.name, "cells": piece.cells(step.place).collect::<Vec<_>>()})
+        };
+        return context.print_json(
+            &serde_json::json!({"orders": orders, "solved": solved, "way": way.iter().map(step).collect::<Vec<_>>()}),
+        );
+    }
+    writeln!(context.out, "{solved} of {orders} queues can clear it: {:.2}%", 100.0 * solved as f64 / orders as f64)?;
+    if !way.is_empty() {
+        let order: String = way.iter().map(|step| question.rules.piece(step.kind).name.as_str()).collect();
+        writeln!(context.out, "\nOne way, in the order {order}:")?;
+        drawn(&question, &way).iter().try_for_each(|row| writeln!(context.out, "{row}"))?;
+    }
+    Ok(())
+}
+
+fn answer_with_progress(question: &Question, threads: usize) -> Result<Answer, Failure> {
+    let (watch, (finished, wait)) = (Watch::default(), std::sync::mpsc::channel::<()>());
+    let answer = thread::scope(|scope| {
+        let watch = &watch;
+        scope.spawn(move || {
+            let style =
+                ProgressStyle::with_template("{wide_bar} {pos}%").unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(100).with_style(style);
+            while wait.recv_timeout(Duration::from_millis(200)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+                bar.set_position((watch.share() * 100.0) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let answer = question.answer(threads, watch);
+        drop(finished);
+        answer
+    });
+    Ok(answer.map_err(|refusal| refusal.to_string())?)
+}
+
+/// Rows that clear on the way keep their places.
+fn drawn(question: &Question, way: &[Step]) -> Vec<String> {
+    let (grid, height) = (&question.grid, question.rows as i8);
+    let marks = |y: i8| (0..grid.width()).map(|x| if grid.blocked((x, y)) { "X" } else { "." }).collect();
+    let mut rows: Vec<Vec<&str>> = (0..height).map(marks).collect();
+    for step in way {
+        let standing: Vec<usize> = (0..rows.len()).filter(|&y| rows[y].contains(&".")).collect();
+        let piece = question.rules.piece(step.kind);
+        piece.cells(step.place).for_each(|(x, y)| rows[standing[y as usize]][x as usize] = &piece.name);
+    }
+    rows.iter().rev().filter(|row| !row.contains(&".")).map(|row| row.concat()).collect()
+}
+
+fn read_board(board: &str, rules: &Rules) -> Result<Grid, FileError> {
+    let is_fumen = |text: &str| ["115@", "110@", "115%40", "110%40"].iter().any(|mark| text.contains(mark));
+    let (name, text) = match is_fumen(board) && !Path::new(board).is_file() {
+        true => ("--board", board.into()),
+        false => (board, Source::read(Path::new(board))?.text.clone()),
+    };
+    let rows = match is_fumen(&text) {
+        true => {
+            fumen::pages(&text).into_iter().next().ok_or_else(|| FileError::new(name, "this fumen is damaged"))?.board
+        }
+        false => rows_in(&text, rules).map_err(|(line, why)| FileError::new(format!("{name}:{line}"), why))?,
+    };
+    let mut grid = rules.ruleset().empty_grid();
+    if rows.len() > grid.rows() as usize || rows.iter().any(|row| row.len() != grid.width() as usize) {
+        return Err(FileError::new(
+            name,
+            format!("the well of {} is {} wide, with up to {} rows", rules.name(), grid.width(), grid.rows()),
+        ));
+    }
+    for (y, row) in (0..).zip(rows.iter().rev()) {
+        (0..).zip(row.chars()).for_each(|(x, mark)| grid.set((x, y), mark != '.'));
+    }
+    Ok(grid)
+}
+
+/// Titles and a count of rows may stand above the board. An error comes with its line.
+fn rows_in(text: &str, rules: &Rules) -> Result<Vec<String>, (usize, String)> {
+    let (width, mut rows) = (usize::from(rules.ruleset().well.width), Vec::new());
+    let is_gap = |mark: char| "._-0·□".contains(mark);
+    let is_cell = |mark: char| "XxGg#*@1█■".contains(mark) || rules.piece_named(&mark.to_string()).is_some();
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let marks: Vec<char> = line.chars().filter(|mark| !mark.is_whitespace() && !",;|\"".contains(*mark)).collect();
+        let unknown = marks.iter().find(|&&mark| !is_gap(mark) && !is_cell(mark));
+        let looks_like_a_row = marks.iter().filter(|&&mark| is_gap(mark) || "Xx#".contains(mark)).count() * 2 > width;
+        match unknown {
+            None if marks.len() == width => {
+                rows.push(marks.iter().map(|&mark| if is_gap(mark) { '.' } else { 'X' }).collect())
+            }
+            _ if marks.is_empty() || rows.is_empty() && !looks_like_a_row => {}
+            Some(mark) => {
+                return Err((number, format!("`{mark}` is neither a gap, such as `.`, nor a cell, such as `X`")));
+            }
+            None => return Err((number, format!("this row has {} cells, and the well is {width} wide", marks.len()))),
+        }
+    }
+    match rows.is_empty() && !text.trim().is_empty() {
+        true => Err((1, format!("there is no row of {width} marks, such as `.` and `X`"))),
+        false => Ok(rows),
+    }
+}

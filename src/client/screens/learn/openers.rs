@@ -1,0 +1,78 @@
+//! The openers that can be drilled.
+
+use std::sync::{Arc, LazyLock};
+
+use bevy::prelude::*;
+
+use super::{Line, School, list, panel, panel_rooms, tabs, title};
+use crate::{
+    client::{
+        base::MenuPage,
+        play::fresh_seed,
+        screens::showing,
+        ui::{El, Ui},
+    },
+    learn::{Opener, Task, TaskKind, openers},
+    sim::Paint,
+    store::Progress,
+};
+
+static OPENERS: LazyLock<Vec<Opener>> = LazyLock::new(openers);
+
+fn id_of(opener: &Opener) -> String {
+    format!("opener:{}", opener.name)
+}
+
+/// The same opener with another bag.
+pub(super) fn dealt_again(task: &str) -> Option<Arc<Task>> {
+    OPENERS.iter().find(|opener| id_of(opener) == task)?.deal(fresh_seed()).map(Arc::new)
+}
+
+pub(super) fn show(mut ui: ResMut<Ui>, mut school: School) {
+    let line = |opener: &Opener| {
+        let fading = school.learning.fading_of(&id_of(opener));
+        let detail = (0..Progress::FADED).map(|step| if step < fading { '●' } else { '○' }).collect();
+        Line {
+            id: id_of(opener),
+            name: opener.title.line(&ui.words.code).unwrap_or_default(),
+            detail,
+            is_done: fading == Progress::FADED,
+        }
+    };
+    let lines: Vec<Line> = OPENERS.iter().map(line).collect();
+    let (halves, list_size, size) = ui.halves(380.0);
+    let mut body = halves.child(list(&mut ui, &lines, list_size));
+    if let Some(opener) = OPENERS.iter().find(|opener| ui.focus.has(&id_of(opener))) {
+        let id = id_of(opener);
+        let is_plain = |task: &Task| matches!(&task.kind, TaskKind::Opener(target) if !target.is_mirrored);
+        school.preview(&ui, &id, || (0..20).filter_map(|seed| opener.deal(seed)).find(is_plain).map(Arc::new));
+        if let Some((task, demo, since)) = &school.preview.0
+            && let TaskKind::Opener(target) = &task.kind
+        {
+            let (field, pressed) = showing::moment(&mut ui, demo, *since);
+            let left = target.left_after(&task.rules, &demo.locks[..field.score.pieces as usize]);
+            let picture = showing::position(&mut ui, &field, panel_rooms(size).0, |ui, well, quads| {
+                for (kind, cells) in left.into_iter().flat_map(|left| left.pieces) {
+                    well.shade(quads, ui, &cells, ui.look.paint(&task.rules, Paint(kind.0)).0, 1.0);
+                }
+            });
+            let words = [
+                title(&ui, ui.title_of(&task.rules)),
+                ui.paragraph(opener.about.line(&ui.words.code).unwrap_or_default(), 16.0).colour(ui.look.text),
+                ui.paragraph(ui.say("openers.about"), 15.0),
+                El::column(0.0).grow(),
+                showing::keys(&ui, demo, pressed),
+                ui.button("learn.try", "learn.try"),
+            ];
+            body = body.child(panel(&ui, size, picture, words));
+        }
+        if let Some(task) =
+            (ui.focus.pressed(&id) || ui.focus.clicked("learn.try").is_some()).then(|| dealt_again(&id)).flatten()
+        {
+            school.start(task);
+        }
+    }
+    ui.confirm_hint("learn.try");
+    let heading = tabs(&mut ui, MenuPage::Openers, &mut school.navigator);
+    ui.show_page(heading, body);
+}

@@ -1,0 +1,101 @@
+//! The puzzles: today's, those from the player's own mistakes, theirs, and the shipped ones.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Line, School, list, panel, panel_rooms, tabs, title};
+use crate::{
+    client::{
+        base::{FrameSystems, Jobs, MenuPage},
+        screens::showing,
+        ui::{El, Ui},
+    },
+    learn::{Puzzle, daily_puzzle},
+};
+
+#[derive(Resource, Message, Default, Clone)]
+struct Daily {
+    day: String,
+    /// `None` while it is being made.
+    puzzle: Option<Puzzle>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Daily>().add_message::<Daily>().add_systems(OnEnter(MenuPage::Puzzles), ask_for_daily);
+    app.add_systems(Update, take_daily.in_set(FrameSystems::Receive));
+    app.add_systems(Update, show.run_if(in_state(MenuPage::Puzzles)).in_set(FrameSystems::Screen));
+}
+
+fn ask_for_daily(mut daily: ResMut<Daily>, jobs: Res<Jobs>) {
+    let day = jiff::Zoned::now().date().to_string();
+    if daily.day != day {
+        *daily = Daily { day: day.clone(), puzzle: None };
+        jobs.spawn(move || Daily { puzzle: daily_puzzle(&day), day });
+    }
+}
+
+fn take_daily(mut made: MessageReader<Daily>, mut daily: ResMut<Daily>) {
+    if let Some(made) = made.read().filter(|made| made.day == daily.day).last() {
+        *daily = made.clone();
+    }
+}
+
+fn show(mut ui: ResMut<Ui>, mut school: School, daily: Res<Daily>) {
+    let (syllabus, progress) = school.learning.open(&school.catalog, &mut school.notices);
+    let line = |puzzle: &Puzzle, name: String, detail: String| {
+        let id = format!("puzzle:{}", puzzle.name);
+        Line { is_done: progress.solved.contains(&id), id, name, detail }
+    };
+    let plain =
+        |puzzle: &Puzzle| line(puzzle, showing::puzzle_title(&ui, &puzzle.name), "★".repeat(puzzle.difficulty.into()));
+    let today = Puzzle { name: daily.day.clone(), ..default() };
+    let mut lines = vec![line(&today, ui.say("puzzles.daily"), String::new())];
+    // One whose mode has gone would stand in the way of the rest.
+    let modes = &school.catalog.entries;
+    let is_playable = |puzzle: &&Puzzle| {
+        modes.iter().any(|mode| puzzle.rules.as_ref().is_some_and(|name| name.split('@').next() == Some(&mode.name)))
+    };
+    let mistakes: Vec<&Puzzle> = progress.mistakes.iter().filter(is_playable).collect();
+    lines.extend(mistakes.first().map(|next| line(next, ui.say("puzzles.mistakes"), mistakes.len().to_string())));
+    for (key, puzzles) in [("puzzles.own", &syllabus.own_puzzles), ("puzzles.all", &syllabus.puzzles)] {
+        lines.extend((!puzzles.is_empty()).then(|| Line::heading(ui.say(key))));
+        lines.extend(puzzles.iter().map(plain));
+    }
+    let mut all = daily.puzzle.iter().chain(&progress.mistakes).chain(&syllabus.own_puzzles).chain(&syllabus.puzzles);
+    let (halves, list_size, size) = ui.halves(380.0);
+    let rows = list(&mut ui, &lines, list_size);
+    let (id, library) = (ui.focus.current().to_owned(), school.catalog.library.clone());
+    let chosen = all.find(|puzzle| id.strip_prefix("puzzle:") == Some(&puzzle.name)).cloned();
+    school.preview(&ui, &id, || chosen.as_ref()?.task(&library).ok().map(Arc::new));
+    let side = match &school.preview.0 {
+        Some((task, demo, _)) => {
+            let picture = showing::position(&mut ui, &demo.frames[0].1.view(), panel_rooms(size).0, |_, _, _| {});
+            let (name, aim) = showing::task_words(&ui, task);
+            let about = if chosen.is_some_and(|puzzle| puzzle.aim.is_none()) {
+                "puzzles.mistakes-about"
+            } else {
+                "puzzles.about"
+            };
+            let words = [
+                title(&ui, name),
+                ui.paragraph(aim, 17.0).colour(ui.look.accent),
+                ui.paragraph(ui.say(about), 15.0),
+                El::column(0.0).grow(),
+                ui.button("learn.try", "learn.try"),
+            ];
+            panel(&ui, size, picture, words)
+        }
+        None => {
+            let why = if chosen.is_some() { "puzzles.gone" } else { "puzzles.making" };
+            ui.panel().padding(28.0, 26.0).width(size.x).height(size.y).child(ui.paragraph(ui.say(why), 17.0))
+        }
+    };
+    let is_started = ui.focus.pressed(&id) || ui.focus.clicked("learn.try").is_some();
+    if let Some(task) = school.preview.0.as_ref().map(|own| own.0.clone()).filter(|_| is_started) {
+        school.start(task);
+    }
+    ui.confirm_hint("learn.try");
+    let heading = tabs(&mut ui, MenuPage::Puzzles, &mut school.navigator);
+    ui.show_page(heading, halves.child(rows).child(side));
+}

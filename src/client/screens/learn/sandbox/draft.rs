@@ -1,0 +1,179 @@
+//! The position in the sandbox.
+
+use bevy::prelude::*;
+
+use crate::{
+    client::{play::fresh_seed, ui::TextField},
+    data::Library,
+    fumen::Page,
+    grid::{Cell, PieceId},
+    learn::{Puzzle, board_rows, sandbox_rules},
+    rules::Rules,
+    sim::{Board, Field, FieldView, Paint, Position, Random, Setup, Stream, Tile},
+    solver::{Pattern, Question},
+};
+
+const MAX_UNDOS: usize = 100;
+
+#[derive(Resource)]
+pub(in crate::client::screens::learn) struct Draft {
+    /// Whose well, pieces and kicks it has.
+    pub mode: Rules,
+    pub board: Board,
+    pub held: Option<PieceId>,
+    pub queue: TextField,
+    pub has_gravity: bool,
+    /// The most that an all clear may take.
+    pub rows: u8,
+    pub paint: Paint,
+    /// Of the fumen that was pasted last.
+    pub pages: Vec<Page>,
+    pub page: usize,
+    earlier: Vec<Board>,
+}
+
+impl Draft {
+    pub fn new(mode: Rules) -> Self {
+        let board = Board::new(mode.ruleset().empty_grid());
+        let (queue, pages, earlier) = default();
+        Self {
+            mode,
+            board,
+            held: None,
+            queue,
+            has_gravity: false,
+            rows: 4,
+            paint: Paint::GARBAGE,
+            pages,
+            page: 0,
+            earlier,
+        }
+    }
+
+    /// The cells stay, as far as the new well has room for them.
+    pub fn change_mode(&mut self, mode: Rules) {
+        let mut board = Board::new(mode.ruleset().empty_grid());
+        let is_alike = mode.ruleset().rotation.names() == self.mode.ruleset().rotation.names();
+        for (cell, tile) in self.board.cells() {
+            board.set(cell, Some(if is_alike { tile } else { Tile::GARBAGE }));
+        }
+        let held = self.held.filter(|_| is_alike && mode.ruleset().hold);
+        *self = Self {
+            board,
+            held,
+            queue: std::mem::take(&mut self.queue),
+            has_gravity: self.has_gravity,
+            rows: self.rows,
+            ..Self::new(mode)
+        };
+    }
+
+    pub fn take(&mut self, field: &FieldView) {
+        let dealt = field.active.falling.map(|falling| falling.dealt).into_iter().chain(field.previews());
+        let queue: String = dealt.map(|dealt| field.rules().piece(dealt.kind).name.as_str()).collect();
+        self.mode = field.rules().clone();
+        self.earlier.clear();
+        self.pages.clear();
+        self.paint = Paint::GARBAGE;
+        self.set(Position {
+            board: Some(board_rows(field.rules(), field.board)),
+            held: field.queue.held.map(|held| held.kind),
+            ..default()
+        });
+        self.queue = TextField::holding(queue);
+    }
+
+    pub fn turn_to(&mut self, page: usize) {
+        let Some((own, position)) =
+            self.pages.get(page).and_then(|own| Some((own.queue.clone(), own.position(&self.mode)?)))
+        else {
+            return;
+        };
+        self.page = page;
+        self.remember();
+        self.set(position);
+        if !own.is_empty() {
+            self.queue = TextField::holding(own);
+        }
+    }
+
+    fn set(&mut self, position: Position) {
+        self.held = position.held;
+        self.board = Field::new(&Setup { position, ..Setup::new(&self.mode, 0) }).board;
+    }
+
+    /// Call before a stroke, to make it one step to undo.
+    pub fn remember(&mut self) {
+        self.earlier.drain(..self.earlier.len().saturating_sub(MAX_UNDOS));
+        self.earlier.push(self.board.clone());
+    }
+
+    pub fn undo(&mut self) {
+        let has_this_well = |board: &Board| board.grid().width() == self.board.grid().width();
+        if let Some(board) = self.earlier.pop().filter(has_this_well) {
+            self.board = board;
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.remember();
+        self.board = Board::new(self.mode.ruleset().empty_grid());
+    }
+
+    pub fn has_own_paint(&self, cell: Cell) -> bool {
+        self.board.tile(cell).is_some_and(|tile| tile.paint == self.paint)
+    }
+
+    pub fn put(&mut self, cell: Cell, fills: bool) {
+        self.board.set(
+            cell,
+            fills.then(|| if self.paint == Paint::GARBAGE { Tile::GARBAGE } else { Tile::placed(self.paint) }),
+        );
+    }
+
+    /// `None` for an empty queue.
+    pub fn pattern(&self) -> Option<Result<Pattern, String>> {
+        Some(self.queue.text()).filter(|text| !text.trim().is_empty()).map(|text| Pattern::parse(&text, &self.mode))
+    }
+
+    /// One of the queues that the pattern stands for.
+    pub fn some_queue(&self) -> Vec<PieceId> {
+        let mut random = Random::new(fresh_seed(), Stream::Pieces);
+        self.pattern()
+            .and_then(Result::ok)
+            .map_or(Vec::new(), |pattern| pattern.draw(|choices| random.shuffle(choices)))
+    }
+
+    /// Without its full rows, which would have cleared.
+    fn standing_rows(&self) -> Vec<String> {
+        board_rows(&self.mode, &self.board).into_iter().filter(|row| row.contains('.')).collect()
+    }
+
+    pub fn to_play(&self) -> Result<(Rules, Position), String> {
+        let rules = sandbox_rules(&self.mode, self.has_gravity).map_err(|fault| fault.message)?;
+        Ok((
+            rules,
+            Position { board: Some(self.standing_rows()), held: self.held, queue: self.some_queue(), ..default() },
+        ))
+    }
+
+    pub fn question(&self) -> Option<Question> {
+        let (rules, pattern) = (sandbox_rules(&self.mode, false).ok()?, self.pattern()?.ok()?);
+        let mut grid = *self.board.grid();
+        grid.remove_rows(grid.full_rows());
+        Some(Question { uses_hold: rules.ruleset().hold, rules, grid, pattern, held: self.held, rows: self.rows })
+    }
+
+    /// With no aim or keys yet.
+    pub fn puzzle(&self, library: &Library) -> Puzzle {
+        let letter = |kind: PieceId| self.mode.piece(kind).name.as_str();
+        Puzzle {
+            // A position from a lesson or a puzzle is of no mode, and has the usual pieces.
+            rules: Some(self.mode.name().to_owned()).filter(|name| Rules::from_library(library, name).is_ok()),
+            board: self.standing_rows(),
+            queue: self.some_queue().into_iter().map(letter).collect(),
+            held: self.held.map(letter).unwrap_or_default().into(),
+            ..default()
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Draws the sandbox: the board, its settings, and the solver's answer.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{
+    CLEAR, COPY, GRAVITY, HOLD, MODE, PAGE, PAINT, PASTE, PLAY, QUEUE, ROWS, SAVE, SOLVE,
+    draft::Draft,
+    painting::Brush,
+    solving::{Search, Solving},
+};
+use crate::{
+    client::{
+        base::{MenuPage, Navigator},
+        screens::{learn::tabs, showing},
+        ui::{El, Quad, Ui, grouped},
+        view::{Well, block},
+    },
+    solver::Refusal,
+};
+
+const ROW: f32 = 38.0;
+const GAP: f32 = 22.0;
+
+/// The widths of the board, the settings and the answer. In a narrow window the answer goes below.
+fn columns(ui: &Ui) -> [f32; 3] {
+    let width = ui.body().width();
+    match ui.is_narrow() {
+        true => [width * 0.4, width * 0.6 - GAP, width],
+        false => [width * 0.27, width * 0.41 - GAP, width * 0.32 - GAP],
+    }
+}
+
+fn upper_height(ui: &Ui) -> f32 {
+    if ui.is_narrow() { (ui.body().height() * 0.62).max(470.0) } else { ui.body().height() }
+}
+
+/// In the window's own units, so that the pointer can be matched to it.
+pub(super) fn well_of(ui: &Ui, draft: &Draft) -> Well {
+    let corner = ui.body().min;
+    Well::fitted(ui, &draft.mode, Rect { min: corner, max: corner + Vec2::new(columns(ui)[0], upper_height(ui)) })
+}
+
+pub(super) fn draw(
+    mut ui: ResMut<Ui>,
+    draft: Res<Draft>,
+    brush: Res<Brush>,
+    solving: Res<Solving>,
+    mut navigator: Navigator,
+) {
+    let ([board_width, width, answer_width], height) = (columns(&ui), upper_height(&ui));
+    let mut well = well_of(&ui, &draft);
+    well.origin -= ui.body().min;
+    let mut quads = well.draw_board(&ui, &draft.mode, &draft.board);
+    quads.extend(
+        brush.cursor.map(|cell| Quad::new(well.corner(cell), Vec2::splat(well.cell), ui.look.accent).outlined(2.5)),
+    );
+    let board = El::canvas(Vec2::new(board_width, height), quads).rigid();
+    let settings = settings(&mut ui, &draft, &solving, width);
+    let answer_size = Vec2::new(answer_width, if ui.is_narrow() { ui.body().height() - height - GAP } else { height });
+    let answer = answer(&mut ui, &solving.search, answer_size);
+    let upper = El::row(GAP).align(AlignItems::Start).child(board).child(settings);
+    let body = if ui.is_narrow() { El::column(GAP).child(upper).child(answer) } else { upper.child(answer) };
+    if brush.cursor.is_some() {
+        ui.hint("← → ↑ ↓", "hint.move");
+        ui.confirm_hint(PAINT);
+    } else if ui.focus.has(PAINT) {
+        ui.confirm_hint("sandbox.with-keys");
+    }
+    let heading = tabs(&mut ui, MenuPage::Sandbox, &mut navigator);
+    ui.show_page(heading, body);
+}
+
+fn settings(ui: &mut Ui, draft: &Draft, solving: &Solving, width: f32) -> El {
+    let held = draft.held.map_or("–".into(), |held| draft.mode.piece(held).name.clone());
+    let mut swatch = Vec::new();
+    block(&mut swatch, &ui.look, Vec2::ZERO, 22.0, ui.look.paint(&draft.mode, draft.paint));
+    let paint =
+        draft.mode.pieces().get(usize::from(draft.paint.0)).map_or(ui.say("sandbox.grey"), |piece| piece.name.clone());
+    let paint = El::row(6.0).child(El::canvas(Vec2::splat(22.0), swatch)).child(ui.stepper(PAINT, paint, 120.0));
+    let rows = [
+        Some((PAINT, paint)),
+        Some((MODE, ui.stepper(MODE, ui.title_of(&draft.mode), 120.0))),
+        (draft.pages.len() > 1)
+            .then(|| (PAGE, ui.stepper(PAGE, format!("{} / {}", draft.page + 1, draft.pages.len()), 120.0))),
+        Some((GRAVITY, ui.switch(GRAVITY, draft.has_gravity))),
+        Some((ROWS, ui.stepper(ROWS, draft.rows.to_string(), 120.0))),
+        draft.mode.ruleset().hold.then(|| (HOLD, ui.stepper(HOLD, held, 120.0))),
+    ];
+    let mut list = El::column(0.0);
+    for (id, detail) in rows.into_iter().flatten() {
+        ui.focus.add_row([id.into()]);
+        list = list.child(ui.item(id, &ui.say(id), detail, Vec2::new((width - 215.0) / 0.6, ROW)));
+    }
+    ui.focus.add_row([QUEUE.into()]);
+    let note = match draft.pattern() {
+        Some(Err(_)) => ui.paragraph(ui.say("sandbox.bad-queue"), 13.0).colour(ui.look.danger),
+        _ => ui.paragraph(ui.say("sandbox.queue-how"), 13.0),
+    };
+    let solve = if matches!(solving.search, Search::Running(_)) { "hint.cancel" } else { SOLVE };
+    let buttons =
+        [[(PLAY, PLAY), (SOLVE, solve)], [(COPY, COPY), (PASTE, PASTE)], [(SAVE, SAVE), (CLEAR, CLEAR)]].map(|pair| {
+            ui.focus.add_row(pair.map(|(id, _)| id.into()));
+            El::row(8.0).children(pair.map(|(id, key)| ui.button(id, key).width(width / 2.0 - 4.0).padding(4.0, 0.0)))
+        });
+    let queue = ui.text_box(QUEUE, &draft.queue, "sandbox.queue", Vec2::new(width, 42.0));
+    El::column(8.0)
+        .width(width)
+        .child(list)
+        .child(queue)
+        .child(El::column(0.0).height(54.0).child(note))
+        .children(buttons)
+}
+
+fn answer(ui: &mut Ui, search: &Search, size: Vec2) -> El {
+    let (panel, width) = (ui.panel().clipped().padding(18.0, 16.0).width(size.x).height(size.y), size.x - 36.0);
+    match search {
+        Search::None => panel.child(ui.paragraph(ui.say("sandbox.about"), 15.0)),
+        Search::Running(watch) => {
+            ui.wake_in(Duration::from_millis(100));
+            let bar = |share: f32, ink: Color| {
+                Quad::new(Vec2::ZERO, Vec2::new((width * share).max(8.0), 8.0), ink).round(4.0)
+            };
+            let bar = El::canvas(
+                Vec2::new(width, 8.0),
+                vec![bar(1.0, ui.look.line), bar(watch.share() as f32, ui.look.accent)],
+            );
+            panel.child(ui.paragraph(ui.say("sandbox.solving"), 16.0)).child(bar)
+        }
+        Search::Refused(refusal) => {
+            let key = match refusal {
+                Refusal::TooHigh(_) => "sandbox.too-high",
+                Refusal::TooManyOrders(_) => "sandbox.too-many-orders",
+                _ => "sandbox.too-large",
+            };
+            panel.child(ui.paragraph(ui.say(key), 16.0).colour(ui.look.danger))
+        }
+        Search::Answered(answer, demo, since) => {
+            let headline = match (answer.orders, answer.solved) {
+                (_, 0) => ui.say("sandbox.none"),
+                (1, _) => ui.say("sandbox.found"),
+                (orders, solved) => format!("{:.2}%", 100.0 * solved as f64 / orders as f64),
+            };
+            let count = (answer.orders > 1)
+                .then(|| ui.say_with("sandbox.count", &[&grouped(answer.solved), &grouped(answer.orders)]));
+            let panel = panel
+                .child(ui.paragraph(headline, 22.0).bold().colour(ui.look.accent))
+                .children(count.map(|text| ui.paragraph(text, 14.0)));
+            let Some(demo) = demo else { return panel };
+            let (field, pressed) = showing::moment(ui, demo, *since);
+            let picture = showing::position(ui, &field, Vec2::new(width, size.y - 176.0), |_, _, _| {});
+            panel.child(picture).child(showing::keys(ui, demo, pressed))
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Painting the sandbox's board, with the pointer or with a cursor on the keys.
+
+use bevy::{input::ButtonState, prelude::*, window::WindowEvent};
+
+use super::{draft::Draft, page::well_of, solving::Solving};
+use crate::{
+    client::{controls::Devices, ui::Ui},
+    grid::Cell,
+};
+
+#[derive(Resource, Default)]
+pub(super) struct Brush {
+    /// While a mouse button is down: whether it fills or erases, and the last cell that it was over.
+    stroke: Option<(bool, Cell)>,
+    /// The keys paint while there is one.
+    pub cursor: Option<Cell>,
+}
+
+pub(super) fn with_pointer(
+    mut events: MessageReader<WindowEvent>,
+    ui: Res<Ui>,
+    mut brush: ResMut<Brush>,
+    mut draft: ResMut<Draft>,
+    mut solving: ResMut<Solving>,
+) {
+    let under = well_of(&ui, &draft).cell_at(ui.focus.pointer() / ui.scale);
+    let continued = |brush: &mut Brush, draft: &mut Draft| {
+        let Some(((fills, from), to)) = brush.stroke.zip(under) else { return };
+        // A quick hand passes several cells in a frame.
+        let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)).max(1);
+        let between = |from: i8, to: i8, step: u8| {
+            from + (f32::from(to - from) * f32::from(step) / f32::from(steps)).round() as i8
+        };
+        (0..=steps).for_each(|step| draft.put((between(from.0, to.0, step), between(from.1, to.1, step)), fills));
+        brush.stroke = Some((fills, to));
+    };
+    continued(&mut brush, &mut draft);
+    for event in events.read() {
+        let WindowEvent::MouseButtonInput(button) = event else { continue };
+        let pressed = under.filter(|_| button.state == ButtonState::Pressed);
+        brush.stroke = pressed.map(|cell| (button.button == MouseButton::Left && !draft.has_own_paint(cell), cell));
+        if pressed.is_some() {
+            solving.stop();
+            draft.remember();
+            continued(&mut brush, &mut draft);
+        }
+    }
+}
+
+pub(super) fn with_keys(mut ui: ResMut<Ui>, devices: Res<Devices>, mut brush: ResMut<Brush>, mut draft: ResMut<Draft>) {
+    let Some((mut x, mut y)) = brush.cursor else { return };
+    ui.focus.keys_taken = true;
+    let well = draft.mode.ruleset().well;
+    for name in devices.presses().map(|edge| edge.control.name.as_str()) {
+        match name {
+            "ArrowLeft" | "DPadLeft" => x -= 1,
+            "ArrowRight" | "DPadRight" => x += 1,
+            "ArrowDown" | "DPadDown" => y -= 1,
+            "ArrowUp" | "DPadUp" => y += 1,
+            "Space" | "Enter" | "South" => {
+                let fills = !draft.has_own_paint((x, y));
+                draft.remember();
+                draft.put((x, y), fills);
+            }
+            "Escape" | "East" => return brush.cursor = None,
+            _ => {}
+        }
+        (x, y) = (x.clamp(0, well.width as i8 - 1), y.clamp(0, well.height as i8 - 1));
+    }
+    brush.cursor = Some((x, y));
+}

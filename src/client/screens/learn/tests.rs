@@ -1,0 +1,157 @@
+use bevy::input::keyboard::KeyCode::{self, *};
+
+use super::*;
+use crate::{
+    bot::Move,
+    client::{
+        play::{Attempt, Coaching, Reviewing},
+        tests::Rig,
+    },
+    grid::Turn,
+    learn::Key,
+};
+
+impl Rig {
+    fn play_keys(&mut self, keys: &[Key]) -> &mut Self {
+        for &key in keys {
+            let code: KeyCode = match key {
+                Key::Steer(Move::Tap(way) | Move::Slide(way)) => {
+                    if way < 0 {
+                        ArrowLeft
+                    } else {
+                        ArrowRight
+                    }
+                }
+                Key::Steer(Move::Turn(turn)) => [KeyX, KeyA, KeyZ][turn as usize],
+                Key::Steer(Move::Sink | Move::Down) => ArrowDown,
+                Key::Hold => KeyC,
+                Key::Drop => Space,
+            };
+            self.down(code).wait(if key.is_kept_down() { 1500 } else { 16 }).up(code).wait(16);
+        }
+        self
+    }
+
+    fn solve(&mut self) -> &mut Self {
+        let keys = self.until("Playing/Running").get::<Attempt>().task.keys.clone();
+        self.play_keys(&keys).finish()
+    }
+
+    fn finish(&mut self) -> &mut Self {
+        self.wait(800).until("Menu/Outcome").wait(400).settle()
+    }
+}
+
+#[test]
+fn a_first_launch_offers_the_first_lesson_and_the_path_is_kept() {
+    let mut rig = Rig::new();
+    assert!(rig.shows("First lesson"));
+    rig.keys(&[KeyL]).until("Menu/Lessons").wait(48).keys(&[Enter]).until("Playing/Running").keys(&[Space]).finish();
+    assert!(rig.shows("Not yet") && rig.shows("Where it should go"));
+    assert!(rig.keys(&[Enter]).solve().shows("Solved") && rig.stored().is_empty());
+    let second = rig.keys(&[Enter]).until("Menu/Lessons").wait(48).ui().focus.current().to_owned();
+    let mut rig = rig.relaunch();
+    assert!(!rig.shows("First lesson") && rig.choose("menu.learn").until("Menu/Lessons").wait(48).shows("✓"));
+    assert_eq!(rig.ui().focus.current(), second);
+    assert!(!Rig::new().keys(&[KeyX]).settle().shows("First lesson"));
+}
+
+#[test]
+fn a_lesson_leaves_the_game_to_continue_alone() {
+    let mut rig = Rig::playing("modern");
+    rig.keys(&[Space, Escape])
+        .choose("pause.quit")
+        .settle()
+        .choose("menu.learn")
+        .until("Menu/Lessons")
+        .wait(48)
+        .keys(&[Enter])
+        .solve();
+    assert_eq!(rig.keys(&[Escape]).wait(48).keys(&[Escape]).choose("menu.continue").until("Paused").pieces(), 1);
+}
+
+#[test]
+fn a_puzzles_hint_is_its_solution_and_an_openers_shape_fades_and_returns() {
+    let mut rig = Rig::new();
+    rig.choose("menu.learn")
+        .keys(&[Tab])
+        .until("Menu/Puzzles")
+        .choose("puzzle:1")
+        .until("Playing/Running")
+        .keys(&[KeyH])
+        .wait(32);
+    assert_eq!(rig.get::<Coaching>().hint.unwrap().place, rig.get::<Attempt>().solution.locks[0].place);
+    assert!(rig.solve().get::<Learning>().solved.contains("puzzle:1"));
+    rig.keys(&[Escape])
+        .wait(48)
+        .keys(&[Tab])
+        .until("Menu/Openers")
+        .wait(48)
+        .keys(&[Enter])
+        .solve()
+        .keys(&[Enter])
+        .solve();
+    let name = rig.get::<Attempt>().task.name.clone();
+    assert_eq!(rig.get::<Learning>().fading_of(&name), 2);
+    rig.keys(&[Enter]).until("Playing/Running").keys(&[Space; 3]).finish();
+    assert_eq!(rig.get::<Learning>().fading_of(&name), 1);
+}
+
+#[test]
+fn a_second_try_returns_to_the_cards_and_a_mistake_comes_back_until_it_is_mended() {
+    let mut rig = Rig::playing("modern");
+    rig.top_out().await_thread(|rig| rig.get::<Reviewing>().review().is_some());
+    let card = rig.get::<Reviewing>().review().unwrap().cards[0].clone();
+    rig.keys(&[KeyV]).until("GameOver/Review").wait(48).keys(&[Enter]).until("Playing/Running");
+    assert_eq!(rig.field().board.grid(), card.before.board.grid());
+    assert!(rig.keys(&[Space]).wait(800).until("Menu/Review").wait(48).shows("Not that"));
+    let keys = card.demo(crate::sim::ButtonSet::ALL).keys;
+    assert!(
+        rig.keys(&[Enter])
+            .until("Playing/Running")
+            .play_keys(&keys)
+            .wait(800)
+            .until("Menu/Review")
+            .wait(48)
+            .shows("That works")
+    );
+
+    let mistakes = |rig: &Rig| rig.get::<Learning>().mistakes.iter().map(|own| own.name.clone()).collect::<Vec<_>>();
+    let [first, second] = <[String; 2]>::try_from(mistakes(&rig)).unwrap();
+    rig.keys(&[Escape]).choose("menu.learn").keys(&[Tab]).until("Menu/Puzzles").choose(&format!("puzzle:{first}"));
+    rig.until("Playing/Running").keys(&[Space]).finish();
+    assert_eq!(mistakes(&rig), [second, first.clone()]);
+    rig.choose("outcome.next").solve();
+    assert_eq!(mistakes(&rig.relaunch()), [first]);
+}
+
+#[test]
+fn the_sandbox_paints_solves_saves_and_undoes_a_top_out() {
+    let mut rig = Rig::new();
+    rig.choose("menu.learn")
+        .keys(&[Tab])
+        .wait(48)
+        .keys(&[Tab])
+        .wait(48)
+        .keys(&[Tab])
+        .until("Menu/Sandbox")
+        .choose("sandbox.paint");
+    (0..6).for_each(|_| _ = rig.keys(&[Space, ArrowRight]));
+    rig.keys(&[Escape]).wait(48).reach("text:queue");
+    rig.app.world_mut().resource_mut::<sandbox::Draft>().queue = crate::client::ui::TextField::holding("*p2");
+    rig.keys(&[Enter]).await_thread(|rig| rig.shows(" of 42 "));
+    rig.app.world_mut().resource_mut::<sandbox::Draft>().queue = crate::client::ui::TextField::holding("OI");
+    rig.choose("sandbox.save").await_thread(|rig| rig.noticed("notice.saved"));
+    let saved = crate::learn::Syllabus::read(&rig.get::<Catalog>().library).own_puzzles;
+    assert_eq!(
+        (saved.len(), saved[0].aim, &saved[0].board[..]),
+        (1, Some(crate::solver::Aim::AllClear), &["XXXXXX....".to_owned()][..])
+    );
+    rig.choose("hint.play").until("Playing/Running");
+    while rig.field().score.top_outs == 0 {
+        rig.play_keys(&[Key::Steer(Move::Turn(Turn::Clockwise)), Key::Drop]);
+    }
+    assert!(rig.keys(&[KeyU]).field().board.grid().stack_height() > 15);
+    rig.keys(&[Escape]).choose("pause.edit").until("Menu/Sandbox");
+    assert!(rig.get::<sandbox::Draft>().board.grid().stack_height() > 15);
+}

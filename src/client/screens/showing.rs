@@ -1,0 +1,131 @@
+//! A position with its hold and queue, and keys being played on it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use crate::{
+    client::{
+        ui::{El, Quad, Ui},
+        view::{Well, block},
+    },
+    grid::Facing,
+    learn::{Demo, Key, OWN, Task, TaskKind},
+    rules::Rules,
+    sim::{Dealt, FieldView},
+    solver::Aim,
+};
+
+const A_KEY: Duration = Duration::from_millis(420);
+/// The first and last pictures stay for so many keys' time.
+const REST: usize = 3;
+const SIDE: f32 = 58.0;
+const KEYS_SHOWN: usize = 9;
+
+/// The well fills what the hold and the queue leave of `size`. `decorate` adds to the well.
+pub(super) fn position(
+    ui: &mut Ui,
+    field: &FieldView,
+    size: Vec2,
+    decorate: impl FnOnce(&Ui, &Well, &mut Vec<Quad>),
+) -> El {
+    let rules = field.rules();
+    let above = size.y * 2.0 / (f32::from(rules.ruleset().well.height) + 2.0);
+    let well = Well::fitted(ui, rules, Rect::new(0.0, above, size.x - SIDE, size.y));
+    let mut quads = well.draw(ui, field, None, None);
+    decorate(ui, &well, &mut quads);
+    let (left, mut top, mut captions) = (well.outer().max.x + 9.0, well.outer().min.y, Vec::new());
+    let trays = [("hud.hold", Vec::from_iter(field.queue.held)), ("hud.next", field.previews().collect())];
+    for (key, pieces) in trays.into_iter().filter(|(_, pieces)| !pieces.is_empty()) {
+        captions.push(ui.caption(key).at(left, top));
+        top += 22.0;
+        for dealt in pieces {
+            top += small_piece(&mut quads, ui, rules, dealt, Vec2::new(left, top)) + 10.0;
+        }
+        top += 4.0;
+    }
+    El::canvas(size, quads).rigid().children(captions)
+}
+
+/// Returns its height.
+fn small_piece(quads: &mut Vec<Quad>, ui: &Ui, rules: &Rules, dealt: Dealt, corner: Vec2) -> f32 {
+    let shape = rules.piece(dealt.kind).shape(Facing::North);
+    let cell = ui.snap(((SIDE - 10.0) / f32::from(shape.width.max(shape.height))).min(12.0));
+    for &(x, y) in &shape.cells {
+        let at = corner + Vec2::new(x.into(), (shape.height - 1 - y).into()) * cell;
+        block(quads, &ui.look, at, cell, ui.look.paint(rules, dealt.paint));
+    }
+    f32::from(shape.height) * cell
+}
+
+/// The picture that is due in a demo that began at `since` and goes round, and how many keys it follows.
+pub(super) fn moment<'a>(ui: &mut Ui, demo: &'a Demo, since: Duration) -> (FieldView<'a>, usize) {
+    let elapsed = ui.now.saturating_sub(since).as_millis();
+    let beat = (elapsed / A_KEY.as_millis()) as usize % (demo.frames.len() + 2 * REST - 2);
+    ui.wake_in(A_KEY - Duration::from_millis((elapsed % A_KEY.as_millis()) as u64));
+    let (pressed, field) = &demo.frames[beat.saturating_sub(REST - 1).min(demo.frames.len() - 1)];
+    (field.view(), *pressed)
+}
+
+/// The player's own keys for the piece that is being played, with the last one pressed lit.
+pub(super) fn keys(ui: &Ui, demo: &Demo, pressed: usize) -> El {
+    let first =
+        demo.keys[..pressed.saturating_sub(1)].iter().rposition(|&key| key == Key::Drop).map_or(0, |drop| drop + 1);
+    let own = demo.keys[first..].split_inclusive(|&key| key == Key::Drop).next().unwrap_or_default();
+    let cap = |(index, key): (usize, &Key)| {
+        let name = ui.keys_of(&ui.settings.solo, &[key.button().into()]);
+        let name = if key.is_kept_down() { ui.say_with("coach.keep", &[&name]) } else { name };
+        let lit = El::row(0.0)
+            .centred()
+            .height(24.0)
+            .padding(7.0, 0.0)
+            .round(6.0)
+            .fill(ui.look.accent)
+            .outline(ui.look.accent);
+        if first + index + 1 == pressed {
+            lit.child(El::text(name, 12.0, ui.look.on_accent).bold())
+        } else {
+            ui.keycap(name)
+        }
+    };
+    let skipped = (pressed - first).saturating_sub(KEYS_SHOWN);
+    El::row(4.0).wrapping(4.0).children(own.iter().enumerate().skip(skipped).take(KEYS_SHOWN).map(cap))
+}
+
+pub(super) fn aim_text(ui: &Ui, aim: Aim) -> String {
+    match aim {
+        Aim::AllClear => ui.say("aim.all-clear"),
+        Aim::Quad => ui.say("aim.quad"),
+        Aim::Spin(lines) => ui.say_with("aim.spin", &[&lines.to_string()]),
+        Aim::Combo(clears) => ui.say_with("aim.combo", &[&clears.to_string()]),
+    }
+}
+
+/// From a puzzle's name: a number, a date, or a file of the user's.
+pub(super) fn puzzle_title(ui: &Ui, name: &str) -> String {
+    match name.strip_prefix(OWN) {
+        Some(own) => own.into(),
+        None if name.contains('-') => ui.say_with("puzzles.of-day", &[name]),
+        None => ui.say_with("puzzles.number", &[name]),
+    }
+}
+
+/// Its title, and what is to be done.
+pub(super) fn task_words(ui: &Ui, task: &Task) -> (String, String) {
+    match &task.kind {
+        TaskKind::Lesson(lesson) => (ui.title_of(&task.rules), lesson.task.line(&ui.words.code).unwrap_or_default()),
+        TaskKind::Puzzle(aim) => (puzzle_title(ui, task.name.trim_start_matches("puzzle:")), aim_text(ui, *aim)),
+        TaskKind::Mistake(_) => (ui.say("puzzles.mistake"), ui.say("aim.mistake")),
+        TaskKind::Opener(target) => {
+            (ui.title_of(&task.rules), ui.say(if target.is_mirrored { "aim.mirrored" } else { "aim.opener" }))
+        }
+    }
+}
+
+/// For a played piece that is marked in red, beside a framed one whose name has this key.
+pub(super) fn legend(ui: &Ui, framed: &str) -> El {
+    let entry = |sign: &str, key: &str, ink: Color| El::text(format!("{sign} {}", ui.say(key)), 14.0, ink);
+    El::row(16.0)
+        .wrapping(4.0)
+        .children([entry("■", "review.played", ui.look.danger), entry("□", framed, ui.look.text)])
+}

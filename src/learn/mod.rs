@@ -1,0 +1,24 @@
+//! Lessons, puzzles and opener drills. Each is a task: a ruleset with a set start, and keys that solve it.
+
+mod generator;
+mod keys;
+mod lesson;
+mod opener;
+mod performer;
+mod puzzle;
+mod syllabus;
+mod task;
+
+pub(crate) use self::{
+    generator::{daily_puzzle, make_puzzles},
+    keys::Key,
+    lesson::{Lesson, read_lesson},
+    opener::{Opener, Target, openers},
+    performer::{Demo, Performer},
+    puzzle::{Puzzle, PuzzleSet, board_rows, shipped_puzzles},
+    syllabus::{OWN, Syllabus, read_puzzles},
+    task::{Diagnosis, Stray, Task, TaskKind, calm_rules, sandbox_rules},
+};
+
+#[cfg(test)]
+mod tests;
