@@ -114,13 +114,17 @@ impl Opener {
     /// With the first shuffled bag that can build it either way round.
     pub fn deal(&self, seed: u64) -> Option<Task> {
         let plain = Rules::compile(&self.name, Ruleset { title: self.title.clone(), ..base().clone() }).ok()?;
-        let (mut random, grid) = (Random::new(seed, Stream::Pieces), plain.ruleset().empty_grid());
+        let mut random = Random::new(seed, Stream::Pieces);
         let mut bag: Vec<PieceId> = (0..plain.pieces().len() as u8).map(PieceId).collect();
-        let (target, way) = (0..MAX_BAGS).find_map(|_| {
+        (0..MAX_BAGS).find_map(|_| {
             random.shuffle(&mut bag);
-            let mut targets = [false, true].into_iter().map(|is_mirrored| self.target(&plain, is_mirrored));
-            targets.find_map(|target| target.way(&plain, &grid, &bag).map(|way| (target, way)))
-        })?;
+            [false, true].into_iter().find_map(|is_mirrored| self.task_for(&plain, &bag, is_mirrored))
+        })
+    }
+
+    fn task_for(&self, plain: &Rules, bag: &[PieceId], is_mirrored: bool) -> Option<Task> {
+        let target = self.target(plain, is_mirrored);
+        let way = target.way(plain, &plain.ruleset().empty_grid(), bag)?;
         let queue = bag.iter().map(|&kind| plain.piece(kind).name.as_str()).collect();
         let (start, goal) =
             (Start { board: None, queue, then: AfterQueue::Stop }, Goal::Reach(Measure::Pieces, way.len() as i64));

@@ -449,7 +449,7 @@ fn the_first_format_of_learning_progress_opens_whole() {
     assert!(notice.is_none() && progress.was_offered && progress.solved.contains("lesson:first-line"));
     assert!(progress.fading.contains_key("opener:tki") && !progress.mistakes.is_empty());
     for puzzle in &progress.mistakes {
-        let task = puzzle.task(&Library::default()).unwrap();
+        let task = puzzle.task(&crate::data::Library::default()).unwrap();
         assert!(task.play(&task.keys).1);
     }
 }
