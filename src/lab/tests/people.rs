@@ -50,7 +50,7 @@ fn a_sawtooth_shows_its_peaks_in_the_pressure_even_where_nobody_can_lose() {
 fn both_fits_keep_a_sawtooth() {
     let (rules, player) = (sawtooth(false), Crowd::load(&Library::default(), "novice").unwrap());
     let to_length = fit(&rules, &player, (100.0, Shape::Kept), 1, 2, || true);
-    let to_line = crate::lab::fit_line(&rules, &player, &[(2, 0.7), (3, 0.3)], 1, 2, || true);
+    let to_line = crate::lab::fit_line(&rules, &player, &[(3, 0.7), (6, 0.3)], 1, 2, || true);
     assert!(to_length.on_target && to_line.is_on_target(), "{} {:?}", to_length.seconds, to_line.reached);
     for curve in [to_length.curve, to_line.curve] {
         assert_eq!(curve.reliefs(), [3, 6, 9], "{curve}");
