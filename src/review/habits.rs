@@ -2,7 +2,7 @@
 
 use super::{Card, Finding, Reason};
 use crate::{
-    bot::is_open,
+    bot::{Loss, is_open},
     lab::median,
     replay::{Track, for_each_piece},
     rules::Ranking,
@@ -13,6 +13,8 @@ use crate::{
 const FEWEST_PIECES: u32 = 30;
 /// A roof that a spin goes under within so many pieces was meant.
 const SETUP_PIECES: usize = 10;
+/// Unless it cost this much: then the spin only dug a blunder out.
+const DEAREST_SETUP: Loss = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Habit {
@@ -70,6 +72,7 @@ impl Tally {
         let is_undone = |pair: &[(u32, bool)]| pair[0].1 && pair[0].0 > holes && pair[1].0 <= holes;
         let mut stayed_covered = own.windows(2).skip(1).take(SETUP_PIECES).take_while(|pair| pair[0].0 > holes);
         matches!(card.finding, Finding::Misplaced(Reason::CoversHoles(_) | Reason::BuriesHoles))
+            && card.loss < DEAREST_SETUP
             && stayed_covered.any(is_undone)
     }
 
