@@ -37,6 +37,11 @@ fn style_for(situation: &Situation) -> Style {
     }
 }
 
+fn searcher_for(situation: &Situation, uses_hold: bool, tucks: bool) -> Searcher {
+    let (style, perception) = (style_for(situation), Perception::default());
+    Searcher::new(Strategy { style, nodes: NODES, previews: PREVIEWS, uses_hold, tucks, perception }, 0)
+}
+
 impl Advice {
     /// It is the same wherever the piece has got to since it appeared.
     pub fn of(field: &FieldView) -> Option<Self> {
@@ -44,10 +49,13 @@ impl Advice {
     }
 
     pub fn on(situation: Situation) -> Self {
-        let (style, perception) = (style_for(&situation), Perception::default());
-        let strategy = Strategy { style, nodes: NODES, previews: PREVIEWS, uses_hold: true, tucks: true, perception };
-        let mut searcher = Searcher::new(strategy, 0);
+        let mut searcher = searcher_for(&situation, true, true);
         Self { ranked: searcher.rank(&situation), situation, searcher }
+    }
+
+    /// From now on `losses` looks ahead as a player with only these skills would.
+    pub fn limit_to(&mut self, holds: bool, tucks: bool) {
+        self.searcher = searcher_for(&self.situation, holds, tucks);
     }
 
     /// How much worse than `better` each of `others` turns out, when all are followed equally far.

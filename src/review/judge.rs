@@ -56,6 +56,7 @@ impl Judge {
             .adviser
             .best_for(&advice, &situation, field.timing, self.tap_ms, is_known)
             .filter(|best| !is_played(best))?;
+        advice.limit_to(holds, tucks);
         let (loss, reason) = (advice.losses(better, &[own])[0], Reason::of(&situation, own, better));
         let is_faulted = is_mistake(loss, reason) && !self.is_hinted_after_a_hold(before, is_played);
         is_faulted.then(|| Card {

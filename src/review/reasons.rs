@@ -57,8 +57,13 @@ impl After {
         heights(&self.grid).zip(heights(&self.grid).skip(1)).map(|(left, right)| left.abs_diff(right)).sum()
     }
 
+    /// What a T would clear in its best slot.
+    fn slot_lines(&self) -> u32 {
+        best_slot(&self.grid).map_or(0, |(_, lines)| lines)
+    }
+
     fn has_slot(&self) -> bool {
-        best_slot(&self.grid).is_some_and(|(_, lines)| lines >= 2)
+        self.slot_lines() >= 2
     }
 }
 
@@ -80,7 +85,7 @@ impl Reason {
             (has_spins && best.is_spin && !own.is_spin, Self::MissesSpin),
             (best.lines > own.lines, Self::MissesClear(best.lines)),
             (best.ready_rows() >= READY_ROWS && own.ready_rows() + own.lines < best.ready_rows(), Self::BlocksWell),
-            (has_spins && best.has_slot() && !own.has_slot(), Self::SpoilsSlot),
+            (has_spins && best.slot_lines() > own.slot_lines(), Self::SpoilsSlot),
             (own.cover() > best.cover(), Self::BuriesHoles),
             (own.grid.stack_height() > best.grid.stack_height().max(half), Self::TooHigh),
             (own.roughness() > best.roughness() + 1, Self::Rough),

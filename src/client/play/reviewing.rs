@@ -14,7 +14,7 @@ use crate::{
     data::Library,
     learn::Puzzle,
     replay::{Replay, Track},
-    review::{Finding, Reason, Review, review},
+    review::{Card, Finding, Reason, Review, review},
 };
 
 /// The piece is seen to land before the cards come back.
@@ -132,6 +132,10 @@ fn take_review(
 ) {
     for Reviewed { id, subject, review, puzzles } in reviewed.drain() {
         if let Some(reviewing) = reviewing.as_mut().filter(|reviewing| reviewing.id == id) {
+            if reviewing.subject == subject {
+                let is_misplaced = |card: &Card| matches!(card.finding, Finding::Misplaced(_));
+                reviewing.card = review.cards.iter().position(is_misplaced).unwrap_or(0);
+            }
             reviewing.reviews.insert(subject, Some(review));
         }
         if !puzzles.is_empty() {
