@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Performer, Task, TaskKind, task::base};
 use crate::{
+    bot::is_open,
     data::{Fault, Schema, embedded, parse},
     grid::{Cell, Facing, Grid, PieceId, Place, Reach, lowest},
     rules::{AfterQueue, Goal, Localised, Measure, Rules, Ruleset, Start},
@@ -75,7 +76,7 @@ impl Target {
         Self { pieces: others.map(|(kind, cells)| (*kind, cells.iter().map(fallen).collect())).collect(), ..*self }
     }
 
-    /// The first piece of `queue` or the second is played next, as a hold allows.
+    /// The first piece of `queue` or the second is played next, as a hold allows. None but the T is tucked.
     fn way(&self, rules: &Rules, grid: &Grid, queue: &[PieceId]) -> Option<Vec<Step>> {
         if self.pieces.is_empty() {
             return Some(Vec::new());
@@ -86,7 +87,8 @@ impl Target {
             Reach::default().search(grid, piece, piece.spawns[0]).for_each(|at| is_reached |= at == place);
             let cleared = after.place(piece.shape(place.facing), place);
             let spin = (self.spun == Some(kind)).then_some(Spin::Full);
-            let is_sound = is_reached && (spin.is_none() || piece.is_wedged(grid, place) && cleared.count_ones() >= 2);
+            let is_spun = piece.is_wedged(grid, place) && cleared.count_ones() >= 2;
+            let is_sound = is_reached && if spin.is_some() { is_spun } else { is_open(grid, piece, place) };
             let rest = [&queue[..index], &queue[index + 1..]].concat();
             let later = is_sound.then(|| self.without(kind, cleared).way(rules, &after, &rest))??;
             Some([Step { kind, place, spin }].into_iter().chain(later).collect())
