@@ -28,6 +28,18 @@ pub(crate) struct Progress {
     pub fading: BTreeMap<String, u8>,
     /// Puzzles from the player's own games, the next one first.
     pub mistakes: Vec<Puzzle>,
+    pub sandbox: Sketch,
+}
+
+/// The sandbox as it was left.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Sketch {
+    pub rules: String,
+    pub board: Vec<String>,
+    /// As it was typed, so it may be a pattern.
+    pub queue: String,
+    pub held: String,
 }
 
 impl Default for Progress {
@@ -38,6 +50,7 @@ impl Default for Progress {
             solved: BTreeSet::new(),
             fading: BTreeMap::new(),
             mistakes: Vec::new(),
+            sandbox: Sketch::default(),
         }
     }
 }

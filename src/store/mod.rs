@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 pub(crate) use bindings::{Action, Bindings, Preset, Profile};
 pub(crate) use file::{Notice, write_atomically};
-pub(crate) use learning::Progress;
+pub(crate) use learning::{Progress, Sketch};
 pub(crate) use mode_notes::ModeNotes;
 pub(crate) use online::{Contacts, Tokens};
 pub(crate) use records::{Run, Table};

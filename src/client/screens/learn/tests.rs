@@ -101,7 +101,8 @@ fn a_puzzles_hint_is_its_solution_and_an_openers_shape_fades_and_returns() {
 fn a_second_try_returns_to_the_cards_and_a_mistake_comes_back_until_it_is_mended() {
     let mut rig = Rig::playing("modern");
     rig.top_out().await_thread(|rig| rig.get::<Reviewing>().review().is_some());
-    let card = rig.get::<Reviewing>().review().unwrap().cards[0].clone();
+    let reviewing = rig.get::<Reviewing>();
+    let card = reviewing.review().unwrap().cards[reviewing.card].clone();
     rig.keys(&[KeyV]).until("GameOver/Review").wait(48).keys(&[Enter]).until("Playing/Running");
     assert_eq!(rig.field().board.grid(), card.before.board.grid());
     assert!(rig.keys(&[Space]).wait(800).until("Menu/Review").wait(48).shows("Not that"));
@@ -154,4 +155,10 @@ fn the_sandbox_paints_solves_saves_and_undoes_a_top_out() {
     assert!(rig.keys(&[KeyU]).field().board.grid().stack_height() > 15);
     rig.keys(&[Escape]).choose("pause.edit").until("Menu/Sandbox");
     assert!(rig.get::<sandbox::Draft>().board.grid().stack_height() > 15);
+
+    let left = rig.wait(48).settle().get::<sandbox::Draft>().sketch();
+    let mut rig = rig.relaunch();
+    rig.choose("menu.learn");
+    (0..3).for_each(|_| _ = rig.wait(48).keys(&[Tab]));
+    assert_eq!(rig.until("Menu/Sandbox").get::<sandbox::Draft>().sketch(), left);
 }

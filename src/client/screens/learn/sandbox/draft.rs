@@ -8,9 +8,10 @@ use crate::{
     fumen::Page,
     grid::{Cell, PieceId},
     learn::{Puzzle, board_rows, sandbox_rules},
-    rules::Rules,
+    rules::{Rules, roles},
     sim::{Board, Field, FieldView, Paint, Position, Random, Setup, Stream, Tile},
     solver::{Pattern, Question},
+    store::Sketch,
 };
 
 const MAX_UNDOS: usize = 100;
@@ -47,6 +48,28 @@ impl Draft {
             pages,
             page: 0,
             earlier,
+        }
+    }
+
+    /// If its mode has gone, the usual one stands in.
+    pub fn from_sketch(sketch: &Sketch, library: &Library) -> Self {
+        let mode = Rules::from_library(library, &sketch.rules).unwrap_or_else(|_| Rules::in_role(&roles().solo));
+        let mut draft = Self { queue: TextField::holding(&sketch.queue), ..Self::new(mode.stage(0).clone()) };
+        let held = draft.mode.piece_named(&sketch.held).filter(|_| draft.mode.ruleset().hold);
+        let position = Position { board: Some(sketch.board.clone()), held, ..default() };
+        let setup = Setup { position, ..Setup::new(&draft.mode, 0) };
+        if setup.validate().is_ok() {
+            draft.set(setup.position);
+        }
+        draft
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        Sketch {
+            rules: self.mode.name().into(),
+            board: board_rows(&self.mode, &self.board),
+            queue: self.queue.text(),
+            held: self.held.map(|held| self.mode.piece(held).name.clone()).unwrap_or_default(),
         }
     }
 

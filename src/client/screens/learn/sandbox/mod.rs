@@ -16,14 +16,14 @@ use crate::{
     client::{
         base::{FrameSystems, Jobs, MenuPage, Navigator},
         controls::Devices,
-        files::Catalog,
+        files::{Catalog, Learning},
         play::{Fumens, Plan, Purpose, SessionRequest},
         screens::{cycle, game::EditPosition},
         ui::Ui,
     },
     fumen,
     grid::PieceId,
-    rules::{Rules, roles},
+    rules::Rules,
     sim::Paint,
     solver::MAX_ROWS,
 };
@@ -51,15 +51,22 @@ pub(super) fn plugin(app: &mut App) {
         Update,
         (solving::take_results.in_set(FrameSystems::Receive), take_position.in_set(FrameSystems::Answer)),
     );
-    let page = (painting::with_pointer, painting::with_keys, adjust, act, page::draw).chain();
+    let page = (painting::with_pointer, painting::with_keys, adjust, act, keep, page::draw).chain();
     app.add_systems(
         Update,
         page.run_if(in_state(MenuPage::Sandbox).and_then(resource_exists::<Draft>)).in_set(FrameSystems::Screen),
     );
 }
 
-fn begin(mut commands: Commands) {
-    commands.insert_resource(Draft::new(Rules::in_role(&roles().solo)));
+fn begin(learning: Res<Learning>, catalog: Res<Catalog>, mut commands: Commands) {
+    commands.insert_resource(Draft::from_sketch(&learning.sandbox, &catalog.library));
+}
+
+fn keep(draft: Res<Draft>, mut learning: ResMut<Learning>, jobs: Res<Jobs>) {
+    let sketch = draft.sketch();
+    if sketch != learning.sandbox {
+        learning.change(&jobs, move |progress| progress.sandbox = sketch.clone());
+    }
 }
 
 fn take_position(mut asked: MessageReader<EditPosition>, mut navigator: Navigator, mut commands: Commands) {

@@ -90,6 +90,8 @@ fn demo(question: &Question, position: Position, answer: &Answer, buttons: Butto
     let set = question.rules.ruleset().clone();
     let rules =
         Rules::compile("way", Ruleset { start, top_out: TopOut { forgiven: false, ..set.top_out }, ..set }).ok()?;
+    // A position's queue would run on into the randomizer's pieces.
+    let position = Position { queue: Vec::new(), ..position };
     let first: Field = Performer::new(&Setup { position, ..Setup::new(&rules, 0) }).field().snapshot();
     let mut performer = Performer::timeless(&first, buttons);
     way.iter().try_for_each(|&step| performer.place(step))?;
