@@ -444,7 +444,8 @@ fn solve_reads_a_board_however_it_is_written_and_refuses_what_it_cannot_answer()
         assert_eq!((&answer["solved"], &answer["orders"]), (&json!(514), &json!(840)), "{board}");
     }
     assert!(home.text("solve --board v115@bhA8SeAgH --queue I").starts_with("0 of 1"));
-    assert!(home.text("solve --board board.txt --queue JTI").contains("XXXXIIIIXX"));
+    let drawn: String = home.text("solve --board board.txt --queue JTI").lines().rev().take(4).collect();
+    assert_eq!(['J', 'T', 'I', 'X'].map(|mark| drawn.matches(mark).count()), [4, 4, 4, 28]);
     home.write("short.txt", "XXXX....XX\nXXXX...XX");
     home.refuses("solve --board short.txt --queue I", "short.txt:2");
     home.refuses("solve --board board.txt --queue *p9", "1 to 7");
