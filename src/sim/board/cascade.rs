@@ -41,8 +41,7 @@ impl Board {
         let Some((first, second)) = self.tile(one.min(other)).zip(self.tile(one.max(other))) else { return false };
         match groups {
             Groups::ByColour => first.paint == second.paint,
-            Groups::ByPiece if one.1 == other.1 => first.joins_right,
-            Groups::ByPiece => first.joins_up,
+            Groups::ByPiece => self.are_one_piece(one, other),
         }
     }
 }

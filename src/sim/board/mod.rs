@@ -43,23 +43,51 @@ impl CellKind {
     }
 }
 
+/// How a cell meets its neighbours. As bits, so that a tile stays eight bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Seams(u8);
+
+impl Seams {
+    /// It is of one piece with the cell on its right, or with the one above.
+    const RIGHT: u8 = 1;
+    const UP: u8 = 2;
+    /// Its piece went on into a row that has cleared. Only the picture cares.
+    const CUT_ABOVE: u8 = 4;
+    const CUT_BELOW: u8 = 8;
+
+    fn has(self, seam: u8) -> bool {
+        self.0 & seam != 0
+    }
+
+    fn with(self, seam: u8, is_there: bool) -> Self {
+        Self(if is_there { self.0 | seam } else { self.0 & !seam })
+    }
+
+    fn joining(self, right: bool, up: bool) -> Self {
+        self.with(Self::RIGHT, right).with(Self::UP, up)
+    }
+}
+
 /// What fills a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tile {
     pub paint: Paint,
     pub kind: CellKind,
-    /// Whether it is of one piece with the cell on its right, and with the one above.
-    joins_right: bool,
-    joins_up: bool,
+    seams: Seams,
     pub since: Ticks,
 }
 
 impl Tile {
     pub const GARBAGE: Self =
-        Self { paint: Paint::GARBAGE, kind: CellKind::Garbage, joins_right: true, joins_up: false, since: Ticks::ZERO };
+        Self { paint: Paint::GARBAGE, kind: CellKind::Garbage, seams: Seams(Seams::RIGHT), since: Ticks::ZERO };
 
     pub fn placed(paint: Paint) -> Self {
-        Self { paint, kind: CellKind::Placed, joins_right: true, joins_up: true, since: Ticks::ZERO }
+        Self { paint, kind: CellKind::Placed, seams: Seams(Seams::RIGHT | Seams::UP), since: Ticks::ZERO }
+    }
+
+    /// Whether a clear has cut its piece above it, and below it.
+    pub fn cuts(self) -> [bool; 2] {
+        [Seams::CUT_ABOVE, Seams::CUT_BELOW].map(|cut| self.seams.has(cut))
     }
 
     pub(super) fn of_kind(self, kind: CellKind) -> Self {
@@ -129,6 +157,12 @@ impl Board {
         columns.flat_map(move |(x, &rows)| rows_of(rows).map(move |y| ((x as i8, y), self.tiles[y as usize][x])))
     }
 
+    /// Whether two cells that touch are parts of one piece.
+    pub fn are_one_piece(&self, one: Cell, other: Cell) -> bool {
+        let seam = if one.1 == other.1 { Seams::RIGHT } else { Seams::UP };
+        self.tile(one.min(other)).is_some_and(|first| first.seams.has(seam)) && self.tile(one.max(other)).is_some()
+    }
+
     pub fn cells_of(&self, kind: CellKind) -> impl Iterator<Item = Cell> + '_ {
         self.cells().filter(move |(_, tile)| tile.kind == kind).map(|(cell, _)| cell)
     }
@@ -157,8 +191,8 @@ impl Board {
 
     pub(super) fn stamp(&mut self, shape: &Shape, at: Place, paint: Paint, now: Ticks) {
         for &(x, y) in &shape.cells {
-            let (joins_right, joins_up) = (shape.cells.contains(&(x + 1, y)), shape.cells.contains(&(x, y + 1)));
-            self.set((at.x + x, at.y + y), Some(Tile { joins_right, joins_up, since: now, ..Tile::placed(paint) }));
+            let seams = Seams(0).joining(shape.cells.contains(&(x + 1, y)), shape.cells.contains(&(x, y + 1)));
+            self.set((at.x + x, at.y + y), Some(Tile { seams, since: now, ..Tile::placed(paint) }));
         }
     }
 
@@ -167,9 +201,9 @@ impl Board {
         for x in 0..self.grid.width() {
             let Some(tile) = self.tile((x, y)) else { continue };
             let is_alike = |cell: Cell| self.tile(cell).is_some_and(|other| other.paint == tile.paint);
-            let (joins_right, joins_up) =
-                (tile.joins_right && is_alike((x + 1, y)), tile.joins_up && is_alike((x, y + 1)));
-            self.tiles[y as usize][x as usize] = Tile { joins_right, joins_up, ..tile };
+            let right = tile.seams.has(Seams::RIGHT) && is_alike((x + 1, y));
+            let up = tile.seams.has(Seams::UP) && is_alike((x, y + 1));
+            self.tiles[y as usize][x as usize].seams = tile.seams.joining(right, up);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Whole rows: taking them out, and pushing them in.
 
-use super::{Board, CellKind, Row, Tile};
+use super::{Board, CellKind, Row, Seams, Tile};
 use crate::{
     grid::{Cell, MAX_COLUMNS, lowest, rows_of},
     rules::Ticks,
@@ -48,9 +48,21 @@ impl Board {
         let garbage_lines = (rows & self.garbage_mask()).count_ones() as u8;
         self.garbage_rows -= garbage_lines;
         self.floor -= (rows & lowest(self.floor.into())).count_ones() as u8;
-        rows_of(rows >> 1)
-            .for_each(|below| self.tiles[below as usize].iter_mut().for_each(|tile| tile.joins_up = false));
+        rows_of(rows).for_each(|y| self.cut_across(y as usize));
         Clear { rows, lines: rows.count_ones() as u8, garbage_lines }
+    }
+
+    fn cut_across(&mut self, y: usize) {
+        for x in 0..self.grid.width() as usize {
+            let goes_on_up = self.tiles[y][x].seams.has(Seams::UP);
+            if let Some(above) = self.tiles.get_mut(y + 1).filter(|_| goes_on_up) {
+                above[x].seams.0 |= Seams::CUT_BELOW;
+            }
+            if y > 0 && self.tiles[y - 1][x].seams.has(Seams::UP) {
+                let below = &mut self.tiles[y - 1][x].seams;
+                *below = below.with(Seams::UP, false).with(Seams::CUT_ABOVE, true);
+            }
+        }
     }
 
     /// Moves full rows down to the floor, where they wait. Returns how many of them were garbage.
@@ -92,7 +104,10 @@ impl Board {
         self.grid.open_row(y as i8);
         self.tiles.copy_within(y..top, y + 1);
         for (x, tile) in (0..self.grid.width()).zip(row) {
-            self.set((x, y as i8), tile.map(|tile| Tile { joins_up: false, since: now, ..tile }));
+            self.set(
+                (x, y as i8),
+                tile.map(|tile| Tile { seams: tile.seams.with(Seams::UP, false), since: now, ..tile }),
+            );
         }
         self.trim_joins(y as i8);
     }
