@@ -7,7 +7,7 @@ pub(crate) mod sound;
 mod theme;
 
 pub(crate) use language::Language;
-pub(crate) use theme::{BlockStyle, Theme};
+pub(crate) use theme::{BlockStyle, PictureName, Scene, Sun, Theme};
 
 #[cfg(test)]
 mod tests;

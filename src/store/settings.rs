@@ -29,6 +29,7 @@ pub(crate) struct Settings {
     pub dead_zone: u8,
     pub music_volume: u8,
     pub effects_volume: u8,
+    #[serde(default = "theme_of_old_files")]
     pub theme: String,
     pub palette: Palette,
     pub patterns: bool,
@@ -47,6 +48,11 @@ pub(crate) struct Settings {
     /// Keep playing without the focus, for editing rule files beside the game.
     pub tuning: bool,
     pub has_played: bool,
+}
+
+/// A file that names none keeps the look that it was written under.
+fn theme_of_old_files() -> String {
+    "night".into()
 }
 
 fn usual_more_seats() -> [Profile; 2] {
@@ -69,7 +75,7 @@ impl Default for Settings {
             dead_zone: 50,
             music_volume: 60,
             effects_volume: 90,
-            theme: "night".into(),
+            theme: "patchwork".into(),
             palette: Palette::Theme,
             patterns: false,
             high_contrast: false,

@@ -30,6 +30,7 @@ impl Plugin for ChagokPlugin {
             camera::plugin,
             controls::window_system,
             ui::presentation,
+            view::presentation,
         ));
         app.add_plugins((audio::plugin, debug::plugin, studio::presentation, files::watcher, probe::plugin));
     }

@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use crate::{
     client::{
         ui::{El, Quad, Ui},
-        view::{Well, block},
+        view::{Well, piece},
     },
-    grid::Facing,
+    grid::{Cell, Facing},
     learn::{Demo, Key, OWN, Task, TaskKind},
     rules::Rules,
     sim::{Dealt, FieldView},
@@ -51,10 +51,8 @@ pub(super) fn position(
 fn small_piece(quads: &mut Vec<Quad>, ui: &Ui, rules: &Rules, dealt: Dealt, corner: Vec2) -> f32 {
     let shape = rules.piece(dealt.kind).shape(Facing::North);
     let cell = ui.snap(((SIDE - 10.0) / f32::from(shape.width.max(shape.height))).min(12.0));
-    for &(x, y) in &shape.cells {
-        let at = corner + Vec2::new(x.into(), (shape.height - 1 - y).into()) * cell;
-        block(quads, &ui.look, at, cell, ui.look.paint(rules, dealt.paint));
-    }
+    let at = |(x, y): Cell| corner + Vec2::new(x.into(), (shape.height - 1 - y).into()) * cell;
+    piece(quads, ui, &shape.cells, at, cell, ui.look.paint(rules, dealt.paint));
     f32::from(shape.height) * cell
 }
 

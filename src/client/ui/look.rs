@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    content::{BlockStyle, Theme},
+    content::{BlockStyle, Scene, Theme},
     rules::{Colour, Colours, Rules},
     sim::Paint,
     store::{Palette, Settings},
@@ -34,6 +34,7 @@ pub(in crate::client) struct Look {
     pub flashes: bool,
     pub theme: Theme,
     colour_blind: bool,
+    high_contrast: bool,
 }
 
 fn colour(Colour([red, green, blue]): Colour) -> Color {
@@ -72,8 +73,14 @@ impl Look {
             moves: !settings.reduced_motion,
             flashes: !settings.no_flashing,
             colour_blind: settings.palette == Palette::ColourBlind,
+            high_contrast: settings.high_contrast,
             theme,
         }
+    }
+
+    /// High contrast has a plain background.
+    pub fn scenes(&self) -> &[Scene] {
+        if self.high_contrast { &[] } else { &self.theme.scenes }
     }
 
     /// The colour of the piece with this name in the usual set.

@@ -2,6 +2,7 @@
 //! its controls were used. `reconcile` keeps `bevy_ui`'s nodes equal to that tree, so a screen has
 //! no state to keep in step with the language, the theme or the window's size.
 
+mod backdrop;
 mod canvas;
 pub(super) mod egui_layer;
 mod element;
@@ -30,7 +31,8 @@ use crate::{
     store::Settings,
 };
 
-pub(super) use canvas::Quad;
+pub(super) use backdrop::Backdrop;
+pub(super) use canvas::{Picture, Quad};
 pub(super) use element::{El, width_of};
 pub(super) use focus::{Feedback, Focus};
 pub(super) use look::{Look, blend};
@@ -42,6 +44,11 @@ pub(super) use widgets::FOOT;
 pub(super) use words::{Words, clock, date, grouped, short_time};
 
 const FADE: Duration = Duration::from_millis(130);
+const SLIDE: f32 = 36.0;
+
+/// Moves the screen, but not a scene that is laid behind it afterwards.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct BringIn;
 
 #[derive(Resource)]
 pub(super) struct Ui {
@@ -57,6 +64,10 @@ pub(super) struct Ui {
     pub focus: Focus,
     /// When the current screen came up.
     pub entered: Duration,
+    /// A screen may set it in each frame.
+    pub backdrop: Backdrop,
+    /// The theme's `skin`, once it has been read.
+    pub own_skin: Option<Picture>,
     screen: Option<El>,
     overlays: Vec<El>,
     hints: Vec<El>,
@@ -131,6 +142,8 @@ pub(super) fn plugin(app: &mut App) {
         printed_keys: PrintedKeys::default(),
         focus: Focus::default(),
         entered: Duration::ZERO,
+        backdrop: Backdrop::default(),
+        own_skin: None,
         screen: None,
         overlays: Vec::new(),
         hints: Vec::new(),
@@ -139,7 +152,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Feedback>().add_plugins(notices::plugin);
     app.add_systems(Update, (begin_frame, focus::navigate).chain().after(ReadDevices).in_set(FrameSystems::Listen));
     app.add_systems(Update, (restyle, relabel_keys).in_set(FrameSystems::React))
-        .add_systems(Update, fade_in.in_set(FrameSystems::Chrome));
+        .add_systems(Update, bring_in.in_set(BringIn).in_set(FrameSystems::Chrome));
     app.add_systems(PostUpdate, ask_for_frames);
 }
 
@@ -151,6 +164,7 @@ fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, cur
     ui.now = frame.now;
     ui.uses_pad = devices.last_used != Device::Keyboard;
     ui.screen = None;
+    ui.backdrop = Backdrop::default();
     ui.overlays.clear();
     ui.hints.clear();
     let name = current_screen.name();
@@ -191,14 +205,15 @@ fn restyle(
     ui.wake_in(Duration::ZERO);
 }
 
-fn fade_in(mut ui: ResMut<Ui>, state: Res<State<AppState>>) {
-    let entered = ui.entered;
-    if ui.look.moves
-        && *state.get() == AppState::Menu
-        && let Some(done) = ui.progress(entered, FADE)
-    {
+/// A menu slides over a scene, and otherwise fades in.
+fn bring_in(mut ui: ResMut<Ui>, state: Res<State<AppState>>) {
+    let (entered, is_animated) = (ui.entered, ui.look.moves && *state.get() == AppState::Menu);
+    let Some(done) = is_animated.then(|| ui.progress(entered, FADE)).flatten() else { return };
+    if ui.look.scenes().is_empty() {
         let veil = ui.look.background.with_alpha((1.0 - done * done) * 0.95);
         ui.overlay(El::layer().fill(veil));
+    } else {
+        ui.screen = ui.screen.take().map(|screen| screen.at(SLIDE * (1.0 - done).powi(2), 0.0));
     }
 }
 

@@ -2,10 +2,15 @@
 
 use bevy::prelude::*;
 
+use super::{
+    Well,
+    skin::{Outline, Skin, own_tile},
+};
 use crate::{
-    client::ui::{Look, Quad, blend},
+    client::ui::{Look, Quad, Ui, blend},
     content::BlockStyle,
-    sim::CellKind,
+    grid::Cell,
+    sim::{Board, CellKind, Tile},
 };
 
 /// Marks that tell pieces apart without colour: left, top, width and height in tenths of a block.
@@ -26,13 +31,36 @@ fn face(look: &Look, corner: Vec2, cell: f32, colour: Color) -> Quad {
     Quad::new(corner + (gap / 2.0).floor(), Vec2::splat(cell - gap), colour).round(cell * 0.14 * look.roundness)
 }
 
-pub(in crate::client) fn block(
+/// A colour, and a pattern's number unless it is garbage's.
+type Paint = (Color, Option<usize>);
+
+pub(in crate::client) fn block(quads: &mut Vec<Quad>, ui: &Ui, corner: Vec2, cell: f32, paint: Paint) {
+    part_of_piece(quads, ui, corner, cell, paint, Outline::default);
+}
+
+/// `corner` says where each of its cells goes.
+pub(in crate::client) fn piece(
     quads: &mut Vec<Quad>,
-    look: &Look,
+    ui: &Ui,
+    cells: &[Cell],
+    corner: impl Fn(Cell) -> Vec2,
+    cell: f32,
+    paint: Paint,
+) {
+    for &own in cells {
+        part_of_piece(quads, ui, corner(own), cell, paint, || Outline::among(cells, own));
+    }
+}
+
+fn part_of_piece(
+    quads: &mut Vec<Quad>,
+    ui: &Ui,
     corner: Vec2,
     cell: f32,
-    (colour, pattern): (Color, Option<usize>),
+    (colour, pattern): Paint,
+    outline: impl FnOnce() -> Outline,
 ) {
+    let (look, square) = (&ui.look, Quad::new(corner, Vec2::splat(cell), colour));
     let face = face(look, corner, cell, colour);
     let side = face.rect.width();
     let part = |x: f32, y: f32, width: f32, height: f32, colour: Color| {
@@ -40,6 +68,8 @@ pub(in crate::client) fn block(
     };
     let (shade, shine) = (blend(colour, Color::BLACK, 0.22), blend(colour, Color::WHITE, 0.5));
     match look.blocks {
+        _ if let Some(own) = own_tile(ui, square, pattern) => quads.push(own),
+        _ if let Some(skin) = Skin::of(ui, cell) => quads.extend(skin.block(outline(), square)),
         BlockStyle::Glossy if cell >= 10.0 => {
             quads.extend([Quad { colour: shade, ..face }, part(0.0, 0.0, 1.0, 0.9, colour).round(face.radius)]);
             quads.extend((!look.patterns).then(|| part(0.14, 0.11, 0.72, 0.07, shine).round(side)));
@@ -56,7 +86,8 @@ pub(in crate::client) fn block(
         _ => quads.push(face),
     }
     if let Some(pattern) = pattern.filter(|_| look.patterns) {
-        let ink = blend(colour, if colour.luminance() > 0.12 { Color::BLACK } else { Color::WHITE }, 0.65);
+        let is_light = colour.luminance() > 0.12 && look.blocks != BlockStyle::Lantern;
+        let ink = blend(colour, if is_light { Color::BLACK } else { Color::WHITE }, 0.65);
         // Beyond the eighth piece the same marks come again, in a frame.
         quads.extend((pattern >= PATTERNS.len()).then(|| Quad { colour: ink, ..face }.outlined(side * 0.08)));
         let marks = PATTERNS[pattern % PATTERNS.len()].iter().map(|mark| mark.map(|tenths| f32::from(tenths) / 10.0));
@@ -64,15 +95,10 @@ pub(in crate::client) fn block(
     }
 }
 
-/// A locked cell. Each kind has a shape of its own, so that no colour is needed to tell them apart.
-pub(super) fn tile(
-    quads: &mut Vec<Quad>,
-    look: &Look,
-    corner: Vec2,
-    cell: f32,
-    kind: CellKind,
-    paint: (Color, Option<usize>),
-) {
+/// A board's cell, drawn `at` a place of the well. Each kind has a shape of its own, so that colour is not needed.
+pub(super) fn tile(quads: &mut Vec<Quad>, ui: &Ui, well: &Well, at: Cell, (board, own): (&Board, Cell), paint: Paint) {
+    let Some(Tile { kind, .. }) = board.tile(own) else { return };
+    let (look, corner, cell, outline) = (&ui.look, well.corner(at), well.cell, || Outline::on(board, own));
     let (centre, dark) = (face(look, corner, cell, paint.0).rect.center(), blend(paint.0, look.well, 0.55));
     let diamond = |side: f32, colour: Color| Quad {
         angle: std::f32::consts::FRAC_PI_4,
@@ -80,8 +106,10 @@ pub(super) fn tile(
     };
     let stroke = |to: Vec2| Quad::line(centre - to * cell, centre + to * cell, (cell / 14.0).max(1.0), paint.0);
     match kind {
-        CellKind::Placed | CellKind::Garbage => block(quads, look, corner, cell, paint),
-        CellKind::Parked => block(quads, look, corner, cell, (blend(look.accent, Color::WHITE, 0.55), None)),
+        CellKind::Placed | CellKind::Garbage => part_of_piece(quads, ui, corner, cell, paint, outline),
+        CellKind::Parked => {
+            part_of_piece(quads, ui, corner, cell, (blend(look.accent, Color::WHITE, 0.55), None), outline)
+        }
         CellKind::Gem => {
             let colour = look.named("I");
             quads.extend([face(look, corner, cell, dark), diamond(0.58, colour)]);
@@ -96,8 +124,16 @@ pub(super) fn tile(
     }
 }
 
-/// An empty block, for where a piece would land. `strength` goes from 0 to 1.
-pub(super) fn ghost(quads: &mut Vec<Quad>, look: &Look, corner: Vec2, cell: f32, colour: Color, strength: f32) {
-    let face = face(look, corner, cell, blend(look.well, colour, 0.2 * strength));
-    quads.extend([face, Quad { colour: blend(look.well, colour, strength), ..face }.outlined(cell / 18.0)]);
+/// Empty blocks, as for where a piece would land. `strength` goes from 0 to 1.
+pub(super) fn ghost(quads: &mut Vec<Quad>, ui: &Ui, well: &Well, cells: &[Cell], colour: Color, strength: f32) {
+    let (look, cell) = (&ui.look, well.cell);
+    for &own in cells {
+        if let Some(skin) = Skin::of(ui, cell) {
+            let square = Quad::new(well.corner(own), Vec2::splat(cell), blend(look.well, colour, strength.sqrt()));
+            quads.push(skin.ghost(Outline::among(cells, own), square));
+        } else {
+            let face = face(look, well.corner(own), cell, blend(look.well, colour, 0.2 * strength));
+            quads.extend([face, Quad { colour: blend(look.well, colour, strength), ..face }.outlined(cell / 18.0)]);
+        }
+    }
 }

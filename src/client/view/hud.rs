@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{Effects, Layout, block, figures::caption, layout::SIDE};
+use super::{Effects, Layout, figures::caption, layout::SIDE, piece};
 use crate::{
     client::ui::{El, Quad, Ui},
-    grid::{Facing, PieceId, Place},
+    grid::{Cell, Facing, PieceId, Place},
     sim::{Dealt, FieldView},
     store::Table,
 };
@@ -89,10 +89,8 @@ impl Hud<'_> {
                 .round()
                 / ui.scale;
             let (colour, pattern) = ui.look.paint(rules, dealt.paint);
-            for &(x, y) in &shape.cells {
-                let at = corner + Vec2::new(x.into(), (shape.height - 1 - y).into()) * cell;
-                block(&mut quads, &ui.look, at, cell, (if spent { ui.look.garbage } else { colour }, pattern));
-            }
+            let at = |(x, y): Cell| corner + Vec2::new(x.into(), (shape.height - 1 - y).into()) * cell;
+            piece(&mut quads, ui, &shape.cells, at, cell, (if spent { ui.look.garbage } else { colour }, pattern));
         }
         El::canvas(size, quads).child(caption(ui, &ui.say(key), unit).at(12.0 * unit, 10.0 * unit)).children(marks)
     }

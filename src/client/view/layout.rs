@@ -53,6 +53,12 @@ impl Layout {
         (foot - height, height)
     }
 
+    /// The columns beside the well.
+    pub fn text_areas(&self) -> [Rect; 1] {
+        let (outer, side) = (self.well.outer(), (SIDE + GAP + 10.0) * self.unit);
+        [Rect::new(outer.min.x - side, self.room.min.y, outer.max.x + side, self.room.max.y)]
+    }
+
     pub(super) fn side(&self, right: bool) -> El {
         let (outer, (top, height)) = (self.well.outer(), self.span());
         let x = if right { outer.max.x + GAP * self.unit } else { outer.min.x - (GAP + SIDE) * self.unit };

@@ -6,6 +6,9 @@ mod effects;
 mod figures;
 mod hud;
 mod layout;
+mod pictures;
+mod scenery;
+mod skin;
 mod stack;
 mod well;
 
@@ -13,13 +16,18 @@ use bevy::prelude::*;
 
 use crate::{client::base::FrameSystems, replay::Tape};
 
-pub(super) use blocks::block;
+pub(super) use blocks::{block, piece};
 pub(super) use effects::{AllEffects, Effects};
 pub(super) use hud::Hud;
 pub(super) use layout::{Layout, layouts, viewer_controls_height, watching_layouts};
+pub(super) use scenery::hour_of;
 pub(super) use well::{Well, is_in_danger};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Tape, Effects>()
         .add_systems(Update, effects::start_effects.in_set(FrameSystems::React));
+}
+
+pub(super) fn presentation(app: &mut App) {
+    app.add_plugins((skin::presentation, scenery::presentation));
 }

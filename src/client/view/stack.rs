@@ -33,7 +33,7 @@ impl Well {
         let mut quads = self.draw_empty(ui, ui.look.line);
         self.draw_targets(&mut quads, ui, board);
         for (cell, own) in board.cells().filter(|((_, y), _)| *y < self.rows) {
-            tile(&mut quads, &ui.look, self.corner(cell), self.cell, own.kind, ui.look.paint(rules, own.paint));
+            tile(&mut quads, ui, self, cell, (board, cell), ui.look.paint(rules, own.paint));
         }
         quads
     }
@@ -49,7 +49,7 @@ impl Well {
         for (cell, own) in field.board.cells().filter(|((_, y), _)| *y < self.rows) {
             let (colour, pattern) = ui.look.paint(field.rules(), own.paint);
             let (from, shown) = (quads.len(), visibility(field, own.since).max(TRACE));
-            tile(&mut quads, &ui.look, self.corner(cell), self.cell, own.kind, (colour, pattern));
+            tile(&mut quads, ui, self, cell, (field.board, cell), (colour, pattern));
             fade(&mut quads[from..], ui, shown);
         }
         quads
@@ -70,7 +70,7 @@ impl Well {
         let has_lost = field.ending().is_some_and(|ending| ending != Ending::Goal);
         let greyed = if has_lost { effects.map_or(1.0, |effects| effects.greyed(ui)) } else { 0.0 };
         let mut is_moving = cascading.is_some();
-        for ((x, y), own) in board.cells() {
+        for (cell @ (x, y), own) in board.cells() {
             let (y, shown) = (rows_of(gaps).fold(y, |y, gap| y + i8::from(gap <= y)), visibility(field, own.since));
             let (colour, pattern) = ui.look.paint(field.rules(), own.paint);
             let colour = if f32::from(y) < greyed * f32::from(self.rows + ROWS_ABOVE) {
@@ -80,7 +80,7 @@ impl Well {
             };
             if y < self.rows + ROWS_ABOVE && shown > 0.0 {
                 let from = quads.len();
-                tile(quads, &ui.look, self.corner((x, y)), self.cell, own.kind, (colour, pattern));
+                tile(quads, ui, self, (x, y), (board, cell), (colour, pattern));
                 fade(&mut quads[from..], ui, shown);
                 is_moving |= shown < 1.0;
             }
@@ -91,9 +91,7 @@ impl Well {
     }
 
     fn draw_targets(&self, quads: &mut Vec<Quad>, ui: &Ui, board: &Board) {
-        for cell in self.cells_in(&board.targets) {
-            ghost(quads, &ui.look, self.corner(cell), self.cell, ui.look.text, 0.55);
-        }
+        ghost(quads, ui, self, &Vec::from_iter(self.cells_in(&board.targets)), ui.look.text, 0.55);
     }
 
     /// Each edge between a filled cell and an empty one.

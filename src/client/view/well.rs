@@ -4,10 +4,11 @@ use bevy::prelude::*;
 
 use super::{
     Effects,
-    blocks::{block, ghost},
+    blocks::{self, ghost},
 };
 use crate::{
     client::ui::{Quad, Ui, blend},
+    content::BlockStyle,
     grid::{Cell, PieceId, Place},
     rules::{Ghost, Rules},
     sim::FieldView,
@@ -105,7 +106,15 @@ impl Well {
         let edge = strips.map(|(corner, size)| Quad::new(corner, size, frame).round(radius));
         let inside = outer.inflate(-ui.snap(2.0));
         let inner = Quad::new(inside.min, inside.size(), ui.look.well).round((radius - 2.0).max(0.0));
-        edge.into_iter().chain([inner]).chain(columns).chain(rows).collect()
+        if ui.look.blocks != BlockStyle::Patchwork || self.cell < 14.0 {
+            return edge.into_iter().chain([inner]).chain(columns).chain(rows).collect();
+        }
+        // Cloth is laid out on pin marks.
+        let pin = |cell: Cell| {
+            Quad::new(self.corner(cell) - hair, Vec2::splat(ui.snap(2.0)), blend(faint, ui.look.line, 0.5))
+        };
+        let pins = (1..self.columns).flat_map(|x| (0..self.rows - 1).map(move |y| (x, y))).map(pin);
+        edge.into_iter().chain([inner]).chain(pins).collect()
     }
 
     /// Marks a placement inside its cells, so that a ghost on the same ones shows too.
@@ -180,24 +189,23 @@ impl Well {
             Ghost::BelowLevel(level) => field.score.level < level,
         };
         if has_ghost && ui.look.ghost_opacity > 0.0 {
-            for cell in piece.cells(piece.landing(field.board.grid(), falling.place)) {
-                ghost(quads, &ui.look, self.corner(cell), self.cell, colour, ui.look.ghost_opacity);
-            }
+            let landed: Vec<Cell> = piece.cells(piece.landing(field.board.grid(), falling.place)).collect();
+            ghost(quads, ui, self, &landed, colour, ui.look.ghost_opacity);
         }
         if field.active_rules.ruleset().sight.hidden_piece && field.ending().is_none() {
             return;
         }
         // The piece dims as its lock delay runs out.
         let spent = field.timers.lock.0 as f32 / field.active_rules.speed.lock.0.max(1) as f32;
-        for cell in piece.cells(falling.place) {
-            block(
-                quads,
-                &ui.look,
-                self.corner(cell),
-                self.cell,
-                (blend(colour, ui.look.well, 0.35 * spent.min(1.0)), pattern),
-            );
-        }
+        let paint = (blend(colour, ui.look.well, 0.35 * spent.min(1.0)), pattern);
+        blocks::piece(
+            quads,
+            ui,
+            &Vec::from_iter(piece.cells(falling.place)),
+            |cell| self.corner(cell),
+            self.cell,
+            paint,
+        );
     }
 
     /// Incoming garbage, oldest at the bottom; red once it can enter.

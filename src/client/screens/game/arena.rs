@@ -9,8 +9,8 @@ use crate::{
         files::{Learning, Records},
         play::{Attempt, Coaching, Fields, Mode, Purpose, Reviewing, RuleReload, Session},
         screens::captions::{corner_title, name_over, placing_name, seat_names},
-        ui::{El, FOOT, Ui},
-        view::{AllEffects, Hud, Layout, layouts},
+        ui::{Backdrop, El, FOOT, Ui},
+        view::{AllEffects, Hud, Layout, hour_of, layouts},
     },
     learn::TaskKind,
     rules::Ruleset,
@@ -44,6 +44,7 @@ impl Arena<'_, '_> {
         let table = self.records.tables.get(&session.fingerprint).filter(|_| is_ranked);
         let hint = self.hint().map(|choice| (choice.kind, choice.place));
         let names = self.names(ui);
+        ui.backdrop = self.backdrop(ui);
         for (index, (game, layout)) in contest.games().zip(self.layouts(ui)).enumerate() {
             let Some(field) = self.fields.get(game) else { continue };
             screen = screen.child(Hud { field, effects: self.effects.of(game), table, hint, hidden }.draw(ui, layout));
@@ -58,6 +59,15 @@ impl Arena<'_, '_> {
             }
         }
         screen.children(self.file_banner(ui))
+    }
+
+    /// A plain solo game leaves the scene's sides bare.
+    fn backdrop(&self, ui: &Ui) -> Backdrop {
+        let Some(field) = self.fields.get(self.contest.game()) else { return Backdrop::default() };
+        let (title, hints) = (Rect::new(0.0, 0.0, 320.0, 72.0), Rect::new(0.0, ui.size.y - FOOT, ui.size.x, ui.size.y));
+        let is_plain = self.contest.is_solo() && self.attempt.is_none();
+        let text_areas = is_plain.then(|| self.layouts(ui)[0].text_areas().into_iter().chain([title, hints]).collect());
+        Backdrop { hour: hour_of(&field), text_areas: text_areas.unwrap_or_default() }
     }
 
     /// What the player has asked for, or what a lesson shows unasked.

@@ -10,7 +10,7 @@ use crate::{
         play::{SessionRequest, Verdict, WatchReplay},
         screens::MenuPage,
         ui::{El, Ui},
-        view::Well,
+        view::{Well, hour_of},
     },
     sim::FieldView,
 };
@@ -61,6 +61,7 @@ pub(super) fn show(
     }
     let fields: Vec<FieldView> = arena.contest.games().filter_map(|game| arena.fields.get(game)).collect();
     let Some(field) = fields.first() else { return };
+    ui.backdrop.hour = hour_of(field);
     let marks = arena.fields.tape(arena.contest.game()).map_or(&[][..], |tape| &tape.marks);
     let (title, body) = if solo {
         solo_page(&mut ui, &arena, verdict, field, marks, buttons)

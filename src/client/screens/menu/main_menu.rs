@@ -140,7 +140,7 @@ fn describe(ui: &mut Ui, shelf: &mut Shelf, size: Vec2) -> Option<El> {
 fn logo(ui: &Ui) -> El {
     let (mut quads, cell) = (Vec::new(), ui.snap(26.0));
     for (name, x, y) in [("T", 0.0, 0.0), ("I", 1.0, 0.0), ("S", 0.0, 1.0), ("O", 1.0, 1.0)] {
-        block(&mut quads, &ui.look, Vec2::new(x, y) * cell, cell, (ui.look.named(name), None));
+        block(&mut quads, ui, Vec2::new(x, y) * cell, cell, (ui.look.named(name), None));
     }
     El::row(14.0)
         .child(El::canvas(Vec2::splat(2.0 * cell), quads))
