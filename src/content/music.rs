@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::sound::{Instrument, Pitch};
+use super::sound::{Instrument, Pitch, Recording};
 use crate::data::{Fault, Schema, within};
 
 const MAX_PHRASE_BYTES: usize = 4096;
@@ -30,6 +30,9 @@ pub(crate) struct Part {
     pub instrument: Instrument,
     #[serde(default)]
     pub transpose: i8,
+    /// It sounds only while the game's heat is at least this, from 0 to 100.
+    #[serde(default)]
+    pub from_heat: u8,
     /// Names of phrases, with spaces between them.
     pub plays: String,
 }
@@ -42,6 +45,10 @@ pub(crate) struct Score {
     /// In the order of their starts.
     pub notes: Vec<Note>,
     pub instruments: Vec<Instrument>,
+    /// For each instrument.
+    pub from_heat: Vec<u8>,
+    /// It plays in place of any notes.
+    pub recording: Option<Recording>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -119,6 +126,7 @@ impl Score {
     fn add(&mut self, part: &Part, phrases: &BTreeMap<&str, Phrase>, bar_steps: u32) -> Result<(), Fault> {
         part.instrument.validate().map_err(|fault| fault.under("instrument"))?;
         within("transpose", part.transpose, -36..=36)?;
+        within("from_heat", part.from_heat, 0..=100)?;
         let (instrument, shift) = (self.instruments.len(), f32::from(part.transpose));
         let known: Vec<&str> = phrases.keys().copied().collect();
         let mut steps = 0;
@@ -140,6 +148,7 @@ impl Score {
         }
         self.steps = steps;
         self.instruments.push(part.instrument);
+        self.from_heat.push(part.from_heat);
         Ok(())
     }
 }

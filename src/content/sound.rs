@@ -1,6 +1,6 @@
 //! Sound effects and instruments, as recipes for the synthesiser. Times are in milliseconds.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Deserialize;
 
@@ -33,6 +33,8 @@ pub(crate) enum Effect {
     MenuMove,
     MenuPick,
     Fault,
+    Medal,
+    Chain,
 }
 
 /// An effect that is left out is silent.
@@ -40,6 +42,18 @@ pub(crate) enum Effect {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SoundSet {
     pub effects: BTreeMap<Effect, Vec<Tone>>,
+    /// Each takes the place of its effect's tones.
+    #[serde(skip)]
+    pub recordings: BTreeMap<Effect, Recording>,
+}
+
+/// A user's sound file, decoded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Recording {
+    /// Frames a second.
+    pub rate: u32,
+    /// Left and right. Never empty.
+    pub frames: Arc<Vec<[i16; 2]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::synth::{BLOCK, Block, Choir, Frame, Limiter, SILENCE, Voice, approach, block_ms};
 use crate::content::{
     music::Score,
-    sound::{Effect, SoundSet, Tone},
+    sound::{Effect, Recording, SoundSet, Tone},
 };
 
 const MAX_WAITING_EFFECTS: usize = 32;
@@ -21,6 +21,7 @@ pub(super) struct Requests {
     effects: Vec<(Effect, i8)>,
     pub score: Option<Arc<Score>>,
     pub levels: Levels,
+    pub heat: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +33,7 @@ pub(super) struct Levels {
 
 impl Requests {
     pub fn new() -> Self {
-        Self { effects: Vec::new(), score: None, levels: Levels { tempo: 1.0, music: 1.0, effects: 1.0 } }
+        Self { effects: Vec::new(), score: None, levels: Levels { tempo: 1.0, music: 1.0, effects: 1.0 }, heat: 0 }
     }
 
     pub fn play(&mut self, effect: Effect, semitones: i8) {
@@ -48,6 +49,8 @@ impl Requests {
 
 struct Sound {
     tones: Vec<Tone>,
+    /// With where it has got to, while it plays.
+    recording: Option<(Recording, Option<f64>)>,
     /// The block and the transposition of its latest start.
     latest: Option<(u64, i8)>,
 }
@@ -56,28 +59,35 @@ struct Sound {
 struct Deck {
     score: Option<Arc<Score>>,
     choir: Choir,
-    /// In steps.
+    /// In steps, or in a recording's frames.
     position: f64,
     next_note: usize,
     fade: f32,
+    heat: u8,
 }
 
 impl Deck {
     fn new() -> Self {
-        Self { score: None, choir: Choir::new(), position: 0.0, next_note: 0, fade: 0.0 }
+        Self { score: None, choir: Choir::new(), position: 0.0, next_note: 0, fade: 0.0, heat: 0 }
     }
 
     fn holds(&self, wanted: Option<&Arc<Score>>) -> bool {
         self.score.as_ref().zip(wanted).is_some_and(|(own, wanted)| Arc::ptr_eq(own, wanted))
     }
 
-    fn render(&mut self, out: &mut Block, rate: f32, is_wanted: bool, before: Levels, now: Levels) {
+    fn start_due_notes(&mut self, rate: f32, tempo: f32) {
         let Some(score) = &self.score else { return };
-        let step_ms = score.step_ms / now.tempo;
+        let step_ms = score.step_ms / tempo;
         while let Some(note) = score.notes.get(self.next_note)
             && f64::from(note.start) <= self.position
         {
-            self.choir.start(Voice::note(score.instruments[note.instrument], note.key, note.steps as f32 * step_ms));
+            if score.from_heat[note.instrument] <= self.heat {
+                self.choir.start(Voice::note(
+                    score.instruments[note.instrument],
+                    note.key,
+                    note.steps as f32 * step_ms,
+                ));
+            }
             self.next_note += 1;
         }
         self.position += f64::from(block_ms(rate) / step_ms);
@@ -85,7 +95,17 @@ impl Deck {
             self.position %= f64::from(score.steps);
             self.next_note = 0;
         }
+    }
+
+    fn render(&mut self, out: &mut Block, rate: f32, is_wanted: bool, before: Levels, now: Levels) {
+        let Some(score) = &self.score else { return };
         let fade = approach(self.fade, if is_wanted { 1.0 } else { 0.0 }, block_ms(rate) / CROSS_FADE_MS);
+        if let Some(recording) = &score.recording {
+            let gains = (self.fade * before.music, fade * now.music);
+            self.position = recording.render(out, rate, self.position, gains).unwrap_or(0.0);
+        } else {
+            self.start_due_notes(rate, now.tempo);
+        }
         self.choir.render(out, rate, self.fade * before.music, fade * now.music);
         self.fade = fade;
         if fade <= 0.0 {
@@ -114,11 +134,19 @@ pub(super) struct Mixer {
 
 impl Mixer {
     pub fn new(sounds: &SoundSet, rate: u32) -> Self {
-        let sound = |tones: &[Tone]| Sound { tones: tones.to_vec(), latest: None };
+        let sound = |effect: &Effect| match sounds.recordings.get(effect) {
+            Some(recording) => Sound { tones: Vec::new(), recording: Some((recording.clone(), None)), latest: None },
+            None => Sound { tones: sounds.effects[effect].clone(), recording: None, latest: None },
+        };
         let levels = Requests::new().levels;
         Self {
             rate: rate as f32,
-            sounds: sounds.effects.iter().map(|(effect, tones)| (*effect, sound(tones))).collect(),
+            sounds: sounds
+                .effects
+                .keys()
+                .chain(sounds.recordings.keys())
+                .map(|effect| (*effect, sound(effect)))
+                .collect(),
             effects: Choir::new(),
             decks: [Deck::new(), Deck::new()],
             wanted_score: None,
@@ -133,6 +161,7 @@ impl Mixer {
 
     pub fn follow(&mut self, requests: &mut Requests) {
         self.wanted = requests.levels;
+        self.decks.iter_mut().for_each(|deck| deck.heat = requests.heat);
         self.wanted_score.clone_from(&requests.score);
         // In silence there is nothing to ramp, and what starts now should start at the right level.
         if self.effects.is_silent() {
@@ -155,6 +184,9 @@ impl Mixer {
             return;
         }
         sound.latest = Some((self.blocks_made, semitones));
+        if let Some((_, position)) = &mut sound.recording {
+            *position = Some(0.0);
+        }
         for tone in &sound.tones {
             self.effects.start(Voice::tone(tone, semitones));
         }
@@ -188,6 +220,10 @@ impl Mixer {
             deck.render(&mut self.block, self.rate, is_wanted, before, self.levels);
         }
         self.effects.render(&mut self.block, self.rate, before.effects, self.levels.effects);
+        for (recording, position) in self.sounds.values_mut().filter_map(|sound| sound.recording.as_mut()) {
+            let gains = (before.effects, self.levels.effects);
+            *position = position.and_then(|at| recording.render(&mut self.block, self.rate, at, gains));
+        }
         self.limiter.apply(&mut self.block, self.rate);
         self.blocks_made += 1;
     }
@@ -242,7 +278,7 @@ mod tests {
     #[test]
     fn every_effect_is_audible_short_and_unlike_the_others() {
         let sounds = default_sounds();
-        assert_eq!(sounds.effects.len(), Effect::Fault as usize + 1);
+        assert_eq!(sounds.effects.len(), Effect::Chain as usize + 1);
         let mut heard: Vec<Vec<f32>> = Vec::new();
         for &effect in sounds.effects.keys() {
             let mut rig = Rig::new(&sounds);
@@ -258,10 +294,11 @@ mod tests {
     #[test]
     fn a_pile_up_over_each_tune_does_not_clip() {
         let sounds = default_sounds();
-        for name in ["arirang", "calm"] {
+        for name in Library::default().list(Folder::Music).keys() {
             let tune = Library::default().load::<Tune>(Folder::Music, name).unwrap();
             let mut rig = Rig::new(&sounds);
             rig.requests.score = Some(Arc::new(tune.score().unwrap()));
+            rig.requests.heat = 100;
             assert!(peak(&rig.listen(1500)) > 0.03, "{name}");
             for semitones in [0, 0, 1, i8::MAX, i8::MIN, 0] {
                 for &effect in sounds.effects.keys() {
@@ -305,6 +342,18 @@ mod tests {
             1 + sounding.windows(2).filter(|pair| !pair[0] && pair[1]).count()
         });
         assert_eq!(notes, [4, 8]);
+    }
+
+    #[test]
+    fn a_layer_comes_in_at_its_heat() {
+        let layered = PULSE.replace("plays:", "from_heat: 50, plays:");
+        let [cool, hot] = [49, 50].map(|heat| {
+            let mut rig = Rig::plain(false, false);
+            rig.requests.score = Some(Arc::new(parse::<Tune>("layered", &layered).unwrap().score().unwrap()));
+            rig.requests.heat = heat;
+            peak(&rig.listen(900))
+        });
+        assert!(cool == 0.0 && hot > 0.1);
     }
 
     #[test]

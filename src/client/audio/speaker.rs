@@ -17,7 +17,7 @@ use rodio::cpal::{
 
 use super::mixer::{Mixer, Requests};
 use crate::content::{
-    music::{Score, Tune},
+    music::Score,
     sound::{Effect, SoundSet},
 };
 
@@ -40,7 +40,7 @@ struct Shared {
 
 #[derive(Default)]
 struct Tunes {
-    current: Option<Arc<Tune>>,
+    current: Option<Arc<Score>>,
     /// Held until the mixer lets go of them, so that the audio callback frees nothing.
     scores: Vec<Arc<Score>>,
 }
@@ -63,21 +63,27 @@ impl Speaker {
     }
 
     /// Cross-fades; `None` fades to silence. The same `Arc` again changes nothing.
-    pub fn set_tune(&self, tune: Option<Arc<Tune>>) {
+    pub fn set_tune(&self, score: Option<Arc<Score>>) {
         let mut tunes = lock(&self.tunes);
-        if tunes.current.as_ref().map(Arc::as_ptr) == tune.as_ref().map(Arc::as_ptr) {
+        if tunes.current.as_ref().map(Arc::as_ptr) == score.as_ref().map(Arc::as_ptr) {
             return;
         }
-        let score = tune.as_ref().and_then(|tune| tune.score().ok()).map(Arc::new);
-        tunes.current = tune;
+        tunes.current.clone_from(&score);
         tunes.scores.retain(|score| Arc::strong_count(score) > 1);
-        tunes.scores.extend(score.clone());
+        let is_new = |score: &Arc<Score>| !tunes.scores.iter().any(|held| Arc::ptr_eq(held, score));
+        let new = score.clone().filter(is_new);
+        tunes.scores.extend(new);
         lock(&self.shared.requests).score = score;
     }
 
     /// 1.0 is as written; changes smoothly and keeps the pitch.
     pub fn set_tempo(&self, factor: f32) {
         lock(&self.shared.requests).levels.tempo = if factor.is_nan() { 1.0 } else { factor.clamp(0.25, 4.0) };
+    }
+
+    /// From 0 to 100. It brings in a tune's layers.
+    pub fn set_heat(&self, heat: u8) {
+        lock(&self.shared.requests).heat = heat;
     }
 
     /// Each from 0 to 1.

@@ -29,6 +29,7 @@ pub(in crate::client) enum Beat {
     Count,
     Go,
     Fault,
+    Medal,
 }
 
 pub(super) fn plugin(app: &mut App) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Fields, Reviewing, Session, driver::RoundEnded};
+use super::{Beat, Fields, Reviewing, Session, driver::RoundEnded};
 use crate::{
     client::{
         base::{Frame, FrameSystems, Jobs, Navigator, Notices, ResultsPage},
@@ -45,6 +45,7 @@ fn judge(
     mut records: ResMut<Records>,
     jobs: Res<Jobs>,
     frame: Res<Frame>,
+    mut beats: MessageWriter<Beat>,
     mut commands: Commands,
 ) {
     let Some((field, tape)) = fields.get(contest.game()).zip(fields.tape(contest.game())) else { return };
@@ -61,6 +62,7 @@ fn judge(
         place = records.tables.entry(session.fingerprint).or_default().add(&rules, &run, &marks);
         jobs.write(move |home| home.add_record(&rules, &run, &marks));
     }
+    beats.write_batch((counts && run.medal(&tape.setup.rules).is_some()).then_some(Beat::Medal));
     refresh_resume(&jobs);
     commands.insert_resource(Verdict { replay, run, counts, place, shown_from: frame.now + AFTERMATH });
 }
