@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::Well;
+use super::{Well, moments::draw_scraps};
 use crate::{
     client::{
         base::Frame,
         play::FieldEvents,
         ui::{Quad, Ui, blend},
     },
+    content::BlockStyle,
     grid::rows_of,
     replay::Game,
     sim::{Cue, FieldView, Lock, Random, Spin, Stream},
@@ -31,6 +32,7 @@ pub(in crate::client) struct Effects {
     clear: Option<(Lock, Duration)>,
     /// The last lock that is worth naming.
     pub(super) call_out: Option<(Lock, Duration)>,
+    pub(super) level_up: Option<Duration>,
     impact: Option<(f32, Duration)>,
     ended: Option<Duration>,
 }
@@ -59,6 +61,7 @@ pub(super) fn start_effects(
                     effects.impact = Some((0.12, frame.now));
                 }
                 Cue::GarbageRose => effects.impact = Some((-0.2, frame.now)),
+                Cue::LevelChanged | Cue::StageBegan => effects.level_up = Some(frame.now),
                 Cue::Ended(_) => effects.ended = Some(frame.now),
                 _ => {}
             }
@@ -145,6 +148,9 @@ impl Effects {
             quads.extend(rows_of(lock.filled_rows()).map(band));
         }
         let Some(done) = ui.look.moves.then(|| ui.progress(*since, SPARKS)).flatten() else { return };
+        if ui.look.blocks == BlockStyle::Patchwork {
+            return draw_scraps(quads, ui, well, lock, done);
+        }
         let mut random = Random::new(lock.tick.0.into(), Stream::Colours);
         let mut unit = || random.below(1000) as f32 / 1000.0;
         for row in rows_of(lock.filled_rows()).flat_map(|row| (0..SPARKS_A_ROW).map(move |_| row)) {

@@ -6,6 +6,7 @@ mod effects;
 mod figures;
 mod hud;
 mod layout;
+mod moments;
 mod pictures;
 mod scenery;
 mod skin;

@@ -165,6 +165,7 @@ impl Well {
             ));
         }
         if let Some(effects) = effects {
+            effects.draw_behind_stack(&mut quads, ui, &well, field);
             effects.draw_trail(&mut quads, ui, &well, field);
         }
         well.draw_stack(&mut quads, ui, field, effects);
