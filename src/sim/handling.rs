@@ -40,6 +40,8 @@ impl Default for Handling {
 }
 
 impl Handling {
+    pub const MOST_MS: u16 = 5000;
+
     pub fn validate(&self) -> Result<(), Fault> {
         let times = [
             ("das_ms", self.das_ms),
@@ -47,7 +49,7 @@ impl Handling {
             ("repeat_cut_ms", self.repeat_cut_ms),
             ("drop_guard_ms", self.drop_guard_ms),
         ];
-        times.into_iter().try_for_each(|(name, ms)| within(name, ms, 0..=5000))
+        times.into_iter().try_for_each(|(name, ms)| within(name, ms, 0..=Self::MOST_MS))
     }
 }
 

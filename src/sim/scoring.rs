@@ -3,6 +3,7 @@
 use bevy::ecs::prelude::*;
 
 use super::{exam::Standing, *};
+use crate::grid::PieceId;
 use crate::rules::{
     Advance, ClearPoints, Goal, Grade, Level, Levels, Multiplier, Rules, Ruleset, Scoring, SoftDropPoints, entry,
 };
@@ -33,6 +34,9 @@ pub(crate) struct Score {
     pub dug: u32,
     /// Counted only where the rules ask for it.
     pub faults: u32,
+    /// How many of each of the first seven kinds have been placed, and the pieces since the last straight one.
+    pub placed: [u32; 7],
+    pub drought: u32,
     /// Those that did not end the game.
     pub top_outs: u32,
     pub boost: Level,
@@ -62,6 +66,7 @@ pub(super) fn award_points(
         let Some(lock) = &mut contact.lock else { continue };
         let level_before = score.level;
         score.count(lock, scoring);
+        score.count_kind(lock.dealt.kind, &active_rules.rules);
         score.advance_level(lock.lines(), active_rules.ruleset().levels);
         score.examine(lock, level_before, &active_rules.rules);
         lock.outcome.points = score.points_for(lock, level_before, scoring);
@@ -102,6 +107,14 @@ impl Score {
     /// Where it is on a curve by level.
     pub fn pace_level(&self) -> Level {
         self.level + self.boost
+    }
+
+    fn count_kind(&mut self, kind: PieceId, rules: &Rules) {
+        if let Some(count) = self.placed.get_mut(usize::from(kind.0)) {
+            *count += 1;
+        }
+        let shape = &rules.piece(kind).shapes[0];
+        self.drought = if shape.width.min(shape.height) == 1 { 0 } else { self.drought + 1 };
     }
 
     /// An exam is over at the last level.

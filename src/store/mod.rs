@@ -1,6 +1,7 @@
 //! What is kept between runs: settings, records and replays. Every write is atomic.
 
 mod bindings;
+mod career;
 mod file;
 mod installing;
 mod learning;
@@ -13,12 +14,13 @@ mod shelf;
 use std::path::PathBuf;
 
 pub(crate) use bindings::{Action, Bindings, Preset, Profile};
+pub(crate) use career::Career;
 pub(crate) use file::{Notice, write_atomically};
 pub(crate) use learning::{Progress, Sketch};
 pub(crate) use mode_notes::ModeNotes;
 pub(crate) use online::{Contacts, Tokens};
 pub(crate) use records::{Run, Table};
-pub(crate) use settings::{Palette, Settings};
+pub(crate) use settings::{Figure, Palette, Rhythm, Settings};
 pub(crate) use shelf::{ReplayId, Resume, Shelved};
 
 use crate::data::Library;

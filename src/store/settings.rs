@@ -48,6 +48,47 @@ pub(crate) struct Settings {
     /// Keep playing without the focus, for editing rule files beside the game.
     pub tuning: bool,
     pub has_played: bool,
+    /// From version 4.
+    #[serde(skip_serializing_if = "Rhythm::is_usual")]
+    pub rhythm: Rhythm,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Rhythm {
+    /// Otherwise the key must be kept down.
+    pub tap_restarts: bool,
+    /// In beats.
+    pub countdown: u8,
+    /// Whether each is shown in every mode or in none. The mode decides for the others.
+    pub figures: BTreeMap<Figure, bool>,
+}
+
+/// What the HUD can show beside what the rules count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Figure {
+    AttackRate,
+    KeysAPiece,
+    Faults,
+    QuadRate,
+    Drought,
+    Burns,
+    PieceCounts,
+    Keys,
+}
+
+impl Default for Rhythm {
+    fn default() -> Self {
+        Self { tap_restarts: false, countdown: Self::MOST_BEATS, figures: BTreeMap::new() }
+    }
+}
+
+impl Rhythm {
+    pub const MOST_BEATS: u8 = 3;
+
+    fn is_usual(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// A file that names none keeps the look that it was written under.
@@ -90,6 +131,7 @@ impl Default for Settings {
             coach: false,
             tuning: false,
             has_played: false,
+            rhythm: Rhythm::default(),
         }
     }
 }
@@ -103,6 +145,7 @@ pub(crate) enum Palette {
 impl Schema for Settings {
     fn validate(&self) -> Result<(), Fault> {
         within("version", self.version, 1..=Self::VERSION)?;
+        within("rhythm.countdown", self.rhythm.countdown, 0..=Rhythm::MOST_BEATS)?;
         within("dead_zone", self.dead_zone, 10..=90)?;
         within("music_volume", self.music_volume, 0..=100)?;
         within("effects_volume", self.effects_volume, 0..=100)?;
@@ -140,7 +183,9 @@ impl Settings {
         let in_file = if has_usual_more_seats { 3 } else { 5 };
         let profiles = self.profiles_mut().zip(usual.profiles_mut()).take(in_file);
         let is_old = profiles.fold(true, |is_old, (own, usual)| own.leave_out_zone(usual) && is_old);
-        let version = if !is_old {
+        let version = if !self.rhythm.is_usual() {
+            4
+        } else if !is_old {
             3
         } else if has_usual_more_seats {
             1
@@ -158,6 +203,7 @@ impl Settings {
     fn as_tree(&self) -> Value {
         let mut tree = json!(self);
         tree["more_seats"] = json!(self.more_seats);
+        tree["rhythm"] = json!(self.rhythm);
         tree
     }
 
@@ -179,7 +225,7 @@ impl Settings {
 }
 
 impl Stored for Settings {
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
 }
 
 impl Home {

@@ -44,6 +44,12 @@ impl ReplayId {
         Self(format!("{stamp}-{rules}-{:06x}", salt & 0xff_ffff))
     }
 
+    /// What `new` made of the ruleset's name. A file that has been renamed has none.
+    pub fn mode(&self) -> Option<&str> {
+        let parts: Vec<&str> = self.0.split('-').collect();
+        if let [_, _, mode, _] = parts[..] { Some(mode) } else { None }
+    }
+
     pub fn file_name(&self) -> String {
         format!("{}.{EXTENSION}", self.0)
     }

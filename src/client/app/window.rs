@@ -13,6 +13,7 @@ use bevy::{
 use crate::{
     client::{
         base::{Frame, FrameSystems},
+        controls::{Devices, Edge, Listener},
         files::Prefs,
         ui::Ui,
     },
@@ -23,11 +24,22 @@ use crate::{
 const SETTLING: Duration = Duration::from_millis(300);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (apply_settings, remember_size, fit_layout).chain().in_set(FrameSystems::Play));
+    app.add_systems(
+        Update,
+        (toggle_full_screen, apply_settings, remember_size, fit_layout).chain().in_set(FrameSystems::Play),
+    );
 }
 
 pub(super) fn present_mode(settings: &Settings) -> PresentMode {
     if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync }
+}
+
+/// A player who has bound the key keeps it.
+fn toggle_full_screen(devices: Res<Devices>, mut prefs: ResMut<Prefs>) {
+    let is_free = |edge: &Edge| Listener::everything(&prefs.solo).action(&edge.control).is_none();
+    if devices.presses().any(|edge| edge.control.name == "F11" && is_free(edge)) {
+        prefs.full_screen ^= true;
+    }
 }
 
 fn apply_settings(prefs: Res<Prefs>, mut window: Single<&mut Window>) {

@@ -24,6 +24,7 @@ pub(in crate::client) enum MenuPage {
     Replays,
     Records,
     Twin,
+    Career,
     /// The review of a game that is no longer the one being played.
     Review,
     Lessons,

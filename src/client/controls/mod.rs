@@ -64,6 +64,13 @@ impl Edge {
         self.others.iter().any(Control::is_command)
     }
 
+    /// Ctrl+Z, unless that Ctrl plays the game: then it is two moves.
+    pub fn is_undo_for(&self, listener: Listener) -> bool {
+        let is_free_command = |other: &Control| other.is_command() && listener.action(other).is_none();
+        self.typed.map_or(self.control.name == "KeyZ", |typed| typed.eq_ignore_ascii_case(&'z'))
+            && self.others.iter().any(is_free_command)
+    }
+
     /// Whether a key whose name begins with `prefix` was down, such as either `Shift`.
     pub fn with(&self, prefix: &str) -> bool {
         self.others.iter().any(|other| other.name.starts_with(prefix))

@@ -18,6 +18,8 @@ use crate::{
 
 /// In real time. With the time that a write takes, a crash loses under three seconds.
 const INTERVAL: Duration = Duration::from_millis(1500);
+/// A solo game that is restarted sooner than this is not kept.
+const FALSE_START_SECONDS: u32 = 5;
 
 #[derive(Resource, Debug, Default)]
 pub(in crate::client) struct Autosave {
@@ -32,14 +34,27 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Autosave>().add_systems(OnEnter(AppState::Paused), save_game);
     let in_play = (note_travel.run_if(on_message::<Travelled>), save_when_due.run_if(is_under_way));
     app.add_systems(Update, in_play.chain().after(travel).in_set(FrameSystems::Travel));
-    let round_the_request =
-        (save_game.run_if(on_message::<SessionRequest>).before(answer_request), reset.after(answer_request));
+    let leaving = (save_game, drop_false_start).chain().run_if(on_message::<SessionRequest>);
+    let round_the_request = (leaving.before(answer_request), reset.after(answer_request));
     app.add_systems(Update, round_the_request.in_set(FrameSystems::Answer));
 }
 
 fn reset(mut began: MessageReader<RoundBegan>, mut autosave: ResMut<Autosave>, frame: Res<Frame>) {
     if let Some(began) = began.read().last() {
         *autosave = Autosave { has_file: began.is_continued, saved_at: None, due: frame.now + INTERVAL };
+    }
+}
+
+fn drop_false_start(mut requests: MessageReader<SessionRequest>, saver: Saver) {
+    let (Some(SessionRequest::Restart), Some(session), Some(contest)) =
+        (requests.read().last(), &saver.session, &saver.contest)
+    else {
+        return;
+    };
+    let is_short = saver.recorder.get(contest.game()).is_some_and(|(field, _)| field.seconds() < FALSE_START_SECONDS);
+    if is_short && saver.autosave.has_file && contest.is_solo() && !contest.is_round_over() {
+        let id = session.id.clone();
+        saver.jobs.write(move |home| home.delete_replay(&id));
     }
 }
 

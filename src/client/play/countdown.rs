@@ -1,4 +1,4 @@
-//! Three beats before play begins or goes on.
+//! The beats before play begins or goes on.
 
 use std::time::Duration;
 
@@ -10,11 +10,14 @@ use super::{
     session::{RoundBegan, answer_request},
 };
 use crate::{
-    client::base::{Frame, FrameSystems, Navigator, PlayPhase},
+    client::{
+        base::{Frame, FrameSystems, Navigator, PlayPhase},
+        files::Prefs,
+    },
     versus::Match,
 };
 
-/// One of the three beats.
+/// One beat.
 pub(in crate::client) const COUNT: Duration = Duration::from_millis(450);
 
 #[derive(Resource, Debug, Default)]
@@ -50,7 +53,7 @@ fn wind_up(mut countdown: ResMut<Countdown>, mut frame: ResMut<Frame>) {
 fn count_down(
     mut countdown: ResMut<Countdown>,
     mut frame: ResMut<Frame>,
-    (session, contest): (Res<Session>, Res<Match>),
+    (session, contest, prefs): (Res<Session>, Res<Match>, Res<Prefs>),
     mut beats: MessageWriter<Beat>,
     mut started: MessageWriter<ClockStarted>,
     mut navigator: Navigator,
@@ -58,8 +61,9 @@ fn count_down(
     let before = countdown.left;
     // A piece that cannot fall needs no warning.
     let can_wait = !session.plan.purpose.is_game() && contest.rules().ruleset().curve.is_weightless(0);
-    let left = before
-        .map_or(if can_wait { Duration::ZERO } else { 3 * COUNT }, |left| left.saturating_sub(frame.delta.min(COUNT)));
+    let left = before.map_or(if can_wait { Duration::ZERO } else { COUNT * prefs.rhythm.countdown.into() }, |left| {
+        left.saturating_sub(frame.delta.min(COUNT))
+    });
     countdown.left = Some(left);
     let beats_in = |left: Duration| left.div_duration_f32(COUNT).ceil() as u32;
     if before.map(beats_in) != Some(beats_in(left)) {

@@ -6,6 +6,7 @@
 mod attempt;
 mod autosave;
 mod buttons;
+mod career;
 mod coaching;
 mod countdown;
 mod driver;
@@ -20,6 +21,7 @@ mod playback;
 mod reload;
 mod restart;
 mod reviewing;
+mod rival;
 mod session;
 mod undo;
 mod verdict;
@@ -39,6 +41,7 @@ pub(super) use playback::{Viewer, WatchReplay};
 pub(super) use reload::RuleReload;
 pub(super) use restart::{RESTART_HOLD, RestartHold};
 pub(super) use reviewing::Reviewing;
+pub(super) use rival::{Rival, race, race_stored};
 pub(super) use session::{Session, SessionRequest};
 pub(super) use verdict::{AFTERMATH, Verdict};
 
@@ -48,6 +51,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((session::plugin, driver::plugin, buttons::plugin, exhibit::plugin, playback::plugin));
     app.add_plugins((countdown::plugin, pausing::plugin, restart::plugin, undo::plugin, coaching::plugin));
     app.add_plugins((reload::plugin, autosave::plugin, verdict::plugin, reviewing::plugin, attempt::plugin));
+    app.add_plugins((rival::plugin, career::plugin));
 }
 
 /// The game is on screen, unpaused, and its round has not ended.

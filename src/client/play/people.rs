@@ -35,7 +35,9 @@ impl People<'_> {
     /// This frame's, in order.
     pub fn presses(&self) -> impl Iterator<Item = Action> {
         let edges = self.listeners().flat_map(|listener| self.devices.actions(listener));
-        edges.filter_map(|(action, down)| down.then_some(action))
+        let undoes = |listener: &Listener| self.devices.presses().any(|edge| edge.is_undo_for(*listener));
+        let undo = self.listeners().find(undoes).map(|_| Action::Undo);
+        edges.filter_map(|(action, down)| down.then_some(action)).chain(undo)
     }
 
     pub fn pressed(&self, action: Action) -> bool {

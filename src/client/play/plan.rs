@@ -7,6 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
+use super::Rival;
 use crate::{
     bot::Opponent,
     client::{
@@ -121,6 +122,7 @@ pub(in crate::client) struct Plan {
     pub seats: Vec<SeatPlan>,
     pub wins_needed: u8,
     pub purpose: Purpose,
+    pub rival: Option<Arc<Rival>>,
 }
 
 impl Plan {
@@ -135,6 +137,7 @@ impl Plan {
             seats: vec![SeatPlan::of(Who::ALONE)],
             wins_needed: 1,
             purpose: Purpose::Game,
+            rival: None,
         }
     }
 

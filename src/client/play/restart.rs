@@ -1,12 +1,12 @@
-//! Restarts a game when its key is kept down, or when it has grown too long.
+//! Restarts a game when its key asks for that, or when it has grown too long.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{AppState, Fields, Session, SessionRequest, is_under_way, people::People, plan::Opening};
+use super::{AppState, Fields, Session, SessionRequest, Verdict, is_under_way, people::People, plan::Opening};
 use crate::{
-    client::base::{Frame, FrameSystems, Navigator, Notices},
+    client::base::{Frame, FrameSystems, Navigator, Notices, ResultsPage},
     replay::{Tape, Track},
     store::Action,
     versus::Match,
@@ -25,10 +25,14 @@ pub(in crate::client) struct RestartHold {
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<RestartHold>().add_systems(OnExit(AppState::Playing), cancel_restart);
-    app.add_systems(
-        Update,
-        (restart_when_held, restart_when_too_long).run_if(is_under_way).in_set(FrameSystems::React),
+    app.add_systems(OnExit(AppState::Paused), cancel_restart);
+    let is_paused = in_state(AppState::Paused).and_then(resource_exists::<Session>);
+    let restarts = (
+        restart_when_held.run_if(is_under_way.or_else(is_paused)),
+        restart_when_too_long.run_if(is_under_way),
+        restart_before_results.run_if(in_state(ResultsPage::Summary).and_then(resource_exists::<Verdict>)),
     );
+    app.add_systems(Update, restarts.in_set(FrameSystems::React));
 }
 
 fn cancel_restart(mut hold: ResMut<RestartHold>) {
@@ -41,12 +45,27 @@ fn restart_when_held(
     mut hold: ResMut<RestartHold>,
     mut requests: MessageWriter<SessionRequest>,
 ) {
-    if !people.hold(Action::Restart) {
+    if people.prefs.rhythm.tap_restarts && people.pressed(Action::Restart) {
+        requests.write(SessionRequest::Restart);
+    } else if !people.hold(Action::Restart) {
         hold.since = None;
     } else if people.pressed(Action::Restart) {
         hold.since = Some(frame.now);
     } else if hold.since.is_some_and(|since| frame.now >= since + RESTART_HOLD) {
         hold.since = None;
+        requests.write(SessionRequest::Restart);
+    }
+}
+
+/// The game is over, so there is nothing to lose by a tap. The results have a key of their own.
+fn restart_before_results(
+    people: People,
+    verdict: Res<Verdict>,
+    frame: Res<Frame>,
+    mut requests: MessageWriter<SessionRequest>,
+) {
+    let is_asked = people.pressed(Action::Restart) || people.hold(Action::Restart);
+    if is_asked && frame.now < verdict.shown_from && verdict.replay.finished {
         requests.write(SessionRequest::Restart);
     }
 }

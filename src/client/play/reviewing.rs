@@ -46,7 +46,8 @@ struct Reviewed {
     id: u64,
     subject: usize,
     review: Arc<Review>,
-    puzzles: Vec<Puzzle>,
+    /// Only for a game that the player has just played.
+    puzzles: Option<Vec<Puzzle>>,
 }
 
 impl Reviewing {
@@ -110,7 +111,7 @@ fn ask_for_review(
     let library = (reviewing.is_fresh && track.player.is_empty()).then(|| catalog.library.clone());
     jobs.spawn(move || {
         let review = review(&track, buttons);
-        let puzzles = library.map_or(Vec::new(), |library| puzzles_of(&review, track.setup.seed, &library));
+        let puzzles = library.map(|library| puzzles_of(&review, track.setup.seed, &library));
         Reviewed { id, subject, review: Arc::new(review), puzzles }
     });
 }
@@ -131,6 +132,7 @@ fn take_review(
     jobs: Res<Jobs>,
 ) {
     for Reviewed { id, subject, review, puzzles } in reviewed.drain() {
+        let (pieces, faults) = (review.course.len() as u64, review.finesse_faults.into());
         if let Some(reviewing) = reviewing.as_mut().filter(|reviewing| reviewing.id == id) {
             if reviewing.subject == subject {
                 let is_misplaced = |card: &Card| matches!(card.finding, Finding::Misplaced(_));
@@ -138,6 +140,8 @@ fn take_review(
             }
             reviewing.reviews.insert(subject, Some(review));
         }
+        let Some(puzzles) = puzzles else { continue };
+        jobs.write(move |home| home.change_career(|career| career.add_finesse(pieces, faults)));
         if !puzzles.is_empty() {
             learning.change(&jobs, move |progress| progress.add_mistakes(&puzzles));
         }

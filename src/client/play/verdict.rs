@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Beat, Fields, Reviewing, Session, driver::RoundEnded};
+use super::{Beat, Fields, Mode, Reviewing, Session, driver::RoundEnded};
 use crate::{
     client::{
         base::{Frame, FrameSystems, Jobs, Navigator, Notices, ResultsPage},
@@ -13,7 +13,7 @@ use crate::{
     },
     replay::{Replay, is_edited},
     sim::Setup,
-    store::Run,
+    store::{Run, Table},
     versus::Match,
 };
 
@@ -28,6 +28,8 @@ pub(in crate::client) struct Verdict {
     pub counts: bool,
     /// Its place among the best, from 0.
     pub place: Option<usize>,
+    /// The ghost's game, or else the records as they were before this one.
+    pub earlier: Table,
     /// Until then the board stays up.
     pub shown_from: Duration,
 }
@@ -56,6 +58,8 @@ fn judge(
     let run = Run::of(&field, session.id.clone(), session.date);
     let counts =
         contest.is_solo() && !replay.practice && !is_edited(&replay.first().inputs) && starts_fairly(&tape.setup);
+    let own = records.tables.get(&session.fingerprint).filter(|_| matches!(session.mode, Mode::Ranked | Mode::Seeded));
+    let earlier = session.plan.rival.as_ref().map(|rival| &rival.table).or(own).cloned().unwrap_or_default();
     let mut place = None;
     if counts {
         let (rules, marks, run) = (tape.setup.rules.clone(), tape.marks.clone(), run.clone());
@@ -64,7 +68,7 @@ fn judge(
     }
     beats.write_batch((counts && run.medal(&tape.setup.rules).is_some()).then_some(Beat::Medal));
     refresh_resume(&jobs);
-    commands.insert_resource(Verdict { replay, run, counts, place, shown_from: frame.now + AFTERMATH });
+    commands.insert_resource(Verdict { replay, run, counts, place, earlier, shown_from: frame.now + AFTERMATH });
 }
 
 /// The command line can start a game at a level that the menu does not offer, where points come cheap.

@@ -108,7 +108,7 @@ pub(super) fn headline(field: &FieldView) -> &'static str {
     }
 }
 
-/// The large figures of a solo game, with the one that it is ranked by marked.
+/// The large figures of a solo game, with the one that it is ranked by first, and marked.
 pub(super) fn leading_figures(ui: &Ui, field: &FieldView) -> Vec<(String, String, bool)> {
     let (rules, ms) = (field.rules().ruleset(), field.rules().rate().ms(field.clock.tick));
     let counts = !rules.ranking.prefers_less() || field.ending() == Some(Ending::Goal);
@@ -117,13 +117,14 @@ pub(super) fn leading_figures(ui: &Ui, field: &FieldView) -> Vec<(String, String
     let measure = rules.ranking.measure().filter(is_own).or(rules.goal.measure().filter(|_| !counts).filter(is_own));
     let measure = measure.unwrap_or(Measure::Score);
     let value = match field.ranked_figure().filter(|_| rules.ranking.measure() == Some(measure)) {
-        Some(figure) => figure_text(rules.ranking, &[], figure, 2),
+        Some(figure) => figure_text(rules.ranking, &[], figure, 3),
         None => signed(field.gauges().read(measure)),
     };
     let by_time = rules.ranking.measure() == Some(Measure::Seconds);
-    let others = [
+    let mut others = [
         (ui.measure_name(rules, measure), value, counts && !by_time),
-        (ui.say("hud.time"), clock(ms, 2), counts && by_time),
+        (ui.say("hud.time"), clock(ms, if by_time { 3 } else { 2 }), counts && by_time),
     ];
+    others.sort_by_key(|figure| !figure.2);
     grade.into_iter().chain(others).collect()
 }

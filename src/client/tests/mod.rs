@@ -7,6 +7,7 @@ mod language;
 mod matches;
 mod modes;
 mod online;
+mod rhythm;
 mod session;
 mod storage;
 mod tools;

@@ -19,13 +19,22 @@ pub(in crate::client) struct Plot<'a> {
 
 impl Ui {
     pub fn plot(&self, plot: Plot, size: Vec2) -> El {
-        let (low, high) =
-            plot.values.iter().fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+        self.plot_against(plot, &[], size)
+    }
+
+    /// With a second line behind the first. The longer of the two spans the plot.
+    pub fn plot_against(&self, plot: Plot, other: &[f64], size: Vec2) -> El {
+        let count = plot.values.len().max(other.len());
+        let (low, high) = plot
+            .values
+            .iter()
+            .chain(other)
+            .fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
         let is_flat = high - low < 1e-9;
         let area = Rect::new(LABEL_WIDTH, 8.0, size.x - 6.0, (size.y - 22.0).max(10.0));
-        let point = |index: usize| {
-            let across = if plot.values.len() > 1 { index as f32 / (plot.values.len() - 1) as f32 } else { 0.5 };
-            let up = if is_flat { 0.5 } else { ((plot.values[index] - low) / (high - low)) as f32 };
+        let point = |values: &[f64], index: usize| {
+            let across = if count > 1 { index as f32 / (count - 1) as f32 } else { 0.5 };
+            let up = if is_flat { 0.5 } else { ((values[index] - low) / (high - low)) as f32 };
             Vec2::new(area.min.x + area.width() * across, area.max.y - area.height() * up)
         };
         let (mut quads, mut labels) = (Vec::new(), Vec::new());
@@ -38,11 +47,13 @@ impl Ui {
                     .push(El::column(0.0).align(AlignItems::End).at(0.0, y - 7.0).width(LABEL_WIDTH - 8.0).child(text));
             }
         }
-        let step = plot.values.len().div_ceil(MOST_POINTS).max(1);
-        let points: Vec<Vec2> =
-            (0..plot.values.len()).step_by(step).chain(plot.values.len().checked_sub(1)).map(point).collect();
-        quads.extend(points.windows(2).map(|pair| Quad::line(pair[0], pair[1], 2.0, self.look.named("I"))));
-        quads.extend(plot.marked.map(|index| Quad::dot(point(index), 4.0, self.look.accent)));
+        for (values, colour) in [(other, self.look.accent), (plot.values, self.look.named("I"))] {
+            let indices =
+                (0..values.len()).step_by(count.div_ceil(MOST_POINTS).max(1)).chain(values.len().checked_sub(1));
+            let points: Vec<Vec2> = indices.map(|index| point(values, index)).collect();
+            quads.extend(points.windows(2).map(|pair| Quad::line(pair[0], pair[1], 2.0, colour)));
+        }
+        quads.extend(plot.marked.map(|index| Quad::dot(point(plot.values, index), 4.0, self.look.accent)));
         let ends = El::row(0.0)
             .spread()
             .at(area.min.x, area.max.y + 6.0)

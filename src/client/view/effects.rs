@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{Well, moments::draw_scraps};
+use super::{Well, extras::Faulty, moments::draw_scraps};
 use crate::{
     client::{
         base::Frame,
@@ -33,6 +33,7 @@ pub(in crate::client) struct Effects {
     /// The last lock that is worth naming.
     pub(super) call_out: Option<(Lock, Duration)>,
     pub(super) level_up: Option<Duration>,
+    pub(super) faulty: Faulty,
     impact: Option<(f32, Duration)>,
     ended: Option<Duration>,
 }

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The left column has room for so many at full size. The pace and the lines give way first, and then all shrink.
-const MOST_ON_THE_LEFT: usize = 6;
+pub(super) const MOST_ON_THE_LEFT: usize = 6;
 
 impl Hud<'_> {
     fn rules(&self) -> &Ruleset {
@@ -189,7 +189,7 @@ pub(super) fn caption(ui: &Ui, name: &str, unit: f32) -> El {
     ui.dim(name.to_uppercase(), 12.0 * unit.max(0.85)).bold().within((SIDE + 10.0) * unit)
 }
 
-fn figure(ui: &Ui, name: &str, value: El, unit: f32) -> El {
+pub(super) fn figure(ui: &Ui, name: &str, value: El, unit: f32) -> El {
     El::column(0.0).child(caption(ui, name, unit)).child(value.bold().within((SIDE + 10.0) * unit))
 }
 

@@ -2,12 +2,19 @@
 
 use bevy::prelude::*;
 
-use super::{Effects, Layout, figures::caption, layout::SIDE, piece};
+use super::{
+    Effects, Layout,
+    extras::chosen_figures,
+    figures::{MOST_ON_THE_LEFT, caption},
+    layout::SIDE,
+    piece,
+    warnings::hold_would_end,
+};
 use crate::{
     client::ui::{El, Quad, Ui},
     grid::{Cell, Facing, PieceId, Place},
     sim::{Dealt, FieldView},
-    store::Table,
+    store::{Figure, Table},
 };
 
 pub(in crate::client) struct Hud<'a> {
@@ -29,7 +36,16 @@ impl Hud<'_> {
             layout.well.draw(ui, field, self.effects, self.hint)
         };
         let hold = rules.hold.then(|| {
-            self.tray(ui, "hud.hold", &Vec::from_iter(field.queue.held.map(Some)), 1, field.queue.hold_spent, unit)
+            let (held, is_fatal) = (Vec::from_iter(field.queue.held.map(Some)), !self.hidden && hold_would_end(field));
+            let tray = self.tray(
+                ui,
+                if is_fatal { "hud.no-room" } else { "hud.hold" },
+                &held,
+                1,
+                field.queue.hold_spent,
+                unit,
+            );
+            tray.children(is_fatal.then(|| El::layer().outline(ui.look.danger).round(10.0 * unit * ui.look.roundness)))
         });
         let call_out = self.call_out(ui, unit).grow().shrinks();
         let next = (rules.previews > 0).then(|| {
@@ -54,9 +70,22 @@ impl Hud<'_> {
                     .child(self.main_figure(ui, unit)),
             );
         }
-        well.child(layout.side(false).children(hold).child(call_out).children(self.left_figures(ui, unit))).child(
-            layout.side(true).children(next).child(El::column(0.0).grow()).children(self.right_figures(ui, unit)),
-        )
+        let (chosen, mut left) = (chosen_figures(ui, field), self.left_figures(ui, unit));
+        let extra = |&which: &Figure| self.extra(ui, which, unit);
+        let beyond = layout.outer_side(false).map(|column| column.children(chosen.iter().map(extra)));
+        let room = if beyond.is_some() { 0 } else { (MOST_ON_THE_LEFT - 1).saturating_sub(left.len()) };
+        left.splice(..0, chosen.iter().filter(|which| !which.is_tall()).take(room).map(extra));
+        well.child(layout.side(false).children(hold).child(call_out).children(left))
+            .child(
+                layout.side(true).children(next).child(El::column(0.0).grow()).children(self.right_figures(ui, unit)),
+            )
+            .children(beyond)
+    }
+
+    /// Where it may put text. Another may use so much of the outer right column.
+    pub fn text_areas(ui: &Ui, field: &FieldView, layout: Layout, on_the_right: f32) -> Vec<Rect> {
+        let height = |which: Figure| if which.is_tall() { 210.0 } else { 66.0 };
+        layout.text_areas([chosen_figures(ui, field).into_iter().map(height).sum(), on_the_right])
     }
 
     /// `None` is a piece that the rules hide.

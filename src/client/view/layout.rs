@@ -53,10 +53,21 @@ impl Layout {
         (foot - height, height)
     }
 
-    /// The columns beside the well.
-    pub fn text_areas(&self) -> [Rect; 1] {
-        let (outer, side) = (self.well.outer(), (SIDE + GAP + 10.0) * self.unit);
-        [Rect::new(outer.min.x - side, self.room.min.y, outer.max.x + side, self.room.max.y)]
+    /// The well with its columns, and so much of the outer ones as is in use: their heights from the foot.
+    pub(super) fn text_areas(&self, outer_heights: [f32; 2]) -> Vec<Rect> {
+        let (outer, side, (top, height)) = (self.well.outer(), (SIDE + GAP + 10.0) * self.unit, self.span());
+        let middle = Rect::new(outer.min.x - side, self.room.min.y, outer.max.x + side, self.room.max.y);
+        let ends = [middle.min.x - side, middle.max.x + side].into_iter().zip(outer_heights).filter(|end| end.1 > 0.0);
+        let beyond =
+            |(x, used): (f32, f32)| Rect::new(x, top + height - used * self.unit, outer.center().x, top + height);
+        ends.map(beyond).chain([middle]).collect()
+    }
+
+    /// A further column beyond a side's own, filled from its foot, if there is room for one.
+    pub fn outer_side(&self, right: bool) -> Option<El> {
+        let (outer, step) = (self.well.outer(), (GAP + SIDE) * self.unit);
+        let x = if right { outer.max.x + GAP * self.unit + step } else { outer.min.x - 2.0 * step };
+        (outer.min.x - 2.0 * step >= self.room.min.x).then(|| self.side(right).at(x, self.span().0).packed_to_end())
     }
 
     pub(super) fn side(&self, right: bool) -> El {

@@ -3,6 +3,7 @@
 mod blocks;
 mod call_out;
 mod effects;
+mod extras;
 mod figures;
 mod hud;
 mod layout;
@@ -11,6 +12,7 @@ mod pictures;
 mod scenery;
 mod skin;
 mod stack;
+mod warnings;
 mod well;
 
 use bevy::prelude::*;
@@ -26,7 +28,7 @@ pub(super) use well::{Well, is_in_danger};
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<Tape, Effects>()
-        .add_systems(Update, effects::start_effects.in_set(FrameSystems::React));
+        .add_systems(Update, (effects::start_effects, extras::count_faults).in_set(FrameSystems::React));
 }
 
 pub(super) fn presentation(app: &mut App) {

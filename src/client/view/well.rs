@@ -172,6 +172,7 @@ impl Well {
         if let Some(effects) = effects {
             effects.draw_over_stack(&mut quads, ui, &well, field);
         }
+        well.draw_garbage_warning(&mut quads, ui, field);
         well.draw_piece(&mut quads, ui, field);
         if let Some((kind, at)) = hint {
             well.mark(&mut quads, ui, field.rules(), kind, at, ui.look.accent);

@@ -2,7 +2,10 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::brief::brief;
+use super::{
+    brief::brief,
+    rival::{self, rival_column},
+};
 use crate::{
     bot::Choice,
     client::{
@@ -53,6 +56,7 @@ impl Arena<'_, '_> {
                 true => corner_title(ui, field.rules(), self.note(ui, field.rules().ruleset())),
                 false => name_over(ui, layout, &names[index], contest.seats()[index].entrant.team, &self.wins(index)),
             });
+            screen = screen.children(session.plan.rival.as_ref().map(|rival| rival_column(ui, rival, &field, layout)));
             // With two seats, the results say it all a moment later.
             if let Some(placing) = contest.seats()[index].placing.filter(|_| names.len() > 2 && !hidden) {
                 screen = screen.child(placing_over(ui, layout, placing));
@@ -66,8 +70,9 @@ impl Arena<'_, '_> {
         let Some(field) = self.fields.get(self.contest.game()) else { return Backdrop::default() };
         let (title, hints) = (Rect::new(0.0, 0.0, 320.0, 72.0), Rect::new(0.0, ui.size.y - FOOT, ui.size.x, ui.size.y));
         let is_plain = self.contest.is_solo() && self.attempt.is_none();
-        let text_areas = is_plain.then(|| self.layouts(ui)[0].text_areas().into_iter().chain([title, hints]).collect());
-        Backdrop { hour: hour_of(&field), text_areas: text_areas.unwrap_or_default() }
+        let on_the_right = if self.session.plan.rival.is_some() { rival::HEIGHT } else { 0.0 };
+        let areas = || [Hud::text_areas(ui, &field, self.layouts(ui)[0], on_the_right), vec![title, hints]].concat();
+        Backdrop { hour: hour_of(&field), text_areas: if is_plain { areas() } else { Vec::new() } }
     }
 
     /// What the player has asked for, or what a lesson shows unasked.

@@ -2,11 +2,13 @@
 
 mod arena;
 mod brief;
+mod comparing;
 mod match_results;
 mod pause;
 mod play;
 mod results;
 mod review;
+mod rival;
 mod solo_results;
 
 use bevy::prelude::*;

@@ -1,14 +1,16 @@
 //! The pause menu, over a hidden board.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 
-use super::{EditPosition, arena::Arena};
+use super::{EditPosition, arena::Arena, play::restart_bar};
 use crate::{
     client::{
         base::{MenuPage, Navigator, PlayPhase},
         controls::{Devices, Listener},
         files::Prefs,
-        play::{Autosave, Fumens, SessionRequest},
+        play::{Autosave, Fumens, RestartHold, SessionRequest},
         ui::{El, FOOT, Ui},
     },
     store::Action,
@@ -16,6 +18,8 @@ use crate::{
 
 const WIDTH: f32 = 284.0;
 const EDIT: &str = "pause.edit";
+const TOOLS: &str = "pause.tools";
+const BACK: &str = "hint.back";
 const TUNING: &str = "settings.tuning";
 
 pub(super) fn show(
@@ -23,7 +27,8 @@ pub(super) fn show(
     arena: Arena,
     mut prefs: ResMut<Prefs>,
     devices: Res<Devices>,
-    autosave: Res<Autosave>,
+    (autosave, restart): (Res<Autosave>, Res<RestartHold>),
+    mut tools_opened: Local<Option<Duration>>,
     mut fumens: Fumens,
     mut requests: MessageWriter<SessionRequest>,
     mut edits: MessageWriter<EditPosition>,
@@ -31,15 +36,19 @@ pub(super) fn show(
 ) {
     let solo = arena.contest.is_solo();
     let purpose = &arena.session.plan.purpose;
-    let quit = if purpose.is_game() { "pause.quit" } else { "hint.back" };
+    // They are closed again at each new pause.
+    let in_tools = *tools_opened == Some(ui.entered);
+    let quit = if purpose.is_game() { "pause.quit" } else { BACK };
     let entries = [
-        ("pause.resume", true),
-        ("pause.restart", true),
-        ("menu.settings", true),
-        ("pause.fumen", solo),
-        (EDIT, solo),
-        (TUNING, purpose.is_game()),
-        (quit, true),
+        ("pause.resume", !in_tools),
+        ("pause.restart", !in_tools),
+        ("menu.settings", !in_tools),
+        (TOOLS, !in_tools && (solo || purpose.is_game())),
+        (quit, !in_tools),
+        ("pause.fumen", in_tools && solo),
+        (EDIT, in_tools && solo),
+        (TUNING, in_tools && purpose.is_game()),
+        (BACK, in_tools),
     ];
     let mut menu = El::column(2.0);
     for (key, _) in entries.into_iter().filter(|(_, is_offered)| *is_offered) {
@@ -52,10 +61,19 @@ pub(super) fn show(
     ui.confirm_hint("hint.select");
     let own_pause_key = devices.actions(Listener::everything(&prefs.solo)).contains(&(Action::Pause, true))
         && !ui.focus.is_guarded(ui.now);
-    if ui.back("pause.resume")
+    let went_back = ui.back(if in_tools { BACK } else { "pause.resume" });
+    if in_tools && (went_back || ui.focus.pressed(BACK)) {
+        *tools_opened = None;
+        ui.focus.set(TOOLS);
+        ui.wake_in(Duration::ZERO);
+    } else if ui.focus.pressed(TOOLS) {
+        *tools_opened = Some(ui.entered);
+        ui.focus.set(if solo { "pause.fumen" } else { TUNING });
+        ui.wake_in(Duration::ZERO);
+    } else if went_back
         || ui.focus.pressed("pause.resume")
         || ui.focus.key("Start")
-        || own_pause_key && !devices.presses().any(|edge| edge.control.name == "Enter")
+        || own_pause_key && !in_tools && !devices.presses().any(|edge| edge.control.name == "Enter")
     {
         navigator.play(PlayPhase::Countdown);
     } else if ui.focus.pressed("pause.restart") {
@@ -77,12 +95,15 @@ pub(super) fn show(
         requests.write(SessionRequest::End);
         navigator.open(purpose.page());
     }
-    let title = El::row(0.0).centred().height(56.0).child(ui.text(ui.say("pause.title"), 30.0).bold());
+    let title = El::row(0.0)
+        .centred()
+        .height(56.0)
+        .child(ui.text(ui.say(if in_tools { TOOLS } else { "pause.title" }), 30.0).bold());
     let note = (solo && autosave.has_file)
         .then(|| El::row(0.0).centred().padding(10.0, 4.0).child(ui.paragraph(ui.say("pause.saved"), 13.0).centred()));
     let panel =
         ui.panel().padding(10.0, 10.0).outline(ui.look.line).width(WIDTH).child(title).child(menu).children(note);
     let centred = El::column(0.0).centred().at(0.0, 0.0).width(ui.size.x).height(ui.size.y - FOOT + 50.0).child(panel);
-    let screen = arena.draw(&mut ui, true).child(centred);
+    let screen = arena.draw(&mut ui, true).child(centred).children(restart_bar(&mut ui, &restart));
     ui.show(screen);
 }

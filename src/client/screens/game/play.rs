@@ -34,7 +34,8 @@ pub(super) fn show(
     let (session, settings) = (&arena.session, ui.settings.clone());
     let Some(rules) = arena.fields.get(arena.contest.game()).map(|field| field.rules().clone()) else { return };
     let (mut screen, counting) = (arena.draw(&mut ui, false), *phase.get() == PlayPhase::Countdown);
-    let counting = counting && (session.plan.purpose.is_game() || countdown.left.is_some_and(|left| !left.is_zero()));
+    let beats = if session.plan.purpose.is_game() { settings.rhythm.countdown } else { 0 };
+    let counting = counting && (beats > 0 || countdown.left.is_some_and(|left| !left.is_zero()));
     let layouts = arena.layouts(&ui);
     let coaching = coaching_card(&mut ui, &arena, layouts[0]);
     for (SeatPlan { who, .. }, layout) in session.plan.seats.iter().zip(layouts) {
@@ -43,7 +44,7 @@ pub(super) fn show(
             El::column(0.0).centred().at(outer.center().x - 150.0, outer.min.y + outer.height() * y).width(300.0)
         };
         if counting {
-            let beat = countdown.left.map_or(3.0, |left| left.div_duration_f32(COUNT).ceil().max(1.0));
+            let beat = countdown.left.map_or(beats.into(), |left| left.div_duration_f32(COUNT).ceil().max(1.0));
             screen = screen.child(
                 over_well(0.12).child(ui.text(beat.to_string(), 96.0 * layout.unit).bold().colour(ui.look.accent)),
             );
@@ -127,7 +128,7 @@ fn coaching_card(ui: &mut Ui, arena: &Arena, layout: Layout) -> Option<El> {
     Some(card.child(said).child(El::row(4.0).wrapping(4.0).children(caps)))
 }
 
-fn restart_bar(ui: &mut Ui, hold: &RestartHold) -> Option<El> {
+pub(super) fn restart_bar(ui: &mut Ui, hold: &RestartHold) -> Option<El> {
     let done = ui.progress(hold.since?, RESTART_HOLD).unwrap_or(1.0);
     let bar = |share: f32, colour: Color| Quad::new(Vec2::ZERO, Vec2::new(160.0 * share, 6.0), colour).round(3.0);
     let bar = El::canvas(Vec2::new(160.0, 6.0), vec![bar(1.0, ui.look.line), bar(done, ui.look.accent)]);

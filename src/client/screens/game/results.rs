@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::{arena::Arena, match_results::match_page, solo_results::solo_page};
 use crate::{
     client::{
-        base::{Navigator, ResultsPage},
+        base::{Jobs, Navigator, ResultsPage},
         controls::{Control, Device},
-        play::{SessionRequest, Verdict, WatchReplay},
+        play::{SessionRequest, Verdict, WatchReplay, race_stored},
         screens::MenuPage,
         ui::{El, Ui},
         view::{Well, hour_of},
@@ -18,7 +18,7 @@ use crate::{
 pub(super) fn show(
     mut ui: ResMut<Ui>,
     arena: Arena,
-    verdict: Option<Res<Verdict>>,
+    (verdict, jobs): (Option<Res<Verdict>>, Res<Jobs>),
     mut requests: MessageWriter<SessionRequest>,
     mut watch: MessageWriter<WatchReplay>,
     mut navigator: Navigator,
@@ -44,10 +44,18 @@ pub(super) fn show(
             .filter_map(|seat| seat.who.listener(&ui.settings)?.action(&control)?.button())
             .any(|button| button.is_used_by(arena.contest.rules().ruleset()))
     };
-    let [retry_key, watch_key, review_key] = [("KeyR", "F5"), ("KeyW", "F6"), ("KeyV", "F7")]
-        .map(|(letter, instead)| if plays(letter) { instead } else { letter });
+    let [retry_key, watch_key, review_key, seed_key, race_key] =
+        [("KeyR", "F5"), ("KeyW", "F6"), ("KeyV", "F7"), ("KeyS", "F8"), ("KeyG", "F9")]
+            .map(|(letter, instead)| if plays(letter) { instead } else { letter });
     if ui.shortcut(retry_key, "West", again) || ui.focus.pressed(again) {
         requests.write(if decided { SessionRequest::Restart } else { SessionRequest::NextRound });
+    }
+    if solo && arena.session.plan.seed.is_none() && ui.shortcut(seed_key, "LeftTrigger", "results.same-seed") {
+        requests.write(SessionRequest::Start(arena.session.plan.clone().seeded(verdict.replay.first().setup.seed)));
+    }
+    let best = arena.records.tables.get(&arena.session.fingerprint).and_then(|table| table.best.first());
+    if let Some(best) = best.filter(|_| solo && ui.shortcut(race_key, "RightTrigger", "race.best")) {
+        race_stored(&jobs, best.replay.clone());
     }
     if ui.shortcut(watch_key, "North", "results.watch") || ui.focus.pressed("results.watch") {
         watch.write(WatchReplay(verdict.replay.clone()));

@@ -153,7 +153,7 @@ fn the_sandbox_paints_solves_saves_and_undoes_a_top_out() {
         rig.play_keys(&[Key::Steer(Move::Turn(Turn::Clockwise)), Key::Drop]);
     }
     assert!(rig.keys(&[KeyU]).field().board.grid().stack_height() > 15);
-    rig.keys(&[Escape]).choose("pause.edit").until("Menu/Sandbox");
+    rig.keys(&[Escape]).choose("pause.tools").choose("pause.edit").until("Menu/Sandbox");
     assert!(rig.get::<sandbox::Draft>().board.grid().stack_height() > 15);
 
     let left = rig.wait(48).settle().get::<sandbox::Draft>().sketch();

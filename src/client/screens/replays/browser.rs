@@ -4,28 +4,41 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use super::filter::{Filter, is_a_best};
 use crate::{
     client::{
         base::{FrameSystems, Jobs, MenuPage, Navigator, Notices, Told},
-        files::refresh_resume,
-        play::{Reviewing, SessionRequest, WatchReplay},
-        screens::captions::seat_name,
+        files::{Catalog, Records, refresh_resume},
+        play::{Reviewing, SessionRequest, WatchReplay, race_stored},
+        screens::{captions::seat_name, cycle},
         ui::{El, Ui, blend, clock, date, grouped},
     },
-    replay::{Replay, ReplayInfo},
+    replay::{Replay, ReplayInfo, Track},
+    sim::Ending,
     store::{ReplayId, Shelved},
 };
 
 const ROW: f32 = 42.0;
+const FILTER: &str = "replays.filter";
 
 #[derive(Resource, Default)]
 struct Browser {
+    stored: Vec<Shelved>,
+    filter: Filter,
+    /// Those that the filter lets through, and their rows' ids.
     all: Vec<Shelved>,
     ids: Vec<String>,
     /// By name: `None` while it is being read, or if it cannot be. The input logs are left out.
     opened: BTreeMap<ReplayId, Option<Replay>>,
     /// Deleting asks twice.
     doomed: Option<ReplayId>,
+}
+
+impl Browser {
+    fn sift(&mut self, records: &Records) {
+        self.all = self.stored.iter().filter(|shelved| self.filter.lets_through(shelved, records)).cloned().collect();
+        self.ids = self.all.iter().map(|shelved| shelved.id.file_name()).collect();
+    }
 }
 
 #[derive(Message)]
@@ -50,7 +63,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Listed>().add_message::<Opened>().add_systems(Update, take_in.in_set(FrameSystems::Receive));
     app.init_resource::<Browser>().add_systems(OnEnter(MenuPage::Replays), |jobs: Res<Jobs>| refresh(&jobs));
     app.add_systems(OnExit(MenuPage::Replays), |mut browser: ResMut<Browser>| browser.opened.clear());
-    app.add_systems(Update, show.run_if(in_state(MenuPage::Replays)).in_set(FrameSystems::Screen));
+    app.add_systems(
+        Update,
+        (change_filter, show).chain().run_if(in_state(MenuPage::Replays)).in_set(FrameSystems::Screen),
+    );
 }
 
 fn refresh(jobs: &Jobs) {
@@ -67,10 +83,15 @@ fn open_for_its_row(jobs: &Jobs, id: ReplayId) {
     });
 }
 
-fn take_in(mut listed: ResMut<Messages<Listed>>, mut opened: ResMut<Messages<Opened>>, mut browser: ResMut<Browser>) {
-    if let Some(Listed(all)) = listed.drain().last() {
-        browser.ids = all.iter().map(|shelved| shelved.id.file_name()).collect();
-        browser.all = all;
+fn take_in(
+    mut listed: ResMut<Messages<Listed>>,
+    mut opened: ResMut<Messages<Opened>>,
+    mut browser: ResMut<Browser>,
+    records: Res<Records>,
+) {
+    if let Some(Listed(stored)) = listed.drain().last() {
+        browser.stored = stored;
+        browser.sift(&records);
     }
     browser.opened.extend(opened.drain().map(|Opened(id, replay)| (id, replay)));
 }
@@ -86,10 +107,14 @@ pub(in crate::client::screens) fn continue_stored(jobs: &Jobs, id: ReplayId) {
     refresh_resume(jobs);
 }
 
-/// The title of this page, the records' and the twin's, which are each other's tabs.
+/// The title of this page and of the three that are its other tabs.
 pub(super) fn tabs(ui: &mut Ui, current: MenuPage, navigator: &mut Navigator) -> El {
-    let tabs =
-        [("replays.title", MenuPage::Replays), ("records.title", MenuPage::Records), ("twin.title", MenuPage::Twin)];
+    let tabs = [
+        ("replays.title", MenuPage::Replays),
+        ("records.title", MenuPage::Records),
+        ("twin.title", MenuPage::Twin),
+        ("career.title", MenuPage::Career),
+    ];
     let (key, next) = tabs[tabs.iter().position(|tab| tab.1 == current).map_or(0, |own| (own + 1) % tabs.len())];
     if ui.shortcut("Tab", "RightTrigger", key) {
         navigator.open(next);
@@ -99,23 +124,35 @@ pub(super) fn tabs(ui: &mut Ui, current: MenuPage, navigator: &mut Navigator) ->
     if ui.back("hint.back") {
         navigator.open(MenuPage::Main);
     }
-    El::row(28.0).children(tabs.map(|(key, page)| {
-        if page == current {
-            ui.heading(key)
-        } else {
-            ui.heading(key).colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key)
-        }
+    let size = if ui.is_narrow() { 22.0 } else { 34.0 };
+    El::row(size * 0.8).children(tabs.map(|(key, page)| {
+        let name = ui.text(ui.say(key), size).bold();
+        if page == current { name } else { name.colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key) }
     }))
+}
+
+fn change_filter(mut ui: ResMut<Ui>, mut browser: ResMut<Browser>, records: Res<Records>) {
+    let step = match ui.shortcut("KeyF", "RightTrigger2", FILTER) {
+        true => 1,
+        false => ui.focus.adjusted(FILTER),
+    };
+    if step != 0 {
+        let choices = Filter::choices(&browser.stored);
+        let index = choices.iter().position(|own| *own == browser.filter).unwrap_or(0);
+        browser.filter = choices[cycle(index, step, choices.len())].clone();
+        browser.sift(&records);
+        ui.focus.set(browser.ids.first().map_or("", String::as_str));
+    }
 }
 
 fn show(
     mut ui: ResMut<Ui>,
     browser: ResMut<Browser>,
-    jobs: Res<Jobs>,
+    (jobs, records, catalog): (Res<Jobs>, Res<Records>, Res<Catalog>),
     mut notices: ResMut<Notices>,
     mut navigator: Navigator,
 ) {
-    let Browser { all, ids, opened, doomed } = browser.into_inner();
+    let Browser { stored, filter, all, ids, opened, doomed } = browser.into_inner();
     let room = ui.body().size();
     let shown = ui.list(ids, (room.y / ROW) as usize);
     if opened.len() > 200 {
@@ -129,10 +166,11 @@ fn show(
     }
     let rows = shown
         .clone()
-        .map(|index| row(&ui, &ids[index], &all[index], opened[&all[index].id].as_ref(), room.x))
+        .map(|index| row(&ui, &ids[index], &all[index], opened[&all[index].id].as_ref(), &records, room.x))
         .collect();
     let body = if all.is_empty() {
-        El::column(0.0).child(ui.paragraph(ui.say("replays.none"), 17.0))
+        El::column(0.0)
+            .child(ui.paragraph(ui.say(if stored.is_empty() { "replays.none" } else { "replays.none-here" }), 17.0))
     } else {
         ui.scrolled(rows, &shown, all.len(), room)
     };
@@ -146,6 +184,9 @@ fn show(
         if ui.shortcut("KeyV", "LeftTrigger", "results.review") {
             let id = id.clone();
             jobs.read(move |home| home.open_replay(&id).map(ReviewWanted));
+        }
+        if opened[&id].as_ref().is_some_and(Replay::is_solo) && ui.shortcut("KeyG", "LeftTrigger2", "race.this") {
+            race_stored(&jobs, id.clone());
         }
         let is_own_unfinished =
             |replay: &Replay| !replay.finished && replay.is_solo() && replay.first().player.is_empty();
@@ -176,11 +217,12 @@ fn show(
             }
         }
     }
-    let title = tabs(&mut ui, MenuPage::Replays, &mut navigator);
+    let filter = ui.stepper(FILTER, filter.name(&ui, &catalog), 110.0);
+    let title = El::row(8.0).spread().grow().child(tabs(&mut ui, MenuPage::Replays, &mut navigator)).child(filter);
     ui.show_page(title, body);
 }
 
-fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, width: f32) -> El {
+fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, records: &Records, width: f32) -> El {
     let (ink, lesser) = ui.inks(id);
     let cell = |text: String, share: f32, colour: Color| {
         El::row(0.0)
@@ -193,10 +235,15 @@ fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, width: f32
     let info = ReplayInfo::of(replay);
     let result = match replay.is_solo() {
         true => ui.say_with("replays.result", &[&grouped(info.score), &info.lines.to_string()]),
-        false => replay.rounds[0].iter().map(|track| seat_name(ui, &track.player)).collect::<Vec<_>>().join(" · "),
+        false => seats_with_wins(ui, replay),
     };
-    let tag =
-        [(!replay.finished, "replays.unfinished"), (replay.practice, "replays.practice")].into_iter().find(|tag| tag.0);
+    let tag = [
+        (is_a_best(records, &shelved.id), "replays.best"),
+        (!replay.finished, "replays.unfinished"),
+        (replay.practice, "replays.practice"),
+    ]
+    .into_iter()
+    .find(|tag| tag.0);
     let cells = [
         cell(ui.title_of(replay.rules()), 0.19, ink),
         cell(result, 0.31, ink),
@@ -205,4 +252,23 @@ fn row(ui: &Ui, id: &str, shelved: &Shelved, replay: Option<&Replay>, width: f32
         cell(date(replay.date), 0.2, lesser),
     ];
     ui.bar(id, ROW).child(star).children(cells)
+}
+
+/// Each seat's name and the rounds that it came through, the winner first.
+fn seats_with_wins(ui: &Ui, replay: &Replay) -> String {
+    let has_won = |round: &[Track], seat: usize| {
+        let side = |index: usize| round[index].team.ok_or(index);
+        let is_finisher = |track: &Track| track.summary.ending == Some(Ending::Goal);
+        let wanted = round.iter().any(is_finisher).then_some(Ending::Goal);
+        let mut left = (0..round.len()).filter(|&index| round[index].summary.ending == wanted).peekable();
+        seat < round.len() && left.peek().is_some() && left.all(|index| side(index) == side(seat))
+    };
+    let wins = |seat: usize| replay.rounds.iter().filter(|round| has_won(round, seat)).count();
+    let mut seats: Vec<_> =
+        replay.rounds[0].iter().enumerate().map(|(seat, track)| (wins(seat), &track.player)).collect();
+    seats.sort_by_key(|seat| std::cmp::Reverse(seat.0));
+    let name = |(wins, player): (usize, &String)| {
+        format!("{} {}", seat_name(ui, player), "●".repeat(wins.min(9))).trim_end().to_owned()
+    };
+    seats.into_iter().map(name).collect::<Vec<_>>().join(" · ")
 }

@@ -1,6 +1,8 @@
-//! Stored games: the list, the records, the twin made from them, and the viewer.
+//! Stored games: the list, the records, the twin made from them, the profile, and the viewer.
 
 mod browser;
+mod career;
+mod filter;
 mod records;
 mod twin;
 mod viewer;
@@ -12,7 +14,7 @@ use super::{FrameSystems, MenuPage};
 pub(super) use browser::continue_stored;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((browser::plugin, viewer::plugin));
+    app.add_plugins((browser::plugin, career::plugin, viewer::plugin));
     app.add_systems(Update, records::show.run_if(in_state(MenuPage::Records)).in_set(FrameSystems::Screen));
     app.add_systems(Update, twin::show.run_if(in_state(MenuPage::Twin)).in_set(FrameSystems::Screen));
 }

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use crate::{
     client::{
-        base::Navigator,
+        base::{Jobs, Navigator},
         files::Catalog,
-        play::{Exhibit, Fields, Fumens, SessionRequest, Travel, Verdict, Viewer},
+        play::{Exhibit, Fields, Fumens, SessionRequest, Travel, Verdict, Viewer, race},
         screens::{
             FrameSystems, MenuPage, ResultsPage,
             captions::{corner_title, name_over, seat_name, seat_names},
@@ -98,7 +98,7 @@ fn seek(
 fn leave(
     mut ui: ResMut<Ui>,
     (viewer, exhibit, choices): (Res<Viewer>, Res<Exhibit>, Res<Choices>),
-    catalog: Res<Catalog>,
+    (catalog, jobs): (Res<Catalog>, Res<Jobs>),
     verdict: Option<Res<Verdict>>,
     mut fumens: Fumens,
     mut requests: MessageWriter<SessionRequest>,
@@ -114,6 +114,9 @@ fn leave(
             }
             Err(error) => fumens.notices.warn("notice.broken-file", &[&error.summary()]),
         }
+    }
+    if viewer.replay.is_solo() && ui.shortcut("KeyG", "West", "race.this") {
+        race(&jobs, viewer.replay.first().clone());
     }
     if ui.shortcut("KeyF", "", "viewer.fumen") {
         fumens.put(crate::fumen::of_game(&viewer.tracks()[0]));

@@ -59,10 +59,14 @@ fn show(
     devices: Res<Devices>,
     mut controllers: Query<&mut Controller>,
     mut navigator: Navigator,
+    mut typing_in: Local<Option<&'static str>>,
 ) {
     let mut settings = prefs.0.clone();
     editing.step_whose(&ui);
     adjust(&ui, &mut editing.profile(&mut settings).handling);
+    if !board.runs {
+        take_digits(&mut ui, &devices, &mut editing.profile(&mut settings).handling, &mut typing_in);
+    }
     if let Ok(mut controller) = controllers.get_mut(board.game().0) {
         *controller = Controller::Local(editing.whose);
     }
@@ -120,6 +124,26 @@ fn adjust(ui: &Ui, handling: &mut Handling) {
     }
     for (id, field) in SWITCHES {
         *field(handling) ^= ui.focus.pressed(id) || ui.focus.adjusted(id) != 0;
+    }
+}
+
+/// The first digit replaces a time, and the next ones add to it.
+fn take_digits(ui: &mut Ui, devices: &Devices, handling: &mut Handling, typing_in: &mut Option<&'static str>) {
+    typing_in.take_if(|id| !ui.focus.has(id) || ui.focus.adjusted(id) != 0 || ui.focus.pressed(id));
+    let Some((id, field, _)) = TIMES.into_iter().find(|time| ui.focus.has(time.0)) else { return };
+    ui.hint("0–9", "handling.type");
+    let ms = field(handling);
+    for name in devices.presses().map(|edge| edge.control.name.as_str()) {
+        match name.strip_prefix("Digit").or(name.strip_prefix("Numpad")).and_then(|digit| digit.parse::<u16>().ok()) {
+            Some(digit) => {
+                *ms = Some(*ms * 10 + digit)
+                    .filter(|&longer| typing_in.is_some() && longer <= Handling::MOST_MS)
+                    .unwrap_or(digit)
+            }
+            None if name == "Backspace" => *ms /= 10,
+            None => continue,
+        }
+        *typing_in = Some(id);
     }
 }
 

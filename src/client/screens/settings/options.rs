@@ -15,11 +15,13 @@ use crate::{
         ui::{El, Ui},
     },
     data::Folder,
-    store::{Palette, Settings},
+    store::{Figure, Palette, Rhythm, Settings},
 };
 
 const ROW: f32 = 40.0;
 const RESET: &str = "settings.reset";
+/// By mode, always, and never.
+const SHOWINGS: [Option<bool>; 3] = [None, Some(true), Some(false)];
 const FRAME_CAPS: [u16; 7] = [30, 60, 120, 144, 240, 360, 0];
 
 enum Kind {
@@ -32,15 +34,19 @@ enum Kind {
     Theme,
     Palette,
     FrameCap,
+    Countdown,
+    Figure(Figure),
     Reset,
 }
 
 /// Each row's key. With `-about` added, it is the key of the row's description.
-const ROWS: [(&str, Kind); 25] = [
+const ROWS: [(&str, Kind); 36] = [
     ("settings.playing", Kind::Heading),
     ("settings.controls", Kind::Page(MenuPage::Controls)),
     ("settings.handling", Kind::Page(MenuPage::Handling)),
     ("settings.dead-zone", Kind::Percent(|settings| &mut settings.dead_zone, [10, 90, 5])),
+    ("settings.tap-restarts", Kind::Switch(|settings| &mut settings.rhythm.tap_restarts)),
+    ("settings.countdown", Kind::Countdown),
     ("settings.coach", Kind::Switch(|settings| &mut settings.coach)),
     ("settings.tuning", Kind::Switch(|settings| &mut settings.tuning)),
     ("settings.sound", Kind::Heading),
@@ -56,6 +62,15 @@ const ROWS: [(&str, Kind); 25] = [
     ("settings.motion", Kind::Switch(|settings| &mut settings.reduced_motion)),
     ("settings.flashing", Kind::Switch(|settings| &mut settings.no_flashing)),
     ("settings.scale", Kind::Percent(|settings| &mut settings.ui_scale, [60, 130, 10])),
+    ("settings.figures", Kind::Heading),
+    ("figure.attack-rate", Kind::Figure(Figure::AttackRate)),
+    ("figure.keys-a-piece", Kind::Figure(Figure::KeysAPiece)),
+    ("figure.faults", Kind::Figure(Figure::Faults)),
+    ("figure.quad-rate", Kind::Figure(Figure::QuadRate)),
+    ("figure.drought", Kind::Figure(Figure::Drought)),
+    ("figure.burns", Kind::Figure(Figure::Burns)),
+    ("figure.piece-counts", Kind::Figure(Figure::PieceCounts)),
+    ("figure.keys", Kind::Figure(Figure::Keys)),
     ("settings.window", Kind::Heading),
     ("settings.full-screen", Kind::Switch(|settings| &mut settings.full_screen)),
     ("settings.vsync", Kind::Switch(|settings| &mut settings.vsync)),
@@ -110,6 +125,15 @@ pub(super) fn handle_input(
             let index = FRAME_CAPS.iter().position(|&cap| cap == prefs.frame_cap).unwrap_or(0);
             prefs.frame_cap = FRAME_CAPS[cycle(index, turn, FRAME_CAPS.len())];
         }
+        Kind::Countdown => {
+            let beats = cycle(prefs.rhythm.countdown.into(), turn, usize::from(Rhythm::MOST_BEATS) + 1);
+            prefs.rhythm.countdown = beats as u8;
+        }
+        Kind::Figure(figure) => {
+            let shown = prefs.rhythm.figures.remove(figure);
+            let index = SHOWINGS.iter().position(|&own| own == shown).unwrap_or(0);
+            prefs.rhythm.figures.extend(SHOWINGS[cycle(index, turn, SHOWINGS.len())].map(|shown| (*figure, shown)));
+        }
         Kind::Reset if pressed && *asked_once => {
             prefs.0 =
                 Settings { language: prefs.language.clone(), window: prefs.window, has_played: true, ..default() };
@@ -156,6 +180,13 @@ fn row(ui: &Ui, id: &str, kind: &Kind, settings: &mut Settings, width: f32) -> E
         Kind::Palette => ui.switch(id, settings.palette == Palette::ColourBlind),
         Kind::FrameCap if settings.frame_cap == 0 => stepper(&ui.say("common.off")),
         Kind::FrameCap => stepper(&settings.frame_cap.to_string()),
+        Kind::Countdown if settings.rhythm.countdown == 0 => stepper(&ui.say("common.off")),
+        Kind::Countdown => stepper(&settings.rhythm.countdown.to_string()),
+        Kind::Figure(figure) => stepper(&ui.say(match settings.rhythm.figures.get(figure) {
+            None => "settings.by-mode",
+            Some(true) => "common.on",
+            Some(false) => "common.off",
+        })),
         Kind::Reset => El::default(),
     };
     ui.item(id, &ui.say(id), detail, Vec2::new(width * 0.92, ROW))

@@ -75,7 +75,7 @@ pub(super) fn draw(
 fn settings(ui: &mut Ui, draft: &Draft, solving: &Solving, width: f32) -> El {
     let held = draft.held.map_or("–".into(), |held| draft.mode.piece(held).name.clone());
     let mut swatch = Vec::new();
-    block(&mut swatch, &ui, Vec2::ZERO, 22.0, ui.look.paint(&draft.mode, draft.paint));
+    block(&mut swatch, ui, Vec2::ZERO, 22.0, ui.look.paint(&draft.mode, draft.paint));
     let paint =
         draft.mode.pieces().get(usize::from(draft.paint.0)).map_or(ui.say("sandbox.grey"), |piece| piece.name.clone());
     let paint = El::row(6.0).child(El::canvas(Vec2::splat(22.0), swatch)).child(ui.stepper(PAINT, paint, 120.0));

@@ -1,0 +1,34 @@
+//! Adds each finished game and match to the profile.
+
+use bevy::prelude::*;
+
+use super::{Fields, Mode, Session, Who, driver::RoundEnded};
+use crate::{
+    client::base::{FrameSystems, Jobs},
+    versus::Match,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let has_ended = on_message::<RoundEnded>.and_eager(resource_exists::<Session>);
+    app.add_systems(Update, add_round.run_if(has_ended).in_set(FrameSystems::React));
+}
+
+/// Practice does not count, and nor does a match between people at one keyboard, since the profile is one person's.
+fn add_round(session: Res<Session>, contest: Res<Match>, fields: Fields, jobs: Res<Jobs>) {
+    let seats = &session.plan.seats;
+    let own = seats
+        .iter()
+        .position(|seat| seat.who == Who::ALONE)
+        .filter(|_| matches!(session.mode, Mode::Ranked | Mode::Seeded));
+    let Some((own, field)) = own.and_then(|own| Some((own, fields.get(contest.seats()[own].game)?))) else { return };
+    let (ms, pieces, lines) = (field.rules().rate().ms(field.clock.tick), field.score.pieces, field.score.lines);
+    let decided = (0..seats.len()).filter(|&seat| contest.is_decided() && contest.wins(seat) != contest.wins(own));
+    let matches: Vec<(String, bool)> =
+        decided.map(|seat| (seats[seat].entrant.name.clone(), contest.wins(own) > contest.wins(seat))).collect();
+    jobs.write(move |home| {
+        home.change_career(|career| {
+            career.add_game(ms, pieces.into(), lines.into());
+            matches.iter().for_each(|(bot, is_won)| career.add_match(bot, *is_won));
+        })
+    });
+}

@@ -1,0 +1,93 @@
+//! What a player has done over all their games.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Home, Notice, file::Stored};
+use crate::data::{Fault, Schema, within};
+
+const TREND_KEPT: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Career {
+    version: u32,
+    pub totals: Totals,
+    /// Of the last games, oldest first: pieces a minute, and the percentage that took no needless key.
+    pub speed: Vec<u32>,
+    pub finesse: Vec<u32>,
+    /// By bot: the matches won and lost.
+    pub against: BTreeMap<String, (u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Totals {
+    pub games: u64,
+    pub ms: u64,
+    pub pieces: u64,
+    pub lines: u64,
+}
+
+impl Default for Career {
+    fn default() -> Self {
+        Self { version: 1, totals: Totals::default(), speed: Vec::new(), finesse: Vec::new(), against: BTreeMap::new() }
+    }
+}
+
+impl Schema for Career {
+    fn validate(&self) -> Result<(), Fault> {
+        within("version", self.version, 1..=Self::VERSION)
+    }
+}
+
+impl Stored for Career {
+    const VERSION: u32 = 1;
+}
+
+fn extend(trend: &mut Vec<u32>, value: u64) {
+    trend.push(value.try_into().unwrap_or(u32::MAX));
+    trend.drain(..trend.len().saturating_sub(TREND_KEPT));
+}
+
+impl Career {
+    /// A shorter game tells nothing of a trend.
+    const FEWEST_PIECES: u64 = 20;
+
+    pub fn add_game(&mut self, ms: u64, pieces: u64, lines: u64) {
+        let Totals { games, ms: all_ms, pieces: all_pieces, lines: all_lines } = &mut self.totals;
+        for (total, more) in [(games, 1), (all_ms, ms), (all_pieces, pieces), (all_lines, lines)] {
+            *total = total.saturating_add(more);
+        }
+        if pieces >= Self::FEWEST_PIECES {
+            extend(&mut self.speed, pieces * 60_000 / ms.max(1));
+        }
+    }
+
+    pub fn add_finesse(&mut self, pieces: u64, faults: u64) {
+        if pieces >= Self::FEWEST_PIECES {
+            extend(&mut self.finesse, 100 * pieces.saturating_sub(faults) / pieces);
+        }
+    }
+
+    pub fn add_match(&mut self, bot: &str, is_won: bool) {
+        let (won, lost) = self.against.entry(bot.into()).or_default();
+        let count = if is_won { won } else { lost };
+        *count = count.saturating_add(1);
+    }
+}
+
+impl Home {
+    fn career_path(&self) -> PathBuf {
+        self.0.join("profile.ron")
+    }
+
+    pub fn career(&self) -> (Career, Option<Notice>) {
+        Career::load(&self.career_path())
+    }
+
+    pub fn change_career(&self, change: impl FnOnce(&mut Career)) -> Result<(), Notice> {
+        Career::update(&self.career_path(), change)
+    }
+}
