@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::*;
 use crate::{
     replay::{Batch, Team},
-    sim::{Handling, Offer},
+    sim::{Handling, Offer, WholeHandling},
     versus::{Handicap, Targeting},
 };
 
-pub(crate) const PROTOCOL: u16 = 1;
+pub(crate) const PROTOCOL: u16 = 2;
 /// The largest real one holds a ruleset, and the largest shipped ruleset takes a tenth of this.
 pub(crate) const MAX_CLIENT_MESSAGE_BYTES: usize = 128 << 10;
 /// A server's message may hold a replay.
@@ -63,6 +63,7 @@ pub(crate) struct Hello {
 pub(crate) struct Guest {
     pub name: Name,
     pub is_bot: bool,
+    #[serde(with = "WholeHandling")]
     pub handling: Handling,
     pub visit: VisitId,
 }

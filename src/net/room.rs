@@ -9,7 +9,7 @@ use crate::{
     data::{self, short_name},
     replay::{Batch, MAX_SEATS, Summary, Team},
     rules::Rules,
-    sim::{Handling, Offer},
+    sim::{Handling, Offer, WholeHandling},
     versus::{Entrant, Handicap, Placing, Targeting},
 };
 
@@ -151,6 +151,7 @@ pub(crate) struct SeatCard {
     pub member: MemberId,
     pub identity: Identity,
     pub team: Option<Team>,
+    #[serde(with = "WholeHandling")]
     pub handling: Handling,
     /// In this match, before this round.
     pub wins: u8,

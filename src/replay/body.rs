@@ -116,6 +116,9 @@ impl Writer {
                 self.number(wait.0);
                 self.number(seen);
             }
+            Input::Edit(Edit::Handling(handling)) if handling.has_later_options() && self.version < Version::Fourth => {
+                return Err("it needs version 4".into());
+            }
             Input::Edit(ref edit) => {
                 self.bytes.push(EDIT);
                 let before = self.bytes.len();

@@ -10,9 +10,10 @@ pub(super) enum Version {
     First = 1,
     Second,
     Third,
+    Fourth,
 }
 
-const LATEST: u16 = Version::Third as u16;
+const LATEST: u16 = Version::Fourth as u16;
 
 /// Why a file cannot be opened at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

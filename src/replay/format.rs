@@ -41,9 +41,10 @@ impl Replay {
         let header = Header::of(self);
         header.validate().map_err(|fault| format!("{}: {}", fault.path, fault.message))?;
         self.check_length()?;
-        self.encode_as(header.lowest_version(), &header)
-            .or_else(|_| self.encode_as(Version::Second, &header))
-            .or_else(|_| self.encode_as(Version::Third, &header))
+        let (lowest, later) = (header.lowest_version(), [Version::Second, Version::Third, Version::Fourth]);
+        let retry =
+            |file: Result<Vec<u8>, String>, version: Version| file.or_else(|_| self.encode_as(version, &header));
+        later.into_iter().filter(|&version| version > lowest).fold(self.encode_as(lowest, &header), retry)
     }
 
     pub(super) fn encode_as(&self, version: Version, header: &Header) -> Result<Vec<u8>, String> {

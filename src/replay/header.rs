@@ -67,6 +67,7 @@ impl Header {
             && self.later_rules.is_empty()
             && self.rounds.iter().flatten().all(|track| track.team.is_none() && track.revision.is_first());
         match self.rounds.iter().flatten().any(|track| track.revision >= Revision::Third) {
+            _ if self.rounds.iter().flatten().any(|track| track.handling.has_later_options()) => Version::Fourth,
             true => Version::Third,
             false if fits_first => Version::First,
             false => Version::Second,

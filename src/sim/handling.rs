@@ -1,11 +1,13 @@
 //! How the keys feel: what the player asks for, and what the rules make of it.
 
+use std::ops::Not;
+
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     data::{Fault, within},
-    rules::{InitialTurn, Level, Repeat, Rules, Ticks},
+    rules::{InitialTurn, Level, Repeat, Rules, SoftDrop, Ticks},
 };
 
 /// The player's own feel, where the rules leave it to them.
@@ -23,6 +25,31 @@ pub(crate) struct Handling {
     pub drop_guard_ms: u16,
     pub initial_turn: bool,
     pub initial_hold: bool,
+    /// Letting go of one direction makes the other wait for its delay again.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub cancels_repeat: bool,
+    /// A turn or a hold that is still down acts on the next piece too.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub held_keys_act: bool,
+    /// A soft drop goes one row, and goes on only after the repeat delay.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub soft_drop_steps: bool,
+}
+
+/// For messages, whose fields have no names and so cannot be left out.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Handling")]
+pub(crate) struct WholeHandling {
+    das_ms: u16,
+    arr_ms: u16,
+    soft_drop_factor: u8,
+    repeat_cut_ms: u16,
+    drop_guard_ms: u16,
+    initial_turn: bool,
+    initial_hold: bool,
+    cancels_repeat: bool,
+    held_keys_act: bool,
+    soft_drop_steps: bool,
 }
 
 impl Default for Handling {
@@ -35,12 +62,20 @@ impl Default for Handling {
             drop_guard_ms: 0,
             initial_turn: true,
             initial_hold: true,
+            cancels_repeat: false,
+            held_keys_act: false,
+            soft_drop_steps: false,
         }
     }
 }
 
 impl Handling {
     pub const MOST_MS: u16 = 5000;
+
+    /// Files hold these from their version 4.
+    pub fn has_later_options(&self) -> bool {
+        self.cancels_repeat || self.held_keys_act || self.soft_drop_steps
+    }
 
     pub fn validate(&self) -> Result<(), Fault> {
         let times = [
@@ -67,6 +102,10 @@ pub(crate) struct Timing {
     pub keeps_shifts: bool,
     pub keeps_turns: bool,
     pub keeps_hold: bool,
+    /// As in `Handling`, where the rules leave them to the player.
+    pub cancels_repeat: bool,
+    pub held_keys_act: bool,
+    pub soft_drop_steps: bool,
 }
 
 impl Timing {
@@ -91,6 +130,9 @@ impl Timing {
             keeps_shifts: own,
             keeps_turns: initial && handling.initial_turn,
             keeps_hold: initial && handling.initial_hold,
+            cancels_repeat: own && handling.cancels_repeat,
+            held_keys_act: initial && handling.held_keys_act,
+            soft_drop_steps: matches!(controls.soft_drop, SoftDrop::Player { .. }) && handling.soft_drop_steps,
         }
     }
 

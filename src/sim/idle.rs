@@ -62,7 +62,10 @@ pub(super) fn skip_idle_ticks(mut fields: Query<Idling>) {
                 {
                     idle = idle.min((buttons.wait(timing) - Ticks::ONE).max(buttons.cut_until - now));
                 }
-                let soft = buttons.soft_drops(active_rules).then(|| active_rules.soft_pull(timing));
+                if now < buttons.soft_from {
+                    idle = idle.min(before(buttons.soft_from));
+                }
+                let soft = buttons.soft_drops(active_rules, now).then(|| active_rules.soft_pull(timing));
                 idle = match active_rules.rests(board, &falling) {
                     true if soft.is_some() && active_rules.soft_drop_locks() => Ticks::ZERO,
                     true if active_rules.waits_when_resting() => {

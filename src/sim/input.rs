@@ -45,7 +45,11 @@ pub(super) fn read_inputs(mut fields: Query<Listening>) {
         if clock.ticks() {
             intent.shift = buttons.shift(pressed, clock.tick, in_control, timing);
             intent.shift_repeats = intent.shift != 0 && !pressed.has_shift();
-            intent.soft_drop = soft_drop(&mut buttons, pressed, in_control, active_rules);
+            if timing.soft_drop_steps && pressed.has(Button::SoftDrop) {
+                buttons.soft_from = clock.tick + timing.delay.max(Ticks::ONE);
+                intent.lower = in_control.into();
+            }
+            intent.soft_drop = soft_drop(&mut buttons, pressed, in_control, active_rules, clock.tick);
         } else {
             intent.shift = i8::from(pressed.has(Button::Right)) - i8::from(pressed.has(Button::Left));
         }
@@ -119,6 +123,7 @@ fn take_due(
             }
             Input::Release(button) => {
                 buttons.held.set(button, false);
+                buttons.cancel_repeat(button, timing);
                 changed.set(button, true);
             }
             Input::Edit(_) if !changed.is_empty() => break,
@@ -138,13 +143,19 @@ fn take_due(
     pressed
 }
 
-fn soft_drop(buttons: &mut Buttons, pressed: ButtonSet, in_control: bool, active_rules: &ActiveRules) -> Soft {
+fn soft_drop(
+    buttons: &mut Buttons,
+    pressed: ButtonSet,
+    in_control: bool,
+    active_rules: &ActiveRules,
+    now: Ticks,
+) -> Soft {
     let is_press = pressed.has(Button::SoftDrop);
     if let SoftDrop::Latched { .. } = active_rules.ruleset().controls.soft_drop {
         let alone = buttons.held.has(Button::SoftDrop) && !buttons.held.has_shift();
         buttons.latched = in_control && alone && (buttons.latched || is_press);
     }
-    match buttons.soft_drops(active_rules) && in_control {
+    match buttons.soft_drops(active_rules, now) && in_control {
         false => Soft::Off,
         true if is_press => Soft::Pressed,
         true => Soft::Held,
@@ -152,11 +163,13 @@ fn soft_drop(buttons: &mut Buttons, pressed: ButtonSet, in_control: bool, active
 }
 
 impl Buttons {
-    pub(super) fn soft_drops(&self, active_rules: &ActiveRules) -> bool {
+    pub(super) fn soft_drops(&self, active_rules: &ActiveRules, tick: Ticks) -> bool {
         match active_rules.ruleset().controls.soft_drop {
             SoftDrop::None => false,
             SoftDrop::Latched { .. } => self.latched,
-            SoftDrop::Player { .. } | SoftDrop::Fixed { .. } => self.held.has(Button::SoftDrop),
+            SoftDrop::Player { .. } | SoftDrop::Fixed { .. } => {
+                self.held.has(Button::SoftDrop) && tick >= self.soft_from
+            }
         }
     }
 }

@@ -45,7 +45,7 @@ pub(crate) use clock::Clock;
 pub(crate) use course::{Course, Gauges};
 pub(crate) use field::{Field, FieldRef, FieldView, view};
 pub(crate) use garbage::Incoming;
-pub(crate) use handling::{Handling, Timing};
+pub(crate) use handling::{Handling, Timing, WholeHandling};
 pub(crate) use line_clear::Clearance;
 pub use log::Button;
 pub(crate) use log::{Edit, Input, Inputs, Logged, Nudge, Offer};

@@ -54,6 +54,8 @@ pub(crate) struct Buttons {
     /// Ticks until the next repeat, left then right. A shared counter is the first.
     pub repeat_in: [Ticks; 2],
     pub(super) cut_until: Ticks,
+    /// A soft drop that began with one row goes on from this tick.
+    pub(super) soft_from: Ticks,
     /// A latched soft drop is running.
     pub(super) latched: bool,
     /// Presses made between pieces: columns, quarter turns clockwise, and hold.
@@ -93,6 +95,13 @@ impl Buttons {
     /// As if the key for `direction` had gone down `ticks` ago.
     pub(super) fn charge_for(&mut self, direction: i8, ticks: Ticks, timing: &Timing) {
         self.repeat_in[Self::counter(direction, timing)] = timing.delay - ticks;
+    }
+
+    /// Call when a button has gone up.
+    pub(super) fn cancel_repeat(&mut self, released: Button, timing: &Timing) {
+        if timing.cancels_repeat && self.latest != 0 && released == Button::for_shift(self.latest) {
+            self.repeat_in[Self::counter(-self.latest, timing)] = timing.delay;
+        }
     }
 
     /// Lets `ticks` go by for every counter that is running.

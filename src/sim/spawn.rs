@@ -26,7 +26,11 @@ pub(super) fn spawn_piece(mut fields: Query<Spawning>) {
                 stakes.score.count_spawn(&stakes.active_rules, stakes.clock.tick);
                 stakes.active_rules.look_up_speed(stakes.score.pace_level(), stakes.clock.tick);
                 stakes.timing.follow_level(&stakes.active_rules.rules, stakes.score.pace_level());
-                (stakes.queue.take(&stakes.active_rules.rules), std::mem::take(&mut field.buttons.kept_hold))
+                let is_still_down = stakes.timing.held_keys_act && field.buttons.held.has(Button::Hold);
+                (
+                    stakes.queue.take(&stakes.active_rules.rules),
+                    std::mem::take(&mut field.buttons.kept_hold) || is_still_down,
+                )
             }
             (Phase::Control, Some(falling)) if field.intent.hold && stakes.queue.can_hold(&stakes.active_rules) => {
                 stakes.active.presses_before_hold = stakes.active.presses_before_hold.saturating_add(falling.presses);
@@ -57,7 +61,8 @@ impl SpawningItem<'_, '_> {
         let rules = stakes.active_rules.rules.clone();
         let (set, piece, grid) = (rules.ruleset(), rules.piece(dealt.kind), stakes.board.grid());
         let facing = if set.spawn.keep_facing { stakes.active.last_facing } else { Facing::North };
-        let turned = piece.spawns[(facing as usize + initial_quarters(buttons, &stakes.active_rules)) % 4];
+        let turned =
+            piece.spawns[(facing as usize + initial_quarters(buttons, &stakes.active_rules, &stakes.timing)) % 4];
         let plain = piece.spawns[facing as usize];
         let lifts = if set.spawn.lifts && stakes.score.streak > 0 { grid.rows() } else { 0 };
         let fitting =
@@ -81,10 +86,10 @@ impl SpawningItem<'_, '_> {
     }
 }
 
-fn initial_quarters(buttons: &mut Buttons, active_rules: &ActiveRules) -> usize {
+fn initial_quarters(buttons: &mut Buttons, active_rules: &ActiveRules, timing: &Timing) -> usize {
     let controls = active_rules.ruleset().controls;
-    let held =
-        buttons.held.turn().filter(|&turn| controls.initial_turn == InitialTurn::Held && controls.turns.allows(turn));
+    let acts = controls.initial_turn == InitialTurn::Held || timing.held_keys_act;
+    let held = buttons.held.turn().filter(|&turn| acts && controls.turns.allows(turn));
     held.map_or(std::mem::take(&mut buttons.kept_quarters).into(), |turn| turn as usize + 1)
 }
 

@@ -180,10 +180,11 @@ impl Settings {
     /// An older build leaves a file of a newer version unread, so the version is as low as it can be.
     fn in_lowest_version(mut self) -> Self {
         let (mut usual, has_usual_more_seats) = (Self::default(), are_the_usual_more_seats(&self.more_seats));
+        let has_later_handling = self.profiles_mut().any(|profile| profile.handling.has_later_options());
         let in_file = if has_usual_more_seats { 3 } else { 5 };
         let profiles = self.profiles_mut().zip(usual.profiles_mut()).take(in_file);
         let is_old = profiles.fold(true, |is_old, (own, usual)| own.leave_out_zone(usual) && is_old);
-        let version = if !self.rhythm.is_usual() {
+        let version = if has_later_handling || !self.rhythm.is_usual() {
             4
         } else if !is_old {
             3

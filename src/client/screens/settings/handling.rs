@@ -30,9 +30,12 @@ const TIMES: [(&str, fn(&mut Handling) -> &mut u16, f64); 4] = [
     ("handling.cut", |handling| &mut handling.repeat_cut_ms, 20.0),
     ("handling.guard", |handling| &mut handling.drop_guard_ms, 20.0),
 ];
-const SWITCHES: [(&str, fn(&mut Handling) -> &mut bool); 2] = [
+const SWITCHES: [(&str, fn(&mut Handling) -> &mut bool); 5] = [
     ("handling.initial-turn", |handling| &mut handling.initial_turn),
     ("handling.initial-hold", |handling| &mut handling.initial_hold),
+    ("handling.held-keys", |handling| &mut handling.held_keys_act),
+    ("handling.cancel", |handling| &mut handling.cancels_repeat),
+    ("handling.steps", |handling| &mut handling.soft_drop_steps),
 ];
 const FRAME_MS: f64 = 1000.0 / 60.0;
 

@@ -340,6 +340,9 @@ fn handling(d: &mut Dice) -> Handling {
         drop_guard_ms: d.pick(&[0, 0, 100]),
         initial_turn: d.flip(),
         initial_hold: d.flip(),
+        cancels_repeat: d.one_in(3),
+        held_keys_act: d.one_in(3),
+        soft_drop_steps: d.one_in(3),
     }
 }
 
