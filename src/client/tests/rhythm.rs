@@ -124,3 +124,40 @@ fn a_new_user_has_the_patchwork_and_old_settings_keep_the_night() {
     std::fs::write(folder.path().join("settings.ron"), "(version: 1, vsync: true)").unwrap();
     assert_eq!(Home(folder.path().into()).settings().0.theme, "night");
 }
+
+#[test]
+fn the_later_handling_options_act_and_their_replays_say_so() {
+    let playing = |is_on: bool| {
+        let mut rig = Rig::new();
+        rig.change_settings(|settings| {
+            let own = &mut settings.solo.handling;
+            (own.cancels_repeat, own.held_keys_act, own.soft_drop_steps) = (is_on, is_on, is_on);
+            (own.soft_drop_factor, own.arr_ms) = (0, 0);
+        });
+        rig.start("sprint", |plan| plan.seeded(1)).until("Playing/Running").wait(32);
+        rig
+    };
+    let place = |rig: &Rig| rig.field().in_hand().unwrap().place;
+    for is_on in [false, true] {
+        let mut rig = playing(is_on);
+        let start = place(&rig);
+        assert_eq!(place(rig.down(ArrowDown).wait(64)).y == start.y - 1, is_on);
+        assert_eq!(place(rig.wait(160).up(ArrowDown).wait(16)).y, 0);
+        rig.down(ArrowLeft).wait(200).down(ArrowRight).wait(32).up(ArrowRight).wait(48);
+        assert_eq!(place(&rig).x, i8::from(is_on));
+        rig.up(ArrowLeft).down(KeyX).wait(32).keys(&[Space]).wait(32);
+        assert_eq!(place(&rig).facing != start.facing, is_on);
+        let file = rig.up(KeyX).top_out().verdict().replay.encode().unwrap();
+        assert_eq!((file[6] == 4, crate::replay::Replay::decode(&file).unwrap().verify()), (is_on, Ok(())));
+    }
+}
+
+#[test]
+fn the_menus_bot_plays_and_then_rests_until_a_key_comes() {
+    let mut rig = Rig::new();
+    let first = rig.wait(200).ui().drawn();
+    rig.await_thread(|rig| rig.ui().drawn() != first);
+    let resting = rig.wait(16_000).ui().drawn();
+    assert!(rig.wait(2000).ui().drawn() == resting);
+    assert!(rig.keys(&[KeyQ]).wait(1000).ui().drawn() != resting);
+}

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     launcher::Launcher,
+    player::MenuBot,
     preview,
     shelf::{Shelf, id_of},
 };
@@ -40,6 +41,7 @@ pub(super) fn show(
     mut learning: ResMut<Learning>,
     jobs: Res<Jobs>,
     mut launcher: Launcher,
+    mut bot: MenuBot,
     mut exit: MessageWriter<AppExit>,
 ) {
     let resume = shelf.records.resume.clone();
@@ -63,7 +65,7 @@ pub(super) fn show(
     });
     let rows = ui.scrolled(rows.collect(), &shown, ids.len(), list);
     ui.hint("↑ ↓", "hint.choose");
-    let panel = shelf.focused(&mut ui, &mut launcher, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
+    let panel = shelf.focused(&mut ui, &mut launcher, &mut bot, panel).or_else(|| describe(&mut ui, &mut shelf, panel));
     if let Some(id) = resume.replay.filter(|_| ui.focus.pressed(CONTINUE.0)) {
         continue_stored(&jobs, id);
     }

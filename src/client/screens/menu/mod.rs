@@ -5,6 +5,7 @@ mod customise;
 mod launcher;
 mod lobby;
 mod main_menu;
+mod player;
 mod preview;
 mod shelf;
 
@@ -16,6 +17,6 @@ pub(super) use preview::panel;
 pub(super) use shelf::Shelf;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((shelf::plugin, lobby::plugin, browser::plugin, customise::plugin));
+    app.add_plugins((shelf::plugin, player::plugin, lobby::plugin, browser::plugin, customise::plugin));
     app.add_systems(Update, main_menu::show.run_if(in_state(MenuPage::Main)).in_set(FrameSystems::Screen));
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     launcher::Launcher,
+    player::MenuBot,
     shelf::{Shelf, id_of},
 };
 use crate::{
@@ -41,7 +42,13 @@ impl Shelf<'_> {
     }
 
     /// Handles the ruleset that has the focus, and returns its panel.
-    pub(super) fn focused(&mut self, ui: &mut Ui, launcher: &mut Launcher, size: Vec2) -> Option<El> {
+    pub(super) fn focused(
+        &mut self,
+        ui: &mut Ui,
+        launcher: &mut Launcher,
+        bot: &mut MenuBot,
+        size: Vec2,
+    ) -> Option<El> {
         let mode = self.catalog.entries.iter().find(|entry| ui.focus.has(&id_of(entry)))?;
         let (id, entry) = (id_of(mode), self.chosen(mode));
         let rules = match &entry.rules {
@@ -63,7 +70,8 @@ impl Shelf<'_> {
         }
         let table = self.table(&entry).cloned().unwrap_or_default();
         let about = rules.ruleset().about.get(&ui.words.code).unwrap_or_default().to_owned();
-        Some(panel(ui, self.sample(&rules), size, |ui, room| {
+        let board = bot.board(ui, self.sample(&rules));
+        Some(panel(ui, board, size, |ui, room| {
             let has_history = table.history.len() > 1 && room.y > 400.0;
             let plot_size =
                 Vec2::new(room.x, ((room.y - 190.0) / if has_history { 2.0 } else { 1.0 } - 34.0).clamp(60.0, 190.0));
