@@ -13,6 +13,7 @@ mod plot;
 mod reconcile;
 mod terms;
 mod text_field;
+mod underlay;
 mod widgets;
 mod words;
 
@@ -40,6 +41,7 @@ pub(super) use notices::NOTICE_WIDTH;
 pub(super) use plot::Plot;
 pub(super) use terms::{figure_text, signed};
 pub(super) use text_field::TextField;
+pub(super) use underlay::Underlay;
 pub(super) use widgets::FOOT;
 pub(super) use words::{Words, clock, date, grouped, short_time};
 
@@ -157,7 +159,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn presentation(app: &mut App) {
-    app.add_plugins((reconcile::plugin, canvas::plugin, egui_layer::plugin, text_field::plugin));
+    app.add_plugins((reconcile::plugin, canvas::plugin, underlay::plugin, egui_layer::plugin, text_field::plugin));
 }
 
 fn begin_frame(mut ui: ResMut<Ui>, frame: Res<Frame>, devices: Res<Devices>, current_screen: CurrentScreen) {

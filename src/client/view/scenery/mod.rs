@@ -1,4 +1,4 @@
-//! The scene behind every screen. It is painted on another thread, at the window's size, and is then one quad.
+//! The scene behind every screen. It is painted on another thread, at the window's size, and then only copied.
 
 mod landscape;
 mod scrim;
@@ -8,12 +8,15 @@ use std::time::Duration;
 use bevy::{prelude::*, render::render_resource::TextureFormat};
 use image::imageops::FilterType;
 
-use self::{landscape::Landscape, scrim::Scrim};
+use self::{
+    landscape::Landscape,
+    scrim::{Disc, Scrim},
+};
 use super::pictures::{read_picture, texture};
 use crate::{
     client::{
         base::{FrameSystems, Jobs, Notices, UserFolder},
-        ui::{BringIn, Picture, Quad, Ui},
+        ui::{BringIn, Picture, Quad, Ui, Underlay},
     },
     content::{Scene, Sun},
     sim::FieldView,
@@ -29,13 +32,16 @@ const MOST_PIXELS: f32 = 2560.0 * 1440.0;
 /// The menus', a game's, and the one that is fading out.
 const KEPT: usize = 3;
 /// In layout units.
-const SCRIM_EDGE: f32 = 130.0;
+const SCRIM_EDGE: f32 = 220.0;
+const SUN_CLEARANCE: f32 = 60.0;
 
 #[derive(Clone, PartialEq)]
 struct Order {
     scene: Scene,
     size: UVec2,
     scrim: Scrim,
+    /// The pixels that must lie between the sun and any text, or else its disc is left out.
+    sun_clearance: f32,
     is_stretched: bool,
 }
 
@@ -73,25 +79,26 @@ impl Order {
         let areas = ui.backdrop.text_areas.iter().map(|area| Rect { min: area.min * scale, max: area.max * scale });
         let (limit, darkens) = (ui.look.scene_limit(), ui.look.is_dark());
         let scrim = Scrim { areas: areas.collect(), edge: SCRIM_EDGE * scale, limit, darkens };
-        Some(Self { scene, size: (ui.size * scale).round().as_uvec2(), scrim, is_stretched: shrinking < 0.999 })
+        let (size, sun_clearance) = ((ui.size * scale).round().as_uvec2(), SUN_CLEARANCE * scale);
+        Some(Self { scene, size, scrim, sun_clearance, is_stretched: shrinking < 0.999 })
     }
 
     fn paint(self, home: &Home) -> Painted {
         let Self { scene, size, scrim, .. } = &self;
-        // Under the scrim it would be a grey blot.
-        let is_clear = |sun: Sun| {
-            scrim.distance_to(Vec2::new(sun.x, sun.y) * size.as_vec2()) - sun.radius * size.y as f32 > scrim.edge * 0.8
-        };
+        let disc =
+            |sun: Sun| Disc { centre: Vec2::new(sun.x, sun.y) * size.as_vec2(), radius: sun.radius * size.y as f32 };
+        let mut sun = scene.sun.map(disc).filter(|sun| scrim.distance_to(sun.centre) - sun.radius > self.sun_clearance);
         let picture = scene.picture.as_ref().map(|name| read_picture(home, name)).transpose();
         let landscape = match &picture {
             Ok(Some(picture)) => {
+                sun = None;
                 let fitted =
                     cropped_to(picture, *size).resize_exact(size.x, size.y, FilterType::Triangle).into_rgb32f();
                 Landscape { size: *size, pixels: fitted.pixels().map(|pixel| pixel.0.into()).collect() }
             }
-            _ => Landscape::of(scene, *size, scene.sun.is_some_and(is_clear)),
+            _ => Landscape::of(scene, *size, sun.is_some()),
         };
-        let pixels = scrim.lay_over(landscape);
+        let pixels = scrim.lay_over(landscape, sun);
         Painted(self, pixels, picture.err())
     }
 }
@@ -122,11 +129,20 @@ fn take_in(
     }
 }
 
-fn show(mut ui: ResMut<Ui>, mut scenery: ResMut<Scenery>, home: Res<UserFolder>, jobs: Res<Jobs>) {
+fn show(
+    mut ui: ResMut<Ui>,
+    mut scenery: ResMut<Scenery>,
+    mut underlay: ResMut<Underlay>,
+    home: Res<UserFolder>,
+    jobs: Res<Jobs>,
+) {
     if !ui.has_screen() {
         return;
     }
-    let Some(order) = Order::of(&ui) else { return scenery.painted.clear() };
+    let Some(order) = Order::of(&ui) else {
+        underlay.set_if_neq(Underlay(None));
+        return scenery.painted.clear();
+    };
     match scenery.painted.iter().position(|own| own.0 == order) {
         Some(0) => {}
         Some(index) => {
@@ -147,5 +163,7 @@ fn show(mut ui: ResMut<Ui>, mut scenery: ResMut<Scenery>, home: Res<UserFolder>,
         ..Quad::new(Vec2::ZERO, size, Color::WHITE.with_alpha(opacity))
     };
     let opacities = [1.0].into_iter().chain(fading.map(|done| 1.0 - done));
-    ui.lay_scene_behind(scenery.painted.iter().zip(opacities).map(quad).collect());
+    let copied = scenery.painted.first().filter(|(order, _)| !order.is_stretched).map(|(_, image)| image.id());
+    underlay.set_if_neq(Underlay(copied));
+    ui.lay_scene_behind(scenery.painted.iter().zip(opacities).skip(copied.is_some().into()).map(quad).collect());
 }

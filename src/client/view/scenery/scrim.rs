@@ -10,6 +10,15 @@ const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 const STEPS: usize = 2048;
 /// Leaves room for rounding and dither.
 const MARGIN: f32 = 0.95;
+/// The shade's luminance, as a share of the limit.
+const SHADE: f32 = 0.3;
+
+/// In pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Disc {
+    pub centre: Vec2,
+    pub radius: f32,
+}
 
 /// In pixels.
 #[derive(Clone, PartialEq)]
@@ -28,25 +37,37 @@ impl Scrim {
         self.areas.iter().map(squared).reduce(f32::min).unwrap_or(0.0).sqrt()
     }
 
-    /// Dark parts stay as they are, and bright ones keep their hue and their order.
-    fn toned(&self, light: Vec3) -> Vec3 {
-        let squeezed =
-            |light: Vec3, limit: f32| light / (1.0 + (light.dot(LUMINANCE) / (limit * MARGIN)).powi(4)).sqrt().sqrt();
-        if self.darkens { squeezed(light, self.limit) } else { 1.0 - squeezed(1.0 - light, 1.0 - self.limit) }
+    /// Dark parts stay as they are. Bright ones keep their order and sink into the sky's hue, since orange that is only dimmed is mud.
+    fn toned(&self, light: Vec3, sky: Vec3) -> Vec3 {
+        let sunk = |light: Vec3, sky: Vec3, limit: f32| {
+            let (own, shade) = (light.dot(LUMINANCE), (sky + 0.001) * (SHADE * limit / (sky + 0.001).dot(LUMINANCE)));
+            let wanted = own / (1.0 + (own / (limit * MARGIN)).powi(4)).sqrt().sqrt();
+            light.lerp(shade, (own - wanted) / (own - SHADE * limit).max(SHADE * limit))
+        };
+        if self.darkens { sunk(light, sky, self.limit) } else { 1.0 - sunk(1.0 - light, Vec3::ONE, 1.0 - self.limit) }
+    }
+
+    /// From 1 under text to 0 at its edge, or at the sun's if that comes sooner.
+    fn strength_at(&self, point: Vec2, sun: Option<Disc>) -> f32 {
+        let from_text = self.distance_to(point);
+        let to_sun = sun.map_or(f32::MAX, |sun| (point.distance(sun.centre) - sun.radius).max(0.0));
+        let near = (1.0 - from_text / self.edge.min(from_text + to_sun)).max(0.0);
+        near * near * (3.0 - 2.0 * near)
     }
 
     /// Returns sRGB bytes with alpha.
-    pub fn lay_over(&self, Landscape { size, pixels }: Landscape) -> Vec<u8> {
+    pub fn lay_over(&self, Landscape { size, pixels }: Landscape, sun: Option<Disc>) -> Vec<u8> {
         let table = |curve: fn(f32) -> f32| Vec::from_iter((0..=STEPS).map(|step| curve(step as f32 / STEPS as f32)));
         let to_light = table(Srgba::gamma_function);
         let from_root = table(|root| Srgba::gamma_function_inverse(root * root));
         let look_up = |table: &[f32], part: f32| table[((part * STEPS as f32) as usize).min(STEPS)];
+        let light_of = |colour: Vec3| colour.map(|part| look_up(&to_light, part));
+        let sky_row = &pixels[(size.y / 4 * size.x) as usize..][..size.x as usize];
+        let sky = light_of(sky_row.iter().sum::<Vec3>() / size.x as f32);
         let bytes = |(index, colour): (u32, Vec3)| {
             let (x, y) = (index % size.x, index / size.x);
-            let near = (1.0 - self.distance_to(Vec2::new(x as f32, y as f32)) / self.edge).max(0.0);
-            let toned =
-                self.toned(colour.map(|part| look_up(&to_light, part))).map(|part| look_up(&from_root, part.sqrt()));
-            let shown = colour.lerp(toned, near * near * (3.0 - 2.0 * near)) * 255.0 + noise(x, y);
+            let toned = self.toned(light_of(colour), sky).map(|part| look_up(&from_root, part.sqrt()));
+            let shown = colour.lerp(toned, self.strength_at(Vec2::new(x as f32, y as f32), sun)) * 255.0 + noise(x, y);
             [shown.x as u8, shown.y as u8, shown.z as u8, u8::MAX]
         };
         (0..).zip(pixels).map(bytes).collect::<Vec<_>>().into_flattened()
@@ -62,7 +83,11 @@ mod tests {
     };
 
     fn luminances(scrim: &Scrim, landscape: Landscape) -> Vec<f32> {
-        scrim.lay_over(landscape).chunks(4).map(|rgb| Color::srgb_u8(rgb[0], rgb[1], rgb[2]).luminance()).collect()
+        scrim
+            .lay_over(landscape, None)
+            .chunks(4)
+            .map(|rgb| Color::srgb_u8(rgb[0], rgb[1], rgb[2]).luminance())
+            .collect()
     }
 
     #[test]
@@ -79,6 +104,6 @@ mod tests {
             assert!(luminances(&pale, Landscape::of(scene, size, true)).iter().all(|&own| own >= 0.55));
         }
         assert!(seen.len() >= 5);
-        assert_eq!(left.lay_over(Landscape::of(&theme.scenes[0], UVec2::ONE, true)).len(), 4);
+        assert_eq!(left.lay_over(Landscape::of(&theme.scenes[0], UVec2::ONE, true), None).len(), 4);
     }
 }
