@@ -10,6 +10,7 @@ mod process;
 
 use std::{
     fs,
+    io::Write,
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -25,6 +26,8 @@ const QUADS: &str = r###"(
     levels: (advance: Never),
     garbage: (starting_rows: 10),
 )"###;
+/// In pixels from the top: the middle of the well's lowest row.
+const GHOST_ROW: u64 = 640;
 /// A clear's effects are over by then.
 const EFFECTS: Duration = Duration::from_millis(530);
 
@@ -35,7 +38,11 @@ fn main() {
     }
     let minutes: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(2);
     let Some(mut desktop) = Desktop::open() else { return };
+    compare_themes(&mut desktop);
+    report("R to a new game under control", restarts(&mut desktop));
+    desktop.write("settings.ron", r#"(theme: "patchwork")"#);
     report("launch to the menu", (0..10).map(|_| launch(&mut desktop)).collect());
+    desktop.until_still();
     println!("CPU in a still menu: {:.1}%", cpu_percent(&desktop));
     report("a saved curve to its effect", reloads(&mut desktop));
     desktop.keys("Escape");
@@ -53,6 +60,57 @@ fn timed(work: impl FnOnce()) -> f64 {
     let began = Instant::now();
     work();
     began.elapsed().as_secs_f64() * 1000.0
+}
+
+/// Five turns each, by turns.
+fn compare_themes(desktop: &mut Desktop) {
+    let mut themes = ["night", "patchwork"].map(|theme| (theme, Vec::new(), 0));
+    for turn in 0..10 {
+        let (theme, ms, memory) = &mut themes[turn % 2];
+        desktop.write("settings.ron", &format!("(theme: {theme:?}, has_played: true)"));
+        ms.extend(keys_to_pixels(desktop));
+        *memory = resident_mb(desktop).max(*memory);
+    }
+    for (theme, ms, memory) in themes {
+        report(&format!("key to pixel in {theme}, with {memory} MB resident"), ms);
+    }
+}
+
+/// Each tap is timed until a strip of the well through the ghost changes.
+fn keys_to_pixels(desktop: &mut Desktop) -> Vec<f64> {
+    desktop.launch(&["play", "sprint", "--seed", "1"]);
+    desktop.until_screen("Playing/Running");
+    sleep(Duration::from_secs(1));
+    let (mut typist, strip) = (desktop.typist(), || desktop.row(GHOST_ROW, 490..790));
+    let tap = |tap: u64| {
+        // Taps fall all over the tenths of the clock.
+        sleep(Duration::from_millis(120 + tap * 37 % 100));
+        let (before, key) = (strip(), if tap.is_multiple_of(2) { "Left" } else { "Right" });
+        timed(|| {
+            writeln!(typist.0.stdin.as_mut().unwrap(), "key --delay 0 {key}").unwrap();
+            while strip() == before {
+                sleep(Duration::from_micros(200));
+            }
+        })
+    };
+    (0..30).map(tap).collect()
+}
+
+fn restarts(desktop: &mut Desktop) -> Vec<f64> {
+    desktop.write("settings.ron", r#"(version: 4, theme: "patchwork", rhythm: (tap_restarts: true, countdown: 0))"#);
+    desktop.launch(&["play", "sprint"]);
+    let mut typist = desktop.typist();
+    let restart = |_| {
+        desktop.until_screen("Playing/Running");
+        desktop.place(0, "space");
+        sleep(Duration::from_millis(600));
+        timed(|| {
+            writeln!(typist.0.stdin.as_mut().unwrap(), "key --delay 0 r").unwrap();
+            desktop
+                .until("a new game", |state| state["screen"] == "Playing/Running" && state["seats"][0]["pieces"] == 0);
+        })
+    };
+    (0..20).map(restart).collect()
 }
 
 fn launch(desktop: &mut Desktop) -> f64 {

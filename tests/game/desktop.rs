@@ -1,7 +1,9 @@
 //! A screen of our own, with the real game on it and real key presses.
 
 use std::{
-    io::{BufRead, BufReader},
+    fs::File,
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
+    ops::Range,
     path::PathBuf,
     process::{Command, ExitStatus, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
@@ -121,6 +123,22 @@ impl Desktop {
         let dump = std::fs::read(self.path("Xvfb_screen0")).unwrap();
         let (pixels, _) = dump[dump.len() - 1280 * 720 * 4..].as_chunks::<4>();
         pixels.iter().filter(|pixel| (0..3).all(|at| pixel[at].abs_diff(colour.to_le_bytes()[at]) <= 1)).count()
+    }
+
+    /// A row of the screen's pixels, as they are now.
+    #[allow(dead_code, reason = "the window benchmark uses it")]
+    pub fn row(&self, y: u64, columns: Range<u64>) -> Vec<u8> {
+        let (mut dump, mut row) =
+            (File::open(self.path("Xvfb_screen0")).unwrap(), vec![0; 4 * columns.clone().count()]);
+        dump.seek(SeekFrom::End(-4 * ((720 - y) * 1280 - columns.start) as i64)).unwrap();
+        dump.read_exact(&mut row).unwrap();
+        row
+    }
+
+    /// An xdotool that is running already, and does each line that is written to it.
+    #[allow(dead_code, reason = "the window benchmark uses it")]
+    pub fn typist(&self) -> Running {
+        Running(Command::new("xdotool").arg("-").env("DISPLAY", &self.display).stdin(Stdio::piped()).spawn().unwrap())
     }
 
     pub fn xdotool(&self, words: &str) {
