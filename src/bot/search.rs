@@ -261,7 +261,7 @@ impl Searcher {
                 } else {
                     active_rules.entered(&line.grid, kind, piece.spawns[0])
                 };
-                reach.search(&line.grid, piece, start).for_each(|place| {
+                for &place in reach.search(&line.grid, piece, start).places() {
                     if strategy.tucks || is_open(&line.grid, piece, place) {
                         let choice = Choice::new(hold, kind, place);
                         let worth = line.after(choice, sequence, situation, strategy.style).worth(
@@ -271,7 +271,7 @@ impl Searcher {
                         );
                         candidates.push(Candidate { line: index, choice: Choice { worth, ..choice } });
                     }
-                });
+                }
             }
         }
     }

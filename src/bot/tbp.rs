@@ -168,9 +168,9 @@ pub(crate) fn legal_moves(suggestion: &Value, now: &Situation) -> Vec<(Choice, V
             x: location.x as i8 + shape.inset.0,
             y: location.y as i8 + shape.inset.1,
         };
-        let (place, mut reachable) = (piece.canonical(at), false);
+        let place = piece.canonical(at);
         let start = if hold { now.active_rules.entered(&now.grid, kind, piece.spawns[0]) } else { now.place };
-        reach.search(&now.grid, piece, start).for_each(|other| reachable |= other == place);
+        let reachable = reach.search(&now.grid, piece, start).places().contains(&place);
         let spin = Spin::deserialize(&written["spin"]).ok().filter(|_| can_spin(now.active_rules.ruleset(), piece));
         reachable.then(|| (Choice { spin, ..Choice::new(hold, kind, place) }, written.clone()))
     };

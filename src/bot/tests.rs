@@ -109,19 +109,39 @@ proptest! {
 
     #[test]
     fn reach_finds_what_a_plain_search_of_the_real_rules_finds(seed in any::<u64>()) {
-        // One `Reach` serves every search, so that leftovers from the last would show.
-        let (mut random, mut reach) = (Random::new(seed, Stream::Games), Reach::default());
+        // Each serves every search, so that leftovers from the last would show.
+        let (mut random, mut reaches) = (Random::new(seed, Stream::Games), Reach::of_each_kind());
         for rules in shipped_rules() {
             let kind = PieceId(random.index(rules.pieces().len()) as u8);
             let board = Some(random_board(&rules, &mut random));
             let position = Position { board, queue: vec![kind], ..Position::default() };
             let setup = Setup { position, ..Setup::new(&rules, seed) };
             let (start, expected) = plain_search(&setup);
-            let (piece, mut found) = (rules.piece(kind), Vec::<Vec<Cell>>::new());
-            reach.search(&start.grid, piece, start.place).for_each(|at| found.push(piece.cells(at).collect()));
-            found.sort();
-            assert_eq!(reach.count(), found.len() as u64);
-            assert_eq!(found, Vec::from_iter(expected), "{} in {:#?}", rules.name(), setup.position);
+            let piece = rules.piece(kind);
+            for reach in &mut reaches {
+                let places = reach.search(&start.grid, piece, start.place).places();
+                let found: BTreeSet<Vec<Cell>> = places.iter().map(|&at| piece.cells(at).collect()).collect();
+                assert_eq!(reach.count(), found.len() as u64);
+                assert_eq!(found, expected, "{} in {:#?}", rules.name(), setup.position);
+            }
+        }
+    }
+
+    #[test]
+    fn every_kind_of_vector_finds_what_the_plain_flood_finds(seed in any::<u64>()) {
+        let (mut random, mut reaches) = (Random::new(seed, Stream::Games), Reach::of_each_kind());
+        for rules in shipped_rules().iter().flat_map(|rules| [rules; 6]) {
+            // A dense base under loose cells raises the window, and leaves caves below it.
+            let (mut grid, height) = (rules.ruleset().empty_grid(), u32::from(rules.ruleset().well.height));
+            let (rows, dense_rows, percent) = (random.below(height), random.below(height), 10 + random.below(50));
+            for (x, y) in (0..grid.width()).flat_map(|x| (0..rows).map(move |y| (x, y))) {
+                grid.set((x, y as i8), random.below(100) < if y < dense_rows { 88 } else { percent });
+            }
+            for piece in rules.pieces() {
+                let start = piece.spawns[random.index(4)];
+                let found: Vec<_> = reaches.iter_mut().map(|reach| reach.search(&grid, piece, start).places()).collect();
+                assert!(found.iter().all(|own| *own == found[0]), "{} in {}: {grid:?}", piece.name, rules.name());
+            }
         }
     }
 }

@@ -4,6 +4,14 @@ use super::{Cell, Place, Shape};
 
 pub(crate) const MAX_COLUMNS: usize = 32;
 pub(crate) const MAX_ROWS: usize = 64;
+/// In a well no wider, a loop over this many columns becomes a few vector instructions.
+pub(super) const NARROW: usize = 16;
+/// Empty columns, then as many full ones.
+static WALL: [u64; 2 * NARROW] = {
+    let mut columns = [0; 2 * NARROW];
+    *columns.last_chunk_mut().unwrap() = [u64::MAX; NARROW];
+    columns
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
@@ -59,6 +67,17 @@ impl Grid {
         &self.columns[..self.width as usize]
     }
 
+    /// Those beyond its width are empty.
+    #[inline(always)]
+    pub(super) fn narrow_columns(&self) -> &[u64; NARROW] {
+        &self.columns.as_chunks().0[0]
+    }
+
+    #[inline(always)]
+    fn is_narrow(&self) -> bool {
+        usize::from(self.width) <= NARROW
+    }
+
     pub fn contains(&self, (x, y): Cell) -> bool {
         (0..self.width()).contains(&x) && (0..self.rows()).contains(&y)
     }
@@ -101,22 +120,39 @@ impl Grid {
         Place { y: landing_row(self.free_rows(shape, at.x), at.y), ..at }
     }
 
+    #[inline(always)]
     pub fn stamp(&mut self, shape: &Shape, at: Place) {
-        for (own, filled) in shape.columns().iter().zip(&mut self.columns[at.x as usize..]) {
+        if !self.is_narrow() {
+            let columns = shape.columns().iter().zip(&mut self.columns[at.x as usize..]);
+            return columns.for_each(|(own, filled)| *filled |= own << at.y);
+        }
+        let own = *shape.across_a_narrow_well(at.x);
+        for (filled, own) in self.columns[..NARROW].iter_mut().zip(&own) {
             *filled |= own << at.y;
         }
     }
 
     /// The rows that are full and can clear.
+    #[inline(always)]
     pub fn full_rows(&self) -> u64 {
-        self.columns().iter().fold(!self.stuck_rows, |full, column| full & column)
+        if !self.is_narrow() {
+            return self.columns().iter().fold(!self.stuck_rows, |full, column| full & column);
+        }
+        let (walls, mut full) = (&WALL[NARROW - usize::from(self.width)..][..NARROW], !self.stuck_rows);
+        for (column, wall) in self.narrow_columns().iter().zip(walls) {
+            full &= column | wall;
+        }
+        full
     }
 
     /// The rows that hold at least one cell.
+    #[inline(always)]
     pub fn used_rows(&self) -> u64 {
-        self.columns().iter().fold(0, |used, column| used | column)
+        let union = |columns: &[u64]| columns.iter().fold(0, |used, column| used | column);
+        if self.is_narrow() { union(self.narrow_columns()) } else { union(&self.columns) }
     }
 
+    #[inline(always)]
     pub fn stack_height(&self) -> i8 {
         (u64::BITS - self.used_rows().leading_zeros()) as i8
     }
@@ -135,10 +171,13 @@ impl Grid {
     }
 
     /// Stamps a piece and clears the rows that it fills, which it returns.
+    #[inline(always)]
     pub fn place(&mut self, shape: &Shape, at: Place) -> u64 {
         self.stamp(shape, at);
         let full = self.full_rows();
-        self.remove_rows(full);
+        if full != 0 {
+            self.remove_rows(full);
+        }
         full
     }
 

@@ -3,9 +3,12 @@
 mod bits;
 mod lanes;
 mod piece;
+mod plain_flood;
 mod reach;
+mod window;
 
 pub(crate) use bits::{Grid, MAX_COLUMNS, MAX_ROWS, landing_row, lowest, rows_of, without_rows};
 pub(crate) use lanes::MAX_TURN_REACH;
 pub(crate) use piece::{Cell, Facing, Kicks, Piece, PieceId, Place, Shape, Turn};
 pub(crate) use reach::{Reach, perft};
+pub(crate) use window::Moves;

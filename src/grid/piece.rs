@@ -1,14 +1,13 @@
 //! Pieces, ready to move. Every shape is cut to its tight bounding box, and the pivot of a turn is
 //! folded into its kicks, so one mechanism serves every rotation system.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::Grid;
+use super::{Grid, Moves, bits::NARROW};
 
 pub(crate) type Cell = (i8, i8);
-
-/// Five cells, doubled in a big piece.
-const MAX_SHAPE_WIDTH: usize = 10;
 
 /// An index into a ruleset's pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -66,7 +65,8 @@ pub(crate) struct Shape {
     pub height: i8,
     /// Where the tight box lies inside the square that the piece was drawn in.
     pub inset: Cell,
-    columns: [u64; MAX_SHAPE_WIDTH],
+    /// Its own begin in the middle, with empty ones on both sides.
+    columns: [u64; 2 * NARROW],
 }
 
 impl Shape {
@@ -76,15 +76,21 @@ impl Shape {
         let mut cells: Vec<Cell> = drawn.iter().map(|&(x, y)| (x - inset.0, y - inset.1)).collect();
         cells.sort_by_key(|&(x, y)| (-y, x));
         let extent = |axis: fn(&Cell) -> i8| cells.iter().map(axis).max().map_or(0, |last| last + 1);
-        let mut columns = [0; MAX_SHAPE_WIDTH];
+        let mut columns = [0; 2 * NARROW];
         for &(x, y) in &cells {
-            columns[x as usize] |= 1 << y;
+            columns[NARROW + x as usize] |= 1 << y;
         }
         Self { width: extent(|cell| cell.0), height: extent(|cell| cell.1), inset, columns, cells }
     }
 
     pub fn columns(&self) -> &[u64] {
-        &self.columns[..self.width as usize]
+        &self.columns[NARROW..][..self.width as usize]
+    }
+
+    /// Its cells in each column, when its left edge is at `x`.
+    #[inline(always)]
+    pub(super) fn across_a_narrow_well(&self, x: i8) -> &[u64; NARROW] {
+        &self.columns[NARROW - x as usize % NARROW..].as_chunks().0[0]
     }
 
     pub fn cells_at(&self, at: Place) -> impl Iterator<Item = Cell> + '_ {
@@ -122,6 +128,8 @@ pub(crate) struct Piece {
     pub scale: i8,
     /// The columns of one shift; 0 if it cannot be shifted.
     pub stride: i8,
+    /// For the quick search, if that can serve it.
+    pub moves: Option<Arc<Moves>>,
 }
 
 impl Piece {

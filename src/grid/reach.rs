@@ -1,225 +1,91 @@
-//! Every place where a piece can come to rest, tucks and spins included. Each shift, fall and kick
-//! is tried for all positions of a facing at once.
+//! Every place where a piece can come to rest, tucks and spins included.
+
+use multiversion::multiversion;
 
 use super::{
-    Facing, Grid, MAX_COLUMNS, Piece, Place, Turn,
-    bits::lowest,
-    lanes::{Lanes, Padded, Rows},
-    rows_of,
+    Grid, Piece, Place,
+    plain_flood::PlainFlood,
+    window::{Instructions, WindowFlood},
 };
 
 /// The result of a search; reuse one to search without allocating.
-#[derive(Default)]
 pub(crate) struct Reach {
-    /// Resting rows by facing and column, with twins folded into their canonical facing.
-    resting: [[u64; MAX_COLUMNS]; 4],
-    /// How many columns of each facing are in use; 0 for a twin.
-    spans: [usize; 4],
+    /// With none, every search is plain.
+    instructions: Option<Instructions>,
+    window: WindowFlood,
+    plain: PlainFlood,
+    is_plain: bool,
+    places: Vec<Place>,
+}
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self::using(Instructions::available().next())
+    }
 }
 
 impl Reach {
+    fn using(instructions: Option<Instructions>) -> Self {
+        Self {
+            instructions,
+            window: WindowFlood::default(),
+            plain: PlainFlood::default(),
+            is_plain: true,
+            places: Vec::new(),
+        }
+    }
+
+    /// One for each way of searching that this processor has.
+    #[cfg(test)]
+    pub fn of_each_kind() -> Vec<Self> {
+        Instructions::available().map(Some).chain([None]).map(Self::using).collect()
+    }
+
     /// Finds where `piece` can rest, moving from `start` by shifts, turns and single rows down.
-    pub fn search(&mut self, grid: &Grid, piece: &Piece, start: Place) -> &Self {
-        // From this high above the stack no turn can touch it. If the piece gets there in every
-        // facing, all that lies higher can be left out, and narrower integers will do.
-        let sky = grid.stack_height() + piece.kick_height;
-        let from_sky = piece.stride == 1 && turns_freely(grid, piece, start, sky);
-        let rows = if from_sky { sky + piece.kick_height } else { grid.rows() };
-        let start = (!from_sky).then_some(start);
-        match (grid.width(), rows) {
-            (..=16, ..=16) => self.keep(grid, piece, Flood::<u16, 16>::run(grid, piece, start)),
-            (..=12, ..=32) => self.keep(grid, piece, Flood::<u32, 12>::run(grid, piece, start)),
-            (..=12, _) => self.keep(grid, piece, Flood::<u64, 12>::run(grid, piece, start)),
-            _ => self.keep(grid, piece, Flood::<u64, MAX_COLUMNS>::run(grid, piece, start)),
+    #[inline]
+    pub fn search(&mut self, grid: &Grid, piece: &Piece, start: Place) -> &mut Self {
+        let in_window = self.instructions.zip(piece.moves.as_deref());
+        self.is_plain =
+            !in_window.is_some_and(|(instructions, moves)| self.window.search(instructions, grid, moves, start));
+        if self.is_plain {
+            self.plain.search(grid, piece, start);
         }
         self
     }
 
+    #[inline]
     pub fn count(&self) -> u64 {
-        let columns = self.resting.iter().zip(self.spans).map(|(columns, span)| &columns[..span]);
-        columns.map(|columns| columns.iter().map(|rows| u64::from(rows.count_ones())).sum::<u64>()).sum()
+        if self.is_plain { self.plain.count() } else { self.window.count() }
     }
 
-    /// Places that cover the same cells come once.
-    pub fn for_each(&self, mut visit: impl FnMut(Place)) {
-        for facing in Facing::ALL {
-            for (x, &rows) in self.resting[facing as usize][..self.spans[facing as usize]].iter().enumerate() {
-                rows_of(rows).for_each(|y| visit(Place { facing, x: x as i8, y }));
-            }
+    /// By facing, column and row. Places that cover the same cells come once.
+    pub fn places(&mut self) -> &[Place] {
+        self.places.clear();
+        if self.is_plain {
+            self.plain.list(&mut self.places)
+        } else {
+            self.window.list(&mut self.places)
         }
-    }
-
-    fn keep<R: Rows, const N: usize>(&mut self, grid: &Grid, piece: &Piece, resting: [Lanes<R, N>; 4]) {
-        self.spans = [0; 4];
-        for facing in (0..4).filter(|&facing| piece.twins[facing] as usize == facing) {
-            self.spans[facing] = (grid.width() - piece.shapes[facing].width + 1).max(0) as usize;
-            self.resting[facing].iter_mut().zip(resting[facing].0).for_each(|(wide, rows)| *wide = rows.into());
-        }
-    }
-}
-
-/// Whether unkicked turns from `start` reach every facing, none of them below row `sky`.
-fn turns_freely(grid: &Grid, piece: &Piece, start: Place, sky: i8) -> bool {
-    let mut at = start;
-    (0..4).all(|_| {
-        let (shape, kicks) = (piece.shape(at.facing), piece.kicks(at.facing, Turn::Clockwise));
-        let is_free =
-            at.x >= 0 && at.x <= grid.width() - shape.width && at.y >= sky && at.y <= grid.rows() - shape.height;
-        at = Place { facing: at.facing.turned(Turn::Clockwise), ..at.moved(kicks.pivot.0, kicks.pivot.1) };
-        is_free && kicks.tests.first() == Some(&(0, 0))
-    })
-}
-
-/// Positions by facing: where the piece fits, and where it has got to.
-struct Flood<'a, R, const N: usize> {
-    grid: &'a Grid,
-    piece: &'a Piece,
-    free: [Padded<R, N>; 4],
-    reached: [Padded<R, N>; 4],
-}
-
-impl<'a, R: Rows, const N: usize> Flood<'a, R, N> {
-    /// With no `start`, the piece drops from the sky in every facing and column.
-    #[inline(always)]
-    fn run(grid: &'a Grid, piece: &'a Piece, start: Option<Place>) -> [Lanes<R, N>; 4] {
-        let empty = Padded::new(Lanes::all(R::default()));
-        let mut flood = Self { grid, piece, free: [empty; 4], reached: [empty; 4] };
-        flood.seed(start);
-        let (mut explored, mut waiting) = ([empty.get(); 4], 0b1111_u8);
-        let (mut resting, mut is_complete) = flood.resting();
-        while !is_complete && waiting != 0 {
-            for facing in rows_of(std::mem::take(&mut waiting).into()).map(|facing| Facing::ALL[facing as usize]) {
-                let new = flood.reached[facing as usize].get().without(explored[facing as usize]);
-                explored[facing as usize] = flood.reached[facing as usize].get();
-                for turn in Turn::ALL {
-                    waiting |= u8::from(flood.kick(facing, turn, new)) << facing.turned(turn) as u8;
-                }
-            }
-            if waiting != 0 {
-                (resting, is_complete) = flood.resting();
-            }
-        }
-        resting
-    }
-
-    #[inline(always)]
-    fn seed(&mut self, start: Option<Place>) {
-        let (mut filled, mut inside) = (Lanes::all(R::default()), Lanes::all(R::default()));
-        for ((filled, inside), &column) in filled.0.iter_mut().zip(&mut inside.0).zip(self.grid.columns()) {
-            *filled = R::cut(column);
-            *inside = !R::default();
-        }
-        let (filled, inside) = (Padded::new(filled), Padded::new(inside));
-        for (facing, shape) in self.piece.shapes.iter().enumerate() {
-            let twin = self.piece.twins[facing] as usize;
-            if twin != facing && start.is_none() {
-                self.free[facing] = self.free[twin];
-                self.reached[facing] = self.reached[twin];
-                continue;
-            }
-            let below_ceiling = Lanes::all(R::cut(lowest((self.grid.rows() - shape.height + 1).max(0) as u32)));
-            let room = inside.beside(shape.width - 1).and(below_ceiling);
-            let hits = shape
-                .cells
-                .iter()
-                .fold(Lanes::all(R::default()), |hits, &(dx, dy)| hits.or(filled.beside(dx).lifted(-dy)));
-            self.free[facing].set(room.without(hits));
-            let mut seeds = Lanes::all(R::default());
-            match start {
-                None => seeds = room.without(hits.shadow()),
-                Some(at) if at.facing as usize == facing && self.piece.fits(self.grid, at) => {
-                    seeds.0[at.x as usize] = R::cut(1 << at.y)
-                }
-                Some(_) => {}
-            }
-            self.spread(facing, seeds);
-        }
-    }
-
-    /// Adds positions to a facing, and all that they lead to sideways and down.
-    #[inline(always)]
-    fn spread(&mut self, facing: usize, added: Lanes<R, N>) {
-        let (free, reached) = (self.free[facing].get(), &mut self.reached[facing]);
-        let mut all = reached.get().or(added);
-        loop {
-            reached.set(all);
-            let open = free.without(all);
-            if !open.any() {
-                return;
-            }
-            let new =
-                reached.beside(-self.piece.stride).or(reached.beside(self.piece.stride)).or(all.lifted(-1)).and(open);
-            if !new.any() {
-                return;
-            }
-            all = all.or(new).or(new.lifted(-1).and(free));
-        }
-    }
-
-    /// The resting places reached so far, and whether they are all that exist.
-    #[inline(always)]
-    fn resting(&self) -> ([Lanes<R, N>; 4], bool) {
-        let floors = |facing: usize| self.free[facing].get().without(self.free[facing].get().lifted(1));
-        let (mut resting, mut missed) = ([Lanes::all(R::default()); 4], Lanes::all(R::default()));
-        for facing in (0..4).rev() {
-            let twin = self.piece.twins[facing] as usize;
-            resting[twin] = resting[twin].or(self.reached[facing].get().and(floors(facing)));
-            if twin == facing {
-                missed = missed.or(floors(facing).without(resting[facing]));
-            }
-        }
-        (resting, !missed.any())
-    }
-
-    /// Turns from these positions of one facing. Returns whether that led anywhere new.
-    #[inline(always)]
-    fn kick(&mut self, from: Facing, turn: Turn, mut positions: Lanes<R, N>) -> bool {
-        let (kicks, target) = (self.piece.kicks(from, turn), from.turned(turn) as usize);
-        if kicks.tests.is_empty() || !self.free[target].get().without(self.reached[target].get()).any() {
-            return false;
-        }
-        if kicks.refusing_column.is_some() {
-            positions = self.unrefused(from, turn, positions);
-        }
-        let mut found = false;
-        for &(dx, dy) in &kicks.tests {
-            let (dx, dy) = (dx + kicks.pivot.0, dy + kicks.pivot.1);
-            let fitting = self.free[target].beside(dx).lifted(-dy);
-            let new = positions.and(fitting).without(self.reached[target].beside(dx).lifted(-dy));
-            if new.any() {
-                self.spread(target, Padded::new(new).beside(-dx).lifted(dy));
-                found = true;
-            }
-            positions = positions.without(fitting);
-        }
-        found
-    }
-
-    /// The centre-column rule depends on the order of cells, so it is asked one position at a time.
-    fn unrefused(&self, facing: Facing, turn: Turn, mut positions: Lanes<R, N>) -> Lanes<R, N> {
-        for (x, rows) in positions.0.iter_mut().enumerate() {
-            let turns = |&y: &i8| self.piece.turn(self.grid, Place { facing, x: x as i8, y }, turn).is_some();
-            *rows = R::cut(rows_of((*rows).into()).filter(turns).fold(0, |mask, y| mask | 1 << y));
-        }
-        positions
+        &self.places
     }
 }
 
 /// Counts the sequences of placements of `queue`, each piece from its own start.
 pub(crate) fn perft(grid: &Grid, queue: &[(&Piece, Place)]) -> u64 {
-    fn count(grid: &Grid, queue: &[(&Piece, Place)], scratch: &mut [Reach]) -> u64 {
-        let ([(piece, start), rest @ ..], [reach, deeper @ ..]) = (queue, scratch) else { return 1 };
-        let reach = reach.search(grid, piece, *start);
-        if rest.is_empty() {
-            return reach.count();
-        }
-        let mut total = 0;
-        reach.for_each(|at| {
-            let mut next = *grid;
-            next.place(piece.shape(at.facing), at);
-            total += count(&next, rest, deeper);
-        });
-        total
+    count_sequences(grid, queue, &mut queue.iter().map(|_| Reach::default()).collect::<Vec<_>>())
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq+lzcnt", "x86_64+avx2+lzcnt"))]
+fn count_sequences(grid: &Grid, queue: &[(&Piece, Place)], scratch: &mut [Reach]) -> u64 {
+    let ([(piece, start), rest @ ..], [reach, deeper @ ..]) = (queue, scratch) else { return 1 };
+    let mut total = 0;
+    for &at in reach.search(grid, piece, *start).places() {
+        let mut next = *grid;
+        next.place(piece.shape(at.facing), at);
+        total += match (rest, &mut *deeper) {
+            ([(last, start)], [reach]) => reach.search(&next, last, *start).count(),
+            _ => count_sequences(&next, rest, deeper),
+        };
     }
-    count(grid, queue, &mut queue.iter().map(|_| Reach::default()).collect::<Vec<_>>())
+    total
 }

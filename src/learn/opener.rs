@@ -82,9 +82,9 @@ impl Target {
             return Some(Vec::new());
         }
         (0..queue.len().min(2)).find_map(|index| {
-            let (kind, mut after, mut is_reached) = (queue[index], *grid, false);
+            let (kind, mut after) = (queue[index], *grid);
             let (piece, place) = (rules.piece(kind), self.place_of(rules, kind)?);
-            Reach::default().search(grid, piece, piece.spawns[0]).for_each(|at| is_reached |= at == place);
+            let is_reached = Reach::default().search(grid, piece, piece.spawns[0]).places().contains(&place);
             let cleared = after.place(piece.shape(place.facing), place);
             let spin = (self.spun == Some(kind)).then_some(Spin::Full);
             let is_spun = piece.is_wedged(grid, place) && cleared.count_ones() >= 2;

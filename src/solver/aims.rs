@@ -67,9 +67,8 @@ impl Search<'_> {
         let swapped =
             second.filter(|&second| second != first && self.rules.ruleset().hold).map(|second| (second, Some(first)));
         [(first, second)].into_iter().chain(swapped).any(|(kind, next)| {
-            let (piece, mut places) = (self.rules.piece(kind), Vec::new());
-            Reach::default().search(grid, piece, piece.spawns[0]).for_each(|place| places.push(place));
-            places.into_iter().any(|place| {
+            let piece = self.rules.piece(kind);
+            Reach::default().search(grid, piece, piece.spawns[0]).places().iter().any(|&place| {
                 let mut after = *grid;
                 let lines = after.place(piece.shape(place.facing), place).count_ones() as u8;
                 let streak = if lines > 0 { streak + 1 } else { 0 };

@@ -211,11 +211,11 @@ impl<'a> Builder<'a> {
             .for_each(|x| grid.set_column(x, (filled >> (x as u32 * u32::from(rows))) as u64 & lowest(rows.into())));
         grid.remove_rows(full_rows);
         let mut places = [0; 4];
-        self.reach.search(&grid, piece, piece.spawns[0]).for_each(|place| {
-            if place.y < rows as i8 {
-                places[place.facing as usize] |= 1 << (place.x as u32 * u32::from(rows) + place.y as u32);
-            }
-        });
+        for place in
+            self.reach.search(&grid, piece, piece.spawns[0]).places().iter().filter(|place| place.y < rows as i8)
+        {
+            places[place.facing as usize] |= 1 << (place.x as u32 * u32::from(rows) + place.y as u32);
+        }
         if self.resting.len() >= MAX_REMEMBERED {
             self.resting.clear();
         }

@@ -21,8 +21,8 @@ fn question(name: &str, rows: &[&str], pattern: &str) -> Question {
 /// Tries every placement, with the hold as the game has it.
 fn is_solvable(rules: &Rules, grid: &Grid, rows: i8, queue: &[PieceId], held: Option<PieceId>, may_hold: bool) -> bool {
     let plays = |kind: PieceId, rest: &[PieceId], held: Option<PieceId>| {
-        let (piece, mut places) = (rules.piece(kind), Vec::new());
-        Reach::default().search(grid, piece, piece.spawns[0]).for_each(|place| places.push(place));
+        let piece = rules.piece(kind);
+        let places = Reach::default().search(grid, piece, piece.spawns[0]).places().to_vec();
         places.into_iter().filter(|at| at.y + piece.shape(at.facing).height <= rows).any(|at| {
             let mut after = *grid;
             let lines = after.place(piece.shape(at.facing), at).count_ones() as i8;
