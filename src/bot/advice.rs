@@ -39,7 +39,10 @@ fn style_for(situation: &Situation) -> Style {
 
 fn searcher_for(situation: &Situation, uses_hold: bool, tucks: bool) -> Searcher {
     let (style, perception) = (style_for(situation), Perception::default());
-    Searcher::new(Strategy { style, nodes: NODES, previews: PREVIEWS, uses_hold, tucks, perception }, 0)
+    Searcher::new(
+        Strategy { style, nodes: NODES, previews: PREVIEWS, uses_hold, tucks, perception, weights: Default::default() },
+        0,
+    )
 }
 
 impl Advice {

@@ -1,9 +1,16 @@
 //! How good a board is. A hole costs about `HOLE` in any style.
+//!
+//! All of it is inlined into the search, which is compiled for each kind of processor.
 
-use multiversion::multiversion;
-
-use super::Style;
-use crate::{grid::Grid, sim::Spin};
+use super::{
+    Strategy, Style, Weights,
+    slots::{best_slot, tall_slot},
+};
+use crate::{
+    grid::{Grid, height_of},
+    rules::Ruleset,
+    sim::Spin,
+};
 
 pub(super) const HOLE: i32 = 800;
 
@@ -17,38 +24,53 @@ pub(super) struct Placed {
     pub eroded: u32,
     pub spin: Spin,
     pub could_spin: bool,
+    pub is_tucked: bool,
     pub attack: u8,
+    /// The clears in a row before it.
+    pub streak: u32,
+    /// The pieces of its line before it.
+    pub depth: usize,
     /// The stack's height with the garbage that is coming, in 20ths of the well.
     pub danger: i32,
 }
 
-impl Style {
-    pub(super) fn reward(self, placed: Placed) -> i32 {
-        match self {
-            Self::Survive => -63 * placed.landing + 66 * (placed.lines * placed.eroded) as i32,
-            Self::Tidy => 100 * placed.lines as i32,
-            Self::Attack => {
-                let is_difficult = placed.lines >= 4 || placed.spin == Spin::Full;
-                let burn = if placed.lines == 0 || is_difficult { 0 } else { (13 - placed.danger).clamp(0, 7) * 45 };
-                let wasted = i32::from(placed.could_spin && !(is_difficult && placed.lines > 0)) * 150;
-                i32::from(placed.attack.min(8)) * 230 - burn - wasted
+impl Strategy {
+    #[inline(always)]
+    pub(super) fn reward(&self, placed: Placed) -> i32 {
+        let weights = &self.weights;
+        match self.style {
+            Style::Survive => -63 * placed.landing + 66 * (placed.lines * placed.eroded) as i32,
+            Style::Tidy => 100 * placed.lines as i32,
+            Style::Attack => {
+                let (clears, is_difficult) = (placed.lines > 0, placed.lines >= 4 || placed.spin == Spin::Full);
+                i32::from(placed.attack.min(8)) * (weights.attack - weights.haste * placed.depth as i32)
+                    + weights.combo * i32::from(clears) * placed.streak.min(8) as i32
+                    - weights.burn * i32::from(clears && !is_difficult) * (13 - placed.danger).clamp(0, 7)
+                    - weights.wasted_spinner * i32::from(placed.could_spin && !(is_difficult && clears))
+                    - weights.tuck * i32::from(placed.is_tucked)
             }
         }
     }
 
-    /// `height` is the well's, and `incoming` the rows of garbage on their way.
-    pub(super) fn value(self, grid: &Grid, height: i8, incoming: u32, wants_slots: bool) -> i32 {
-        match self {
-            Self::Survive => survival_value(grid),
-            Self::Attack | Self::Tidy => attack_value(grid, height.into(), incoming as i32, wants_slots),
+    /// `incoming` is the rows of garbage on their way.
+    #[inline(always)]
+    pub(super) fn value(&self, grid: &Grid, rules: &Ruleset, incoming: u32, wants_slots: bool) -> i32 {
+        if self.style == Style::Survive {
+            return survival_value(grid);
         }
+        let used = if wants_slots { with_slots_used(grid, &self.weights) } else { None };
+        let (grid, slots) = used.as_ref().map_or((grid, 0), |(grid, slots)| (grid, *slots));
+        slots + tidiness(grid, twentieths(i32::from(grid.stack_height()) + incoming as i32, rules), &self.weights)
     }
 }
 
-fn height_of(column: u64) -> i32 {
-    (u64::BITS - column.leading_zeros()) as i32
+/// Rows, in 20ths of the well's height. The cap keeps any weight of them within an integer.
+#[inline(always)]
+pub(super) fn twentieths(rows: i32, rules: &Ruleset) -> i32 {
+    (rows * 20 / i32::from(rules.well.height)).min(1000)
 }
 
+#[inline(always)]
 fn up_to_top(column: u64) -> u64 {
     u64::MAX.unbounded_shr(column.leading_zeros())
 }
@@ -57,16 +79,16 @@ fn up_to_top(column: u64) -> u64 {
 #[inline(always)]
 fn row_transitions(grid: &Grid) -> i32 {
     let stack = up_to_top(grid.used_rows());
-    let (changes, last) = grid
-        .columns()
-        .iter()
-        .fold((0, stack), |(changes, left), &column| (changes + (left ^ column).count_ones(), column));
+    let (mut changes, mut last) = (0, stack);
+    for &column in grid.columns() {
+        changes += (last ^ column).count_ones();
+        last = column;
+    }
     (changes + (last ^ stack).count_ones()) as i32 - 2 * stack.count_ones() as i32
 }
 
 /// The features of the BCTS player, with its published weights times ten.
-// The baseline x86-64 has no instruction that counts bits.
-#[multiversion(targets("x86_64+popcnt+lzcnt+bmi1"))]
+#[inline(always)]
 fn survival_value(grid: &Grid) -> i32 {
     let columns = grid.columns();
     let (mut cost, mut rows_with_holes) = (92 * row_transitions(grid), 0);
@@ -88,56 +110,49 @@ fn survival_value(grid: &Grid) -> i32 {
     -cost - 240 * rows_with_holes.count_ones() as i32
 }
 
-/// Keeps a flat, clean stack with one well, and likes slots that a T can be spun into.
-fn attack_value(grid: &Grid, well_height: i32, incoming: i32, wants_slots: bool) -> i32 {
-    let slot = if wants_slots { best_slot(grid) } else { None };
-    let (grid, mut value) = match &slot {
-        Some((filled, lines)) => (filled, [60, 200, 620][*lines as usize]),
-        None => (grid, 0),
+/// The board after a T has been spun into each slot that it has, and what those are worth.
+#[inline(always)]
+fn with_slots_used(grid: &Grid, weights: &Weights) -> Option<(Grid, i32)> {
+    let tall = if weights.triple_slot == 0 { None } else { tall_slot(grid) };
+    let (after, worth) = match tall {
+        Some((after, lines)) => (after, weights.triple_slot / if lines == 3 { 1 } else { 3 }),
+        None => {
+            let (after, lines) = best_slot(grid)?;
+            (after, [weights.empty_slot, weights.single_slot, weights.double_slot][lines as usize])
+        }
     };
-    let columns = grid.columns();
-    let well = (0..columns.len()).min_by_key(|&x| height_of(columns[x])).unwrap_or(0);
-    let (mut previous, mut beside_well, mut rows_with_holes) = (None, u64::MAX, 0);
+    match if weights.second_slot == 0 { None } else { best_slot(&after) } {
+        Some((after_both, 2)) => Some((after_both, worth + weights.second_slot)),
+        _ => Some((after, worth)),
+    }
+}
+
+/// Likes a flat, clean stack with one well. `top` is its height with the garbage that is coming, in 20ths.
+#[inline(always)]
+fn tidiness(grid: &Grid, top: i32, weights: &Weights) -> i32 {
+    let (columns, mut lowest) = (grid.columns(), usize::MAX);
+    for (x, &column) in columns.iter().enumerate() {
+        lowest = lowest.min((height_of(column) as usize) << 8 | x);
+    }
+    let (well, mut cost) = (lowest & 0xff, weights.transition * row_transitions(grid));
+    let (mut left, mut beside_well, mut rows_with_holes) =
+        (height_of(columns[usize::from(well == 0).min(columns.len() - 1)]), u64::MAX, 0);
     for (x, &column) in columns.iter().enumerate() {
         let holes = up_to_top(column) & !column;
         if holes != 0 {
-            let covering = (column >> (height_of(holes) - 1)).count_ones().min(6);
-            value -= (130 * holes.count_ones() + 220 * (holes & column >> 1).count_ones() + 40 * covering) as i32;
+            cost += weights.hole * holes.count_ones() as i32
+                + weights.cover * (holes & column >> 1).count_ones() as i32
+                + weights.depth * (column >> (height_of(holes) - 1)).count_ones().min(6) as i32;
             rows_with_holes |= holes;
         }
-        if x != well {
-            let step = previous.replace(height_of(column)).map_or(0, |left: i32| (left - height_of(column)).abs());
-            value -= 22 * step + 7 * step * step;
-            beside_well &= column;
-        }
+        let height = if x == well { left } else { height_of(column) };
+        let step = (std::mem::replace(&mut left, height) - height).abs();
+        cost += (weights.step + weights.step_squared * step) * step;
+        beside_well &= if x == well { u64::MAX } else { column };
     }
     let ready_rows = beside_well.unbounded_shr(height_of(columns[well]) as u32).trailing_ones().min(6) as i32;
-    let top = (i32::from(grid.stack_height()) + incoming) * 20 / well_height;
-    value += 60 * ready_rows - 130 * rows_with_holes.count_ones() as i32 - 14 * row_transitions(grid);
-    value - 28 * top - 130 * (top - 10).max(0) - 500 * (top - 15).max(0)
-}
-
-/// The board after a downward T has been spun into its best slot, and the lines that this clears.
-pub(crate) fn best_slot(grid: &Grid) -> Option<(Grid, u32)> {
-    let mut best: Option<(Grid, u32)> = None;
-    for (x, three) in grid.columns().windows(3).enumerate() {
-        let (left, middle, right) = (three[0], three[1], three[2]);
-        let y = height_of(left).min(height_of(right)) - 1;
-        if y < height_of(middle) || y + 3 >= grid.rows().into() {
-            continue;
-        }
-        if let (0b101, 0b001) | (0b001, 0b101) = (left >> y & 0b111, right >> y & 0b111) {
-            let (mut filled, x, y) = (*grid, x as i8, y as i8);
-            [(x + 1, y), (x, y + 1), (x + 1, y + 1), (x + 2, y + 1)]
-                .into_iter()
-                .for_each(|cell| filled.set(cell, true));
-            let full = filled.full_rows();
-            let lines = full.count_ones().min(2);
-            filled.remove_rows(full);
-            if best.as_ref().is_none_or(|(_, most)| lines > *most) {
-                best = Some((if lines > 0 { filled } else { *grid }, lines));
-            }
-        }
-    }
-    best
+    let well_place = [weights.well_at_wall, weights.well_by_wall, 0][well.min(columns.len() - 1 - well).min(2)];
+    cost += weights.row_with_hole * rows_with_holes.count_ones() as i32;
+    cost += weights.height * top + weights.high * (top - 10).max(0) + weights.very_high * (top - 15).max(0);
+    weights.ready_row * ready_rows + well_place - cost
 }

@@ -5,6 +5,7 @@ mod brain_runner;
 mod coach;
 mod crowd;
 mod evaluate;
+mod line;
 mod memory;
 mod opponent;
 mod perception;
@@ -13,21 +14,27 @@ mod player;
 mod pursuit;
 mod route;
 mod search;
+mod situation;
+mod slots;
 mod tbp;
 mod tbp_process;
+mod weights;
 
 pub(crate) use advice::{Advice, Adviser, Loss};
 pub(crate) use brain_runner::{Brain, BrainRunner};
 pub(crate) use coach::{Coach, FinesseFault};
 pub(crate) use crowd::{Crowd, CrowdFile};
-pub(crate) use evaluate::best_slot;
+pub(crate) use line::is_open;
 pub(crate) use opponent::{BOT_LEVELS, Opponent};
 pub(crate) use perception::{Appearance, Perception};
 pub(crate) use pilot::Pilot;
-pub(crate) use player::{Player, PlayerGroup};
+pub(crate) use player::{MAX_NODES, Player, PlayerGroup};
 pub(crate) use route::Move;
-pub(crate) use search::{Choice, Searcher, Situation, Strategy, Style, is_open};
+pub(crate) use search::{Searcher, Strategy, Style};
+pub(crate) use situation::{Choice, Situation};
+pub(crate) use slots::best_slot;
 pub(crate) use tbp::legal_moves;
+pub(crate) use weights::{MAX_WEIGHT, Weights};
 
 #[cfg(test)]
 mod tests;

@@ -66,7 +66,7 @@ impl Perception {
     }
 
     /// Returns how far it is wrong about each choice, and marks those that it sees first.
-    pub(super) fn misread(&self, situation: &Situation, choices: &mut [&mut Choice], random: &mut Random) -> Vec<i32> {
+    pub(super) fn misread(&self, situation: &Situation, choices: &mut [Choice], random: &mut Random) -> Vec<i32> {
         let fullness = situation.fullness();
         let noise = self.noise(fullness) as u32;
         let mut slip = || (random.below(noise + 1) + random.below(noise + 1)) as i32 - noise as i32;
@@ -74,7 +74,7 @@ impl Perception {
         if self.hole_blindness == 0.0 && self.options.is_none() && self.first_glance == 0.0 {
             return slips;
         }
-        let appearances = Appearance::of_all(situation, choices.iter().map(|choice| **choice));
+        let appearances = Appearance::of_all(situation, choices.iter().copied());
         for ((choice, slip), appearance) in choices.iter_mut().zip(&mut slips).zip(appearances) {
             let (chance, lateness) = (self.chance_to_notice(appearance, fullness), share(random));
             choice.is_seen_first = lateness < chance * self.first_glance;

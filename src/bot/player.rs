@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{BrainRunner, Perception, Pilot, Searcher, Strategy, Style};
+use super::{BrainRunner, Perception, Pilot, Searcher, Strategy, Style, Weights};
 use crate::{
     data::{Fault, Schema, within},
     rules::Localised,
 };
+
+pub(crate) const MAX_NODES: u32 = 10_000_000;
 
 /// A simulated player, or a bot.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -72,9 +74,12 @@ pub(crate) struct Player {
     /// What it builds.
     #[serde(default)]
     pub style: Style,
+    /// What the styles `Attack` and `Tidy` make of each thing that they see.
+    #[serde(default)]
+    pub weights: Weights,
     /// Placements that it may weigh for each piece, in looking ahead.
     #[serde(default = "default_nodes")]
-    #[schemars(range(min = 1, max = 1_000_000))]
+    #[schemars(range(min = 1, max = MAX_NODES))]
     pub nodes: u32,
     /// About how long it remembers a cell that it cannot see.
     #[serde(default = "default_memory_ms")]
@@ -121,16 +126,17 @@ impl Schema for Player {
         within("panic", self.panic, 0.0..=10.0)?;
         within("memory_ms", self.memory_ms, 0..=3_600_000)?;
         within("previews", self.previews, 0..=6)?;
-        within("nodes", self.nodes, 1..=1_000_000)
+        self.weights.validate()?;
+        within("nodes", self.nodes, 1..=MAX_NODES)
     }
 }
 
 impl Player {
     pub fn strategy(&self) -> Strategy {
-        let Self { style, nodes, previews, uses_hold, tucks, .. } = *self;
+        let Self { style, nodes, previews, uses_hold, tucks, weights, .. } = *self;
         let Self { misjudgement, hole_blindness, options, panic, first_glance, .. } = *self;
         let perception = Perception { misjudgement, hole_blindness, options, panic, first_glance };
-        Strategy { style, nodes, previews, uses_hold, tucks, perception }
+        Strategy { style, nodes, previews, uses_hold, tucks, perception, weights }
     }
 
     /// A pilot that thinks on the caller's thread, and so repeats itself exactly for a seed.

@@ -191,14 +191,14 @@ impl Pursuit {
     }
 
     /// `usual` is what the style makes of the board.
-    pub(super) fn value(&self, grid: &Grid, prize_rows: u64, usual: impl FnOnce() -> i32) -> i32 {
+    pub(super) fn value(&self, grid: &Grid, prize_rows: u64, usual: i32) -> i32 {
         if let Some(targets) = &self.targets {
             let buried =
                 |(own, marked): (&u64, &u64)| (marked & !own & lowest(u64::BITS - own.leading_zeros())).count_ones();
             let buried: u32 = grid.columns().iter().zip(targets.columns()).map(buried).sum();
             return -HOLE * (4 * grid.count_outside(targets) + 2 * buried) as i32;
         }
-        let mut value = if self.keeps_a_well { -well_cost(grid) } else { usual() };
+        let mut value = if self.keeps_a_well { -well_cost(grid) } else { usual };
         for (row, weight) in rows_of(prize_rows.reverse_bits()).map(|row| 63 - row).zip([HOLE / 5, HOLE / 16]) {
             let is_way_in = |x: i8| !grid.blocked((x, row)) || self.bombs.contains(&(x, row));
             let cover = (0..)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Brain, Choice, Situation, brain_runner::Answer, search::can_spin, tbp_process::Process};
+use super::{Brain, Choice, Situation, brain_runner::Answer, line::can_spin, tbp_process::Process};
 use crate::{
     grid::{Cell, Facing, PieceId, Place, Reach, Shape},
     rules::{Randomizer, Rules},

@@ -32,6 +32,11 @@ pub(crate) fn rows_of(mut mask: u64) -> impl Iterator<Item = i8> {
     })
 }
 
+#[inline(always)]
+pub(crate) fn height_of(column: u64) -> i32 {
+    (u64::BITS - column.leading_zeros()) as i32
+}
+
 /// A mask of the lowest `rows` rows.
 pub(crate) fn lowest(rows: u32) -> u64 {
     !u64::MAX.unbounded_shl(rows)
@@ -63,6 +68,7 @@ impl Grid {
         self.rows as i8
     }
 
+    #[inline(always)]
     pub fn columns(&self) -> &[u64] {
         &self.columns[..self.width as usize]
     }
@@ -158,6 +164,7 @@ impl Grid {
     }
 
     /// Takes out the rows of `mask`; what is above them falls.
+    #[inline]
     pub fn remove_rows(&mut self, mask: u64) {
         for (removed, row) in rows_of(mask).enumerate() {
             let below = lowest(row as u32 - removed as u32);
