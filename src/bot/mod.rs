@@ -25,7 +25,7 @@ pub(crate) use brain_runner::{Brain, BrainRunner};
 pub(crate) use coach::{Coach, FinesseFault};
 pub(crate) use crowd::{Crowd, CrowdFile};
 pub(crate) use line::is_open;
-pub(crate) use opponent::{BOT_LEVELS, Opponent};
+pub(crate) use opponent::{BOT_LEVELS, Opponent, SERVER_BOT_LEVELS};
 pub(crate) use perception::{Appearance, Perception};
 pub(crate) use pilot::Pilot;
 pub(crate) use player::{MAX_NODES, Player, PlayerGroup};

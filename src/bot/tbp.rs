@@ -40,6 +40,8 @@ struct Location {
 pub(super) struct OutsideBot {
     command: String,
     process: Option<Process>,
+    /// It is stopped for the rest of the time.
+    limit: Option<Duration>,
     /// What it was last asked, and the legal moves that it gave, as it wrote them.
     last: Option<(Situation, Vec<(Choice, Value)>)>,
 }
@@ -64,7 +66,11 @@ impl OutsideBot {
         if !rules.ruleset().hold {
             return Err(format!("an outside bot cannot play {}: it needs rules with a hold", rules.name()));
         }
-        Ok(Self { command: command.into(), process: None, last: None })
+        Ok(Self { command: command.into(), process: None, limit: None, last: None })
+    }
+
+    pub fn limited_to(self, limit: Option<Duration>) -> Self {
+        Self { limit, ..self }
     }
 
     fn greet(command: &str, now: &Situation) -> Result<Process, String> {
@@ -79,9 +85,10 @@ impl OutsideBot {
 impl Brain for OutsideBot {
     fn choose(&mut self, now: &Situation) -> Answer {
         let mut process = self.process.take().map_or_else(|| Self::greet(&self.command, now), Ok)?;
+        process.set_running(true);
         catch_up(self.last.take(), now).into_iter().for_each(|message| process.send(message));
-        for _ in 0..MAX_ASKS {
-            std::thread::sleep(THINKING_TIME);
+        for ask in 0..MAX_ASKS {
+            std::thread::sleep(self.limit.filter(|_| ask == 0).unwrap_or(THINKING_TIME));
             process.send(json!({"type": "suggest"}));
             let suggestion = process.expect("suggestion")?;
             if suggestion["moves"].as_array().is_some_and(Vec::is_empty) {
@@ -92,6 +99,7 @@ impl Brain for OutsideBot {
                 return Err("it suggested no legal move".into());
             }
             let choices = legal.iter().map(|(choice, _)| *choice).collect();
+            process.set_running(self.limit.is_none());
             self.process = Some(process);
             self.last = Some((now.clone(), legal));
             return Ok(choices);

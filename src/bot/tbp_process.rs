@@ -57,6 +57,19 @@ impl Process {
         let _ = self.outgoing.send(format!("{message}\n"));
     }
 
+    /// Stops it or lets it go on, where the system can.
+    pub fn set_running(&self, runs: bool) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+            // A bot that has gone shows when its answer does not come.
+            let _ = kill_process_group(Pid::from_child(&self.child), if runs { Signal::CONT } else { Signal::STOP });
+            let _ = self.watchdog.as_ref().map(|watchdog| kill_process(Pid::from_child(watchdog), Signal::CONT));
+        }
+        #[cfg(not(unix))]
+        let _ = runs;
+    }
+
     /// Waits for a message of this type.
     pub fn expect(&mut self, kind: &str) -> Result<Value, String> {
         let deadline = Instant::now() + PATIENCE;
@@ -106,7 +119,11 @@ pub(super) fn cmd_arguments(command: &str) -> String {
 #[cfg(unix)]
 fn watchdog(bot: &Child) -> Option<Child> {
     let mut watchdog = Command::new("sh");
-    watchdog.args(["-c", "read -r _; kill -KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    watchdog
+        .args(["-c", "trap '' HUP; read -r _; kill -KILL 0"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     std::os::unix::process::CommandExt::process_group(&mut watchdog, bot.id() as i32).spawn().ok()
 }
 
@@ -117,6 +134,7 @@ fn watchdog(_: &Child) -> Option<Child> {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        self.set_running(true);
         self.send(serde_json::json!({"type": "quit"}));
         std::thread::sleep(Duration::from_millis(20));
         // The shell's children must go too. Errors mean that they have gone already.

@@ -1,6 +1,6 @@
 //! `chagok duel`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use super::{
     Context, Outcome,
@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A level from 1 to 5, or tbp:COMMAND
+    /// A level from 1 to 6, or tbp:COMMAND
     a: String,
     /// The same
     b: String,
@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// The ruleset to play
     #[arg(long, default_value = roles().versus.as_str())]
     rules: String,
+    /// Give an outside bot this long for each piece, and stop it in between
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=60_000))]
+    think_ms: Option<u64>,
     /// Write the first round as a replay
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -72,7 +75,8 @@ impl Tally {
 
 pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     let (rules, names) = (context.rules(&args.rules, None)?, [&args.a, &args.b]);
-    let bots = [Opponent::find(&context.library, &args.a)?, Opponent::find(&context.library, &args.b)?];
+    let mut bots = [Opponent::find(&context.library, &args.a)?, Opponent::find(&context.library, &args.b)?];
+    bots.iter_mut().for_each(|bot| bot.thinking_time = args.think_ms.map(Duration::from_millis));
     // An outside bot thinks in real time, so it must not have to share the cores.
     let threads = if bots.iter().any(Opponent::is_outside) { 1 } else { args.threads.count() };
     let bar = progress_bar(args.games.into());

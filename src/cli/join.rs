@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// Be paired by rating. A bot that is given no room does this too
     #[arg(long, conflicts_with_all = ["room", "rules", "seats", "private"])]
     quick: bool,
-    /// Open no window, and let a bot play one round: a level from 1 to 5, a simulated player, or tbp:COMMAND
+    /// Open no window, and let a bot play one round: a level from 1 to 6, a simulated player, or tbp:COMMAND
     #[arg(long, value_name = "BOT")]
     bot: Option<String>,
 }

@@ -9,6 +9,7 @@ mod fit;
 mod join;
 mod lab;
 mod lessons;
+mod man_pages;
 mod medals;
 mod new;
 mod online;
@@ -24,6 +25,7 @@ mod serve;
 mod solve;
 mod swarm;
 mod terminal;
+mod tune;
 mod twin;
 
 use std::{io, process::ExitCode};
@@ -95,6 +97,8 @@ enum Command {
     Medals(medals::Args),
     /// Let two bots play each other
     Duel(duel::Args),
+    /// Write a bot whose weights are tuned by self-play
+    Tune(tune::Args),
     /// Find the chance of an all clear, and a way to it
     Solve(solve::Args),
     /// List the lessons and puzzles, and play each one's stored solution
@@ -117,6 +121,8 @@ enum Command {
     Swarm(swarm::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Write a man page for each command into a folder
+    ManPages { folder: std::path::PathBuf },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -195,6 +201,7 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Schema => schema::run(context),
         Command::Medals(args) => medals::run(args, context),
         Command::Duel(args) => duel::run(args, context),
+        Command::Tune(args) => tune::run(args, context),
         Command::Solve(args) => solve::run(args, context),
         Command::Lessons => lessons::run(context),
         Command::MakePuzzles(args) => lessons::make(args, context),
@@ -205,6 +212,7 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Ban(args) => online::ban(args, context),
         Command::Remove(args) => online::remove(args, context),
         Command::Swarm(args) => swarm::run(args, context),
+        Command::ManPages { folder } => man_pages::run(Cli::command(), &folder),
         Command::Completions { shell } => {
             // Generating into the pipe itself would panic if it closed.
             let mut script = Vec::new();

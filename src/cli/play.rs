@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Replace the ruleset's curve
     #[arg(long, value_name = "FILE")]
     curve: Option<String>,
-    /// Play a match against a bot: a level from 1 to 5, or tbp:COMMAND
+    /// Play a match against a bot: a level from 1 to 6, or tbp:COMMAND
     #[arg(long, value_name = "BOT")]
     against: Option<String>,
 }

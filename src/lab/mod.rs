@@ -10,6 +10,7 @@ mod pressure;
 mod report;
 mod survival;
 mod trial;
+mod tuning;
 
 pub(crate) use fit::{Fitted, MAX_MINUTES, Shape, fit, why_out_of_reach};
 pub(crate) use fit_line::{FittedLine, MAX_TARGETS, Target, fit_line, why_not_this_line};
@@ -21,6 +22,7 @@ pub(crate) use pressure::{Pressure, SECONDS_A_BIN, Strain};
 pub(crate) use report::{CAVEAT, Row, csv};
 pub(crate) use survival::{Point, Survival};
 pub(crate) use trial::{DEFAULT_MAX_PIECES, Outcome, Trial};
+pub(crate) use tuning::Tuning;
 
 pub(crate) fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.into_iter().collect();

@@ -218,7 +218,7 @@ fn bad_input_is_status_1_and_names_the_cause() {
     home.refuses("autoplay modern --player exprt", "did you mean `expert`?");
     home.refuses("new mine --from nothing", "no ruleset");
     home.refuses("script absent.jsonl", "absent.jsonl");
-    home.refuses("duel 1 9", "1 to 5");
+    home.refuses("duel 1 9", "1 to 6");
     home.refuses("fit zen --player beginner --minutes 5 --out x", "zen cannot be lost");
     home.write("stuck.ron", r#"(extends: "zen", goal: Level(10), levels: (advance: Never))"#);
     home.refuses("fit stuck.ron --player beginner --minutes 5 --out x", "neither lost nor won");

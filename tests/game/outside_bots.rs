@@ -17,6 +17,10 @@ struct Duel {
 
 /// Plays one round against level 1, and fails if a process of the bot's outlives it.
 fn duel(mode: &str) -> Duel {
+    duel_with(mode, &[])
+}
+
+fn duel_with(mode: &str, flags: &[&str]) -> Duel {
     let home = tempfile::tempdir().unwrap();
     let (log, replay) = (home.path().join("log"), home.path().join("round.chagok"));
     // The bot and its children hold this pipe open, so it ends only when the last of them has gone.
@@ -28,6 +32,7 @@ fn duel(mode: &str) -> Duel {
     let output = Command::new(env!("CARGO_BIN_EXE_chagok"))
         .args(["duel", &format!("tbp:sh \"$BOT\" {mode} 3>\"$LOG\""), "1", "--games", "1", "--json", "--save"])
         .arg(&replay)
+        .args(flags)
         .env("BOT", Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bots/lowest.sh"))
         .env("LOG", &log)
         .env("CHAGOK_HOME", home.path())
@@ -57,6 +62,13 @@ fn a_bot_plays_a_whole_round() {
     assert_eq!(received[..6], ["rules", "start", "suggest", "play", "new_piece", "suggest"]);
     let moves = received.iter().filter(|kind| *kind == "play").count();
     assert!(moves >= 15 && replay.pieces as usize >= moves, "{moves} moves and {} pieces", replay.pieces);
+}
+
+#[test]
+fn a_bot_that_is_stopped_between_pieces_plays_the_same_round() {
+    let Duel { complaints, received, .. } = duel_with("play", &["--think-ms", "2"]);
+    assert!(!complaints.contains("forfeits"), "{complaints}");
+    assert_eq!(received, duel("play").received);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Room, Stage, members::Presence};
 use crate::{
-    bot::{BOT_LEVELS, Opponent},
+    bot::{Opponent, SERVER_BOT_LEVELS},
     data::Library,
     net::*,
     replay::Team,
@@ -80,7 +80,7 @@ impl Room {
             _ if let Err(reason) = self.may_set_up(id) => return Err(reason),
             HostAct::Start => self.start_early(id, now)?,
             HostAct::Configure(settings) => self.configure(settings.within_limits()),
-            HostAct::AddBot(level) => self.add_bot(level.clamp(1, BOT_LEVELS))?,
+            HostAct::AddBot(level) => self.add_bot(level.clamp(1, SERVER_BOT_LEVELS))?,
             HostAct::Arrange { member, team, handicap } => self.change_member(member, |view| {
                 view.team = team.map(|Team(number)| Team(number % MAX_TEAMS));
                 view.handicap = Handicap { attack_percent: handicap.attack_percent.min(MAX_ATTACK_PERCENT) };

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 
 use crate::{
-    bot::BOT_LEVELS,
+    bot::SERVER_BOT_LEVELS,
     client::{
         base::Notices,
         files::Catalog,
@@ -139,7 +139,7 @@ impl Choices {
     fn hosts_act(&mut self, ui: &Ui, room: &RoomView, visit: &Visit, catalog: &Catalog) -> Option<HostAct> {
         let (focus, old) = (&ui.focus, &room.settings);
         let stepped = |value: u8, id: &str| value.saturating_add_signed(focus.adjusted(id) as i8);
-        self.bot_level = stepped(self.bot_level, ADD_BOT).clamp(1, BOT_LEVELS);
+        self.bot_level = stepped(self.bot_level, ADD_BOT).clamp(1, SERVER_BOT_LEVELS);
         let settings = RoomSettings {
             title: self.finished_title(ui, &old.title).unwrap_or_else(|| old.title.clone()),
             seats: stepped(old.seats, SEATS),
