@@ -40,8 +40,9 @@ pub(crate) struct Settings {
     pub ui_scale: u8,
     pub full_screen: bool,
     pub vsync: bool,
-    /// Frames a second; 0 is no cap.
-    pub frame_cap: u16,
+    /// Frames a second; 0 is no cap. With none, it follows the screen.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "bare")]
+    pub frame_cap: Option<u16>,
     pub window: (u32, u32),
     /// Show the shorter keys after a finesse fault.
     pub coach: bool,
@@ -96,6 +97,11 @@ fn theme_of_old_files() -> String {
     "night".into()
 }
 
+/// With no `Some`, which older builds do not expect.
+fn bare<S: serde::Serializer>(number: &Option<u16>, serializer: S) -> Result<S::Ok, S::Error> {
+    number.unwrap_or_default().serialize(serializer)
+}
+
 fn usual_more_seats() -> [Profile; 2] {
     [Preset::BottomRow, Preset::Numpad].map(Profile::with_keys)
 }
@@ -126,7 +132,7 @@ impl Default for Settings {
             ui_scale: 100,
             full_screen: false,
             vsync: false,
-            frame_cap: 120,
+            frame_cap: None,
             window: (1280, 720),
             coach: false,
             tuning: false,
@@ -151,7 +157,7 @@ impl Schema for Settings {
         within("effects_volume", self.effects_volume, 0..=100)?;
         within("ghost_opacity", self.ghost_opacity, 0..=100)?;
         within("ui_scale", self.ui_scale, 60..=130)?;
-        within("frame_cap", self.frame_cap, if self.frame_cap == 0 { 0..=0 } else { 15..=1000 })?;
+        self.frame_cap.filter(|&cap| cap != 0).map_or(Ok(()), |cap| within("frame_cap", cap, 15..=1000))?;
         within("window.0", self.window.0, 100..=16_384).and(within("window.1", self.window.1, 100..=16_384))?;
         let mut profiles = [
             ("solo", &self.solo),
@@ -170,6 +176,11 @@ impl Schema for Settings {
 impl Settings {
     /// How many people can play at one machine.
     pub const SEATS: usize = 4;
+
+    /// Even on a slower screen, more frames bring a repeating key's move there sooner.
+    pub fn frame_cap_on(&self, refresh_rate: Option<u16>) -> u16 {
+        self.frame_cap.unwrap_or(refresh_rate.unwrap_or(0).max(120))
+    }
 
     fn with_zone_keys(mut self) -> Self {
         let mut usual = Self::default();

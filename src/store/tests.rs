@@ -453,3 +453,15 @@ fn the_first_format_of_learning_progress_opens_whole() {
         assert!(task.play(&task.keys).1);
     }
 }
+
+#[test]
+fn the_frame_cap_follows_a_quick_screen_unless_it_is_set() {
+    let (folder, usual) = (tempfile::tempdir().unwrap(), Settings::default());
+    assert_eq!([None, Some(60), Some(144), Some(240)].map(|rate| usual.frame_cap_on(rate)), [120, 120, 144, 240]);
+    let (home, set) = (Home(folder.path().into()), Settings { frame_cap: Some(60), ..usual.clone() });
+    home.save_settings(&usual, &set).unwrap();
+    assert!(std::fs::read_to_string(folder.path().join("settings.ron")).unwrap().contains("frame_cap: 60,"));
+    assert_eq!(home.settings().0.frame_cap_on(Some(240)), 60);
+    home.save_settings(&set, &usual).unwrap();
+    assert_eq!(home.settings().0.frame_cap, None);
+}

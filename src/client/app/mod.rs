@@ -3,6 +3,7 @@
 mod camera;
 mod dropped_files;
 mod exit;
+mod monitor;
 mod probe;
 mod start;
 mod waking;
@@ -26,6 +27,7 @@ impl Plugin for ChagokPlugin {
         app.add_plugins((
             logic,
             window::plugin,
+            monitor::plugin,
             waking::plugin,
             camera::plugin,
             controls::window_system,

@@ -11,6 +11,7 @@ use bevy::{
     winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
 };
 
+use super::monitor::RefreshRate;
 use crate::client::{
     base::{AskForFrames, Frame, Waker},
     files::Prefs,
@@ -70,8 +71,8 @@ fn start_wakers(proxy: Option<Res<EventLoopProxyWrapper>>, waker: Res<Waker>, mu
     });
 }
 
-fn set_alarm(mut frame: ResMut<Frame>, alarm: Res<Alarm>, prefs: Res<Prefs>) {
-    let shortest = Duration::from_secs(1).checked_div(prefs.frame_cap.into()).unwrap_or_default();
+fn set_alarm(mut frame: ResMut<Frame>, alarm: Res<Alarm>, prefs: Res<Prefs>, rate: Res<RefreshRate>) {
+    let shortest = Duration::from_secs(1).checked_div(prefs.frame_cap_on(rate.0).into()).unwrap_or_default();
     let at = frame.take_wake().map(|wait| frame.began + wait.max(shortest));
     let _ = alarm.0.send(at);
 }

@@ -22,7 +22,7 @@ const ROW: f32 = 40.0;
 const RESET: &str = "settings.reset";
 /// By mode, always, and never.
 const SHOWINGS: [Option<bool>; 3] = [None, Some(true), Some(false)];
-const FRAME_CAPS: [u16; 7] = [30, 60, 120, 144, 240, 360, 0];
+const FRAME_CAPS: [Option<u16>; 8] = [None, Some(30), Some(60), Some(120), Some(144), Some(240), Some(360), Some(0)];
 
 enum Kind {
     Heading,
@@ -178,8 +178,11 @@ fn row(ui: &Ui, id: &str, kind: &Kind, settings: &mut Settings, width: f32) -> E
         Kind::Language => stepper(ui.words.name()),
         Kind::Theme => stepper(ui.look.theme.title.line(&ui.words.code).as_ref().unwrap_or(&settings.theme)),
         Kind::Palette => ui.switch(id, settings.palette == Palette::ColourBlind),
-        Kind::FrameCap if settings.frame_cap == 0 => stepper(&ui.say("common.off")),
-        Kind::FrameCap => stepper(&settings.frame_cap.to_string()),
+        Kind::FrameCap => stepper(&match settings.frame_cap {
+            None => ui.say("settings.frame-cap-auto"),
+            Some(0) => ui.say("common.off"),
+            Some(cap) => cap.to_string(),
+        }),
         Kind::Countdown if settings.rhythm.countdown == 0 => stepper(&ui.say("common.off")),
         Kind::Countdown => stepper(&settings.rhythm.countdown.to_string()),
         Kind::Figure(figure) => stepper(&ui.say(match settings.rhythm.figures.get(figure) {
