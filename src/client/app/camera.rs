@@ -13,7 +13,7 @@ use bevy::{
         render_phase::ViewSortedRenderPhases,
         render_resource::RenderPassDescriptor,
         renderer::{RenderContext, ViewQuery},
-        view::{ExtractedView, ViewTarget},
+        view::{ExtractedView, ViewTarget, create_surfaces},
     },
     ui_render::{TransparentUi, UiCameraView},
 };
@@ -32,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, fit_camera.in_set(FrameSystems::Chrome));
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.add_systems(Render, take_window_format.after(RenderSystems::PrepareViews).before(RenderSystems::Queue));
+        render.add_systems(Render, drop_stale_targets.in_set(RenderSystems::PrepareViews).before(create_surfaces));
         render.add_systems(StraightToWindow, draw_ui);
     }
 }
@@ -59,6 +60,11 @@ fn fit_camera(
         camera.insert(CameraRenderGraph::new(StraightToWindow));
     }
     frame.wake_now();
+}
+
+/// Bevy leaves the camera of a minimised window holding a back buffer, and DirectX 12 then refuses to resize.
+fn drop_stale_targets(stale: Query<Entity, (With<ViewTarget>, Without<ExtractedCamera>)>, mut commands: Commands) {
+    stale.iter().for_each(|camera| _ = commands.entity(camera).remove::<ViewTarget>());
 }
 
 /// The UI's pipeline is built for its view's format, and a window's channels may be in another order.

@@ -10,6 +10,7 @@ use bevy::{
     winit::WINIT_WINDOWS,
 };
 
+use super::start::is_wayland;
 use crate::{
     client::{
         base::{Frame, FrameSystems},
@@ -31,7 +32,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn present_mode(settings: &Settings) -> PresentMode {
-    if settings.vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync }
+    match settings.vsync {
+        false => PresentMode::AutoNoVsync,
+        // There `Fifo` waits until a hidden window shows again, and holds up the game.
+        true if is_wayland() => PresentMode::Mailbox,
+        // `AutoVsync` would let a late frame tear.
+        true => PresentMode::Fifo,
+    }
 }
 
 /// A player who has bound the key keeps it.

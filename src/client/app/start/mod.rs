@@ -12,6 +12,8 @@ use std::{
 
 use bevy::{prelude::*, window::WindowResolution};
 
+pub(super) use system::is_wayland;
+
 use super::{ChagokPlugin, exit, window::present_mode};
 use crate::{
     client::{

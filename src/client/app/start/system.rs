@@ -12,13 +12,20 @@ pub(super) fn lack_behind(panic: &str) -> Option<String> {
     panic.contains("event loop").then(|| format!("no display: the window system cannot be reached. {DISPLAY_HELP}"))
 }
 
+fn is_set(name: &str) -> bool {
+    std::env::var_os(name).is_some_and(|value| !value.is_empty())
+}
+
+pub(in crate::client::app) fn is_wayland() -> bool {
+    is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET")
+}
+
 /// The engine answers a missing display or library with a panic or worse, so look first.
 pub(super) fn check() -> Result<(), String> {
     if !cfg!(target_os = "linux") {
         return Ok(());
     }
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let needed: &[(&str, &str)] = if is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET") {
+    let needed: &[(&str, &str)] = if is_wayland() {
         &[("libwayland-client.so.0", "libwayland-client0"), ("libxkbcommon.so.0", "libxkbcommon0")]
     } else if is_set("DISPLAY") {
         &[
