@@ -71,6 +71,8 @@ impl Desktop {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chagok"));
         command.current_dir(self.home.path()).env("CHAGOK_HOME", self.home.path()).env("CHAGOK_ASSETS", "");
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        // Nothing may reach the desktop of whoever runs the tests.
+        command.env_remove("XDG_CURRENT_DESKTOP").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
         command
     }
 

@@ -15,6 +15,7 @@ use bevy::{
         tracing_subscriber::{self, Layer},
     },
     prelude::*,
+    render::renderer::RenderAdapterInfo,
 };
 
 use crate::{client::base::UserFolder, store::Home};
@@ -29,6 +30,19 @@ fn append(path: &Path) -> io::Result<File> {
     File::options().create(true).append(true).open(path)
 }
 
+/// A log that cannot be written is no reason to stop.
+pub(super) fn note(log: &Path, text: &str) {
+    let _ = append(log).and_then(|mut file| writeln!(file, "{text}"));
+}
+
+/// The engine's own line about it is below our filter.
+pub(super) fn name_the_gpu(adapter: Res<RenderAdapterInfo>) {
+    info!(
+        "drawing with {} ({:?}, {:?}), driver {} {}",
+        adapter.name, adapter.device_type, adapter.backend, adapter.driver, adapter.driver_info
+    );
+}
+
 /// Sends panics to the log. The result gets the message of the first, from which any others follow.
 pub(super) fn open(home: &Home) -> Arc<OnceLock<String>> {
     let log = path(home);
@@ -38,7 +52,7 @@ pub(super) fn open(home: &Home) -> Arc<OnceLock<String>> {
     let first_panic = Arc::new(OnceLock::new());
     let noted = first_panic.clone();
     panic::set_hook(Box::new(move |info| {
-        let _ = append(&log).and_then(|mut file| writeln!(file, "{info}\n{}", Backtrace::force_capture()));
+        note(&log, &format!("{info}\n{}", Backtrace::force_capture()));
         noted.get_or_init(|| info.payload_as_str().unwrap_or_default().into());
     }));
     first_panic

@@ -30,15 +30,17 @@ use crate::{
 const INTERRUPTED: u8 = 130;
 
 pub(crate) fn run(home: Home, launch: Launch) -> Result<(), String> {
+    let log = log::path(&home);
     #[cfg(windows)]
-    return console::without_own(|| play(home, launch));
+    let outcome = console::without_own(|| play(home, launch));
     #[cfg(not(windows))]
-    play(home, launch)
+    let outcome = play(home, launch).inspect_err(|why| system::show_if_unseen(why));
+    outcome.inspect_err(|why| log::note(&log, why))
 }
 
 fn play(home: Home, launch: Launch) -> Result<(), String> {
-    system::check()?;
     let (log, first_panic) = (log::path(&home), log::open(&home));
+    system::check()?;
     let cause = match panic::catch_unwind(AssertUnwindSafe(|| build(home, launch).run())) {
         Ok(AppExit::Success) => return Ok(()),
         Ok(AppExit::Error(status)) if status.get() == INTERRUPTED => return Ok(()),
@@ -74,6 +76,7 @@ fn build(home: Home, launch: Launch) -> App {
             .set(log::plugin()),
         ChagokPlugin,
     ));
+    app.add_systems(Startup, log::name_the_gpu);
     exit::save_on_panic(&mut app);
     let world = app.world_mut();
     match launch {

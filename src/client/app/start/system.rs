@@ -48,3 +48,19 @@ pub(super) fn check() -> Result<(), String> {
         None => Ok(()),
     }
 }
+
+/// Nobody sees the errors of a game that a desktop's menu started.
+#[cfg(not(windows))]
+pub(super) fn show_if_unseen(why: &str) {
+    use std::{io::IsTerminal, sync::mpsc, time::Duration};
+
+    let has_desktop = is_set("XDG_CURRENT_DESKTOP") && (is_wayland() || is_set("DISPLAY"));
+    if !has_desktop || std::io::stderr().is_terminal() {
+        return;
+    }
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Chagok").set_description(why);
+    let (closed, on_closing) = mpsc::channel();
+    std::thread::spawn(move || closed.send(dialog.show()));
+    // The dialog is another program, and outlives us. A script must not be kept waiting for a click.
+    let _ = on_closing.recv_timeout(Duration::from_secs(1));
+}
