@@ -1,7 +1,7 @@
 //! The event loop sleeps until there is an event, a gamepad moves, or a time that a system asked for.
 
 use std::{
-    sync::mpsc::{self, RecvTimeoutError, Sender},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     time::{Duration, Instant},
 };
 
@@ -16,6 +16,12 @@ use crate::client::{
     base::{AskForFrames, Frame, Waker},
     files::Prefs,
 };
+
+/// How late a wait on a channel can end. On Windows that is at the next tick of the system, though a sleep is exact.
+const CHANNEL_SLACK: Duration = Duration::from_millis(if cfg!(windows) { 16 } else { 0 });
+const NAP: Duration = Duration::from_millis(1);
+/// On Windows each listener polls by itself, every 8 ms, so Bevy's may hear of a press after ours.
+const PAD_ECHO: Duration = Duration::from_millis(10);
 
 #[derive(Resource)]
 struct Alarm(Sender<Option<Instant>>);
@@ -49,7 +55,7 @@ fn start_wakers(proxy: Option<Res<EventLoopProxyWrapper>>, waker: Res<Waker>, mu
     std::thread::spawn(move || {
         let mut at: Option<Instant> = None;
         loop {
-            match settings.recv_timeout(at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()))) {
+            match receive_until(&settings, at, CHANNEL_SLACK) {
                 Ok(next) => at = next,
                 Err(RecvTimeoutError::Timeout) => {
                     at = None;
@@ -64,6 +70,13 @@ fn start_wakers(proxy: Option<Res<EventLoopProxyWrapper>>, waker: Res<Waker>, mu
         let Ok(mut gamepads) = gilrs::Gilrs::new() else { return };
         loop {
             match gamepads.next_event_blocking(Some(Duration::from_secs(5))) {
+                Some(_) if cfg!(windows) => {
+                    pads.wake();
+                    while gamepads.next_event_blocking(Some(PAD_ECHO)).is_some() {
+                        pads.wake();
+                    }
+                    pads.wake();
+                }
                 Some(_) => pads.wake(),
                 None => std::thread::sleep(Duration::from_millis(4)),
             }
@@ -71,8 +84,34 @@ fn start_wakers(proxy: Option<Res<EventLoopProxyWrapper>>, waker: Res<Waker>, mu
     });
 }
 
+/// Sleeps through the last `slack` in short naps.
+fn receive_until<T>(channel: &Receiver<T>, at: Option<Instant>, slack: Duration) -> Result<T, RecvTimeoutError> {
+    let left = || at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
+    loop {
+        match channel.recv_timeout(left().saturating_sub(slack)) {
+            Err(RecvTimeoutError::Timeout) if !left().is_zero() => std::thread::sleep(left().min(NAP)),
+            outcome => return outcome,
+        }
+    }
+}
+
 fn set_alarm(mut frame: ResMut<Frame>, alarm: Res<Alarm>, prefs: Res<Prefs>, rate: Res<RefreshRate>) {
     let shortest = Duration::from_secs(1).checked_div(prefs.frame_cap_on(rate.0).into()).unwrap_or_default();
     let at = frame.take_wake().map(|wait| frame.began + wait.max(shortest));
     let _ = alarm.0.send(at);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_with_slack_never_ends_early_and_still_hears_its_channel() {
+        let ((sender, channel), slack) = (mpsc::channel(), Duration::from_millis(16));
+        let at = Instant::now() + Duration::from_millis(5);
+        assert_eq!(receive_until(&channel, Some(at), slack), Err(RecvTimeoutError::Timeout));
+        assert!(Instant::now() >= at);
+        sender.send(1).unwrap();
+        assert_eq!(receive_until(&channel, None, slack), Ok(1));
+    }
 }
