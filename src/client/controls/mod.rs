@@ -88,7 +88,8 @@ pub(super) struct Devices {
     pub lost_focus: bool,
     pub unplugged: Option<Entity>,
     pub plugged_in: Option<Entity>,
-    has_focus: bool,
+    /// `None` until the window system has said.
+    has_focus: Option<bool>,
     now: Duration,
     /// When each of `held` went down.
     held_since: Vec<Duration>,
@@ -234,6 +235,16 @@ fn note_foreign_keys(mut events: MessageReader<RawWinitWindowEvent>, mut devices
     }
 }
 
+/// Windows sends one release for the two Shifts, when the last comes up.
+fn also_released(key: &str, is_windows: bool) -> Option<Control> {
+    let other = match key {
+        "ShiftLeft" => "ShiftRight",
+        "ShiftRight" => "ShiftLeft",
+        _ => return None,
+    };
+    is_windows.then(|| Control { device: Device::Keyboard, name: other.into() })
+}
+
 fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Devices>, frame: Res<Frame>) {
     devices.now = frame.now;
     devices.edges.clear();
@@ -252,16 +263,36 @@ fn read_keyboard(mut events: MessageReader<WindowEvent>, mut devices: ResMut<Dev
                 } else if devices.foreign_keys.contains(&control.name) {
                     continue;
                 }
+                if key.state == ButtonState::Released {
+                    also_released(&control.name, cfg!(windows))
+                        .into_iter()
+                        .for_each(|other| devices.change(other, false, None));
+                }
                 devices.change(control, key.state == ButtonState::Pressed, typed.filter(layout::is_printable));
             }
             WindowEvent::WindowFocused(focus) => {
-                devices.lost_focus |= devices.has_focus && !focus.focused;
-                devices.has_focus = focus.focused;
+                devices.lost_focus |= devices.has_focus == Some(true) && !focus.focused;
+                devices.has_focus = Some(focus.focused);
                 if !focus.focused {
                     devices.release_all(|device| device == Device::Keyboard);
                 }
             }
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_either_shift_releases_the_other() {
+        let other = |key: &str, is_windows: bool| also_released(key, is_windows).map(|control| control.name);
+        assert_eq!(
+            [other("ShiftLeft", true), other("ShiftRight", true)],
+            [Some("ShiftRight".into()), Some("ShiftLeft".into())]
+        );
+        assert_eq!([other("ShiftLeft", false), other("KeyA", true)], [None, None]);
     }
 }

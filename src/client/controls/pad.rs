@@ -27,6 +27,10 @@ pub(super) fn read_pads(
         let control = Control { device: Device::Pad(pad), name };
         let was_down = devices.held.contains(&control);
         let down = value >= if was_down { needed * RELEASE_SHARE } else { needed };
+        // The system gives a pad to every program, and not only to the one in front.
+        if down && devices.has_focus == Some(false) && !prefs.tuning {
+            return;
+        }
         if control.name == "DPadUp" {
             if was_down && !down {
                 *up_released = Some((pad, frame.now));

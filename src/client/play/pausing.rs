@@ -28,7 +28,8 @@ fn pause_for_people(people: People, mut navigator: Navigator) {
     // Whatever the bindings say, there is always a way out.
     let is_asked = people.pressed(Action::Pause)
         || devices.presses().any(|edge| matches!(&*edge.control.name, "Escape" | "Start"));
-    let has_left = devices.lost_focus && !people.prefs.tuning || devices.unplugged.is_some();
+    let has_left =
+        devices.lost_focus && !people.prefs.tuning || devices.unplugged.is_some_and(|pad| people.use_pad(pad));
     if is_asked || has_left && people.are_playing() {
         navigator.pause();
     }

@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use super::Session;
 use crate::{
     client::{
-        controls::{Devices, Listener},
+        controls::{Device, Devices, Listener, Pads},
         files::Prefs,
     },
     store::Action,
@@ -25,6 +25,13 @@ impl People<'_> {
 
     pub fn are_playing(&self) -> bool {
         self.seated().next().is_some()
+    }
+
+    pub fn use_pad(&self, pad: Entity) -> bool {
+        self.seated().any(|listener| match listener.pads {
+            Pads::All => self.devices.last_used == Device::Pad(pad),
+            Pads::Only(own) => own == Some(pad),
+        })
     }
 
     /// Whoever watches bots has the solo keys.

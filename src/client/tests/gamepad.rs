@@ -109,3 +109,17 @@ fn a_pad_joins_a_match_by_a_button_and_moves_only_its_own_piece() {
     let pieces: Vec<u32> = rig.contest().games().map(|game| game.view(rig.app.world()).score.pieces).collect();
     assert_eq!(pieces, [1, 2]);
 }
+
+#[test]
+fn a_pad_that_nobody_uses_leaves_without_a_pause() {
+    let mut rig = Rig::playing("modern");
+    assert_eq!(rig.connect(true).keys(&[KeyCode::ArrowLeft]).connect(false).screen(), "Playing/Running");
+}
+
+#[test]
+fn a_pad_works_nothing_behind_another_window_unless_tuning() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.reach("menu.modes").focus(false).wait(32).buttons(&[South]).screen(), "Menu/Main");
+    rig.prefs().tuning = true;
+    assert_eq!(rig.buttons(&[South]).screen(), "Menu/Modes");
+}

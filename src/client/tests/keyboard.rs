@@ -229,3 +229,24 @@ fn the_number_pads_signs_are_shown_as_they_are_printed() {
         ["Num /", "Num +", "Num 4"]
     );
 }
+
+#[test]
+fn a_touchpads_small_steps_add_up_to_rows() {
+    use bevy::input::{
+        mouse::{MouseScrollUnit, MouseWheel},
+        touch::TouchPhase,
+    };
+    let focus_after = |unit: MouseScrollUnit, y: f32, steps: usize| {
+        let (mut rig, wheel) =
+            (Rig::new(), MouseWheel { unit, x: 0.0, y, window: Entity::PLACEHOLDER, phase: TouchPhase::Moved });
+        for _ in 0..steps {
+            rig.app.world_mut().write_message(WindowEvent::MouseWheel(wheel));
+            rig.frame(16);
+        }
+        rig.wait(48).ui().focus.current().to_string()
+    };
+    let two_rows = focus_after(MouseScrollUnit::Line, -1.0, 2);
+    assert_ne!(two_rows, focus_after(MouseScrollUnit::Line, -1.0, 1));
+    assert_eq!(focus_after(MouseScrollUnit::Pixel, -4.0, 26), two_rows);
+    assert_eq!(focus_after(MouseScrollUnit::Line, -0.25, 9), two_rows);
+}

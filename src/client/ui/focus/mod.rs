@@ -46,6 +46,8 @@ pub(in crate::client) struct Focus {
     pub(super) strokes: Vec<Stroke>,
     repeating: Option<(Control, Duration)>,
     pointer: Vec2,
+    /// The part of a row that has been scrolled.
+    scrolled: f32,
     /// The control under a moving pointer, and when it gets the focus if the pointer stays.
     hovering: Option<(String, Duration)>,
     dragging: Option<String>,

@@ -3,7 +3,12 @@
 
 use std::time::Duration;
 
-use bevy::{input::ButtonState, prelude::*, ui::ComputedStackIndex, window::WindowEvent};
+use bevy::{
+    input::{ButtonState, mouse::MouseScrollUnit},
+    prelude::*,
+    ui::ComputedStackIndex,
+    window::WindowEvent,
+};
 
 use super::{Focus, Nav};
 use crate::client::{base::AppState, controls::Devices, ui::Ui};
@@ -14,6 +19,8 @@ const REPEAT_EVERY: Duration = Duration::from_millis(60);
 const HOVER_DELAY: Duration = Duration::from_millis(70);
 /// Mashing keeps a guard up for this long after each press.
 const MASH_GAP: Duration = Duration::from_millis(300);
+/// A touchpad sends many small steps.
+const PIXELS_A_ROW: f32 = 48.0;
 
 #[derive(Component, Default, PartialEq)]
 pub(in crate::client::ui) struct Hotspot(pub Option<String>);
@@ -136,8 +143,13 @@ fn read_pointer(focus: &mut Focus, event: &WindowEvent, hotspots: &Hotspots, sca
             focus.dragging = pressed.map(|spot| spot.0.clone()).filter(|id| id.starts_with("slider"));
             focus.queue.extend(pressed.map(|(id, rect, _)| Nav::Click(id.clone(), along(rect, focus.pointer))));
         }
-        WindowEvent::MouseWheel(wheel) if wheel.y != 0.0 && focus.queue.len() < 2 => {
-            focus.queue.push_back(Nav::Vertical(-wheel.y.signum() as isize))
+        WindowEvent::MouseWheel(wheel) => {
+            let rows = wheel.y / if wheel.unit == MouseScrollUnit::Pixel { PIXELS_A_ROW } else { 1.0 };
+            focus.scrolled = rows + if rows * focus.scrolled < 0.0 { 0.0 } else { focus.scrolled };
+            if focus.scrolled.abs() >= 1.0 && focus.queue.len() < 2 {
+                focus.queue.push_back(Nav::Vertical(-focus.scrolled.signum() as isize));
+            }
+            focus.scrolled = focus.scrolled.fract();
         }
         _ => {}
     }
