@@ -3,8 +3,11 @@
 mod camera;
 mod dropped_files;
 mod exit;
+#[cfg(target_os = "macos")]
+mod mac_menu;
 mod monitor;
 mod probe;
+mod screensaver;
 mod start;
 mod waking;
 mod window;
@@ -28,6 +31,7 @@ impl Plugin for ChagokPlugin {
             logic,
             window::plugin,
             monitor::plugin,
+            screensaver::plugin,
             waking::plugin,
             camera::plugin,
             controls::window_system,
@@ -35,6 +39,8 @@ impl Plugin for ChagokPlugin {
             view::presentation,
         ));
         app.add_plugins((audio::plugin, debug::plugin, studio::presentation, files::watcher, probe::plugin));
+        #[cfg(target_os = "macos")]
+        app.add_systems(Startup, |_main_thread: bevy::ecs::system::NonSendMarker| mac_menu::quit_by_closing());
     }
 }
 
