@@ -24,6 +24,10 @@ use crate::content::{
 /// A device holds two periods: one that plays and one that waits.
 const MAX_PERIOD_MS: u32 = 6;
 const REOPEN_AFTER: Duration = Duration::from_secs(2);
+/// So many gaps in the sound, each soon after the last, make the buffer twice as long.
+const GAPS_TO_GROW: u32 = 3;
+const GAPS_APART: Duration = Duration::from_secs(10);
+const MAX_DOUBLINGS: u32 = 3;
 /// Long enough for the last fade to leave the device.
 const CLOSING: Duration = Duration::from_millis(50);
 
@@ -118,7 +122,7 @@ fn amplitude(volume: f32) -> f32 {
 fn keep_open(sounds: &SoundSet, shared: &Arc<Shared>) {
     #[cfg(target_os = "linux")]
     quieten_alsa();
-    let mut output = match Output::open(sounds, shared) {
+    let mut output = match Output::open(sounds, shared, 0) {
         Ok(output) => output,
         Err(error) => {
             warn!("playing without sound: {error}");
@@ -132,33 +136,56 @@ fn keep_open(sounds: &SoundSet, shared: &Arc<Shared>) {
         while output.failure.get().is_none() && !is_closed() {
             thread::park();
         }
-        if let Some(error) = output.failure.get().filter(|_| !has_warned) {
+        let has_gaps = output.failure.get().is_some_and(|error| error.kind() == ErrorKind::Xrun);
+        if let Some(error) = output.failure.get().filter(|_| !has_warned && !has_gaps) {
             warn!("playing without sound until a device is back: {error}");
             has_warned = true;
         }
+        // Another device is tried at once, but one that keeps failing is not hammered.
+        let (doublings, mut wait) =
+            (output.doublings + u32::from(has_gaps), REOPEN_AFTER.saturating_sub(output.opened.elapsed()));
         drop(output);
         output = loop {
+            thread::sleep(std::mem::replace(&mut wait, REOPEN_AFTER));
             if is_closed() {
                 return;
             }
-            thread::sleep(REOPEN_AFTER);
-            if !is_closed()
-                && let Ok(reopened) = Output::open(sounds, shared)
-            {
+            if let Ok(reopened) = Output::open(sounds, shared, doublings) {
                 break reopened;
             }
         };
+        if has_gaps {
+            output.announce();
+        }
+    }
+}
+
+/// Counts the times that the device ran dry.
+#[derive(Default)]
+struct Gaps {
+    count: u32,
+    last: Option<Instant>,
+}
+
+impl Gaps {
+    fn are_too_many_with(&mut self, now: Instant) -> bool {
+        let is_soon = self.last.replace(now).is_some_and(|last| now - last < GAPS_APART);
+        self.count = if is_soon { self.count + 1 } else { 1 };
+        self.count >= GAPS_TO_GROW
     }
 }
 
 struct Output {
     stream: cpal::Stream,
     rate: u32,
+    opened: Instant,
+    /// Of the shortest buffer.
+    doublings: u32,
     failure: Arc<OnceLock<cpal::Error>>,
 }
 
 impl Output {
-    fn open(sounds: &SoundSet, shared: &Arc<Shared>) -> Result<Self, cpal::Error> {
+    fn open(sounds: &SoundSet, shared: &Arc<Shared>, doublings: u32) -> Result<Self, cpal::Error> {
         // Not `default_host`, which panics if ALSA's configuration is broken.
         let host = cpal::available_hosts().into_iter().find_map(|id| cpal::host_from_id(id).ok());
         let device = host.and_then(|host| host.default_output_device()).ok_or(ErrorKind::DeviceNotAvailable)?;
@@ -172,8 +199,9 @@ impl Output {
             SampleFormat::U8 => Self::start::<u8>,
             _ => Self::start::<f32>,
         };
-        let with = |buffer_size| start(&device, StreamConfig { buffer_size, ..supported.config() }, sounds, shared);
-        let period = short_period(supported.sample_rate());
+        let with =
+            |buffer_size| start(&device, StreamConfig { buffer_size, ..supported.config() }, sounds, shared, doublings);
+        let period = short_period(supported.sample_rate()) << doublings;
         with(BufferSize::Fixed(period))
             .or_else(|_| with(BufferSize::Fixed(2 * period)))
             .or_else(|_| with(BufferSize::Default))
@@ -184,6 +212,7 @@ impl Output {
         config: StreamConfig,
         sounds: &SoundSet,
         shared: &Arc<Shared>,
+        doublings: u32,
     ) -> Result<Self, cpal::Error> {
         let (rate, channels) = (config.sample_rate, usize::from(config.channels));
         let mut mixer = Mixer::new(sounds, rate);
@@ -208,15 +237,19 @@ impl Output {
         };
         let failure = Arc::new(OnceLock::<cpal::Error>::new());
         let (reported, keeper) = (Arc::clone(&failure), thread::current());
+        let mut gaps = Gaps::default();
         let report = move |error: cpal::Error| {
-            let passes = matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
+            let passes = match error.kind() {
+                ErrorKind::Xrun => doublings == MAX_DOUBLINGS || !gaps.are_too_many_with(Instant::now()),
+                kind => matches!(kind, ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied),
+            };
             if !passes && reported.set(error).is_ok() {
                 keeper.unpark();
             }
         };
         let stream = device.build_output_stream::<T, _, _>(config, fill, report, None)?;
         stream.play()?;
-        Ok(Self { stream, rate, failure })
+        Ok(Self { stream, rate, opened: Instant::now(), doublings, failure })
     }
 
     fn announce(&self) {
@@ -290,6 +323,13 @@ mod tests {
         assert!((0..100_000).all(|i| pace.wait(start + slightly_fast * i, 480, 48_000).is_none()));
         let mut pace = Pace { due: start };
         assert!((0..30).any(|_| pace.wait(start, 480, 48_000).is_some()));
+    }
+
+    #[test]
+    fn only_gaps_that_keep_coming_grow_the_buffer() {
+        let (start, mut gaps) = (Instant::now(), Gaps::default());
+        let verdicts = [0, 60, 120, 121, 125].map(|second| gaps.are_too_many_with(start + Duration::from_secs(second)));
+        assert_eq!(verdicts, [false, false, false, false, true]);
     }
 
     #[test]
