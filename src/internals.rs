@@ -45,11 +45,7 @@ pub fn review(file: &[u8]) -> usize {
 /// Plays simulated games on all cores, and returns the pieces that they locked.
 pub fn lab(rules: &str, player: &str, games: u32) -> u64 {
     let trial = trial(&shipped(rules), player, crate::lab::DEFAULT_MAX_PIECES);
-    crate::lab::in_parallel(0..games, crate::lab::all_cores(), |world, game| {
-        u64::from(trial.outcome(world, game).pieces)
-    })
-    .iter()
-    .sum()
+    trial.outcomes(games, crate::lab::all_cores(), || true).iter().map(|game| u64::from(game.pieces)).sum()
 }
 
 /// Plays a round between bots of one level, and returns the seconds that it lasted.

@@ -1,6 +1,8 @@
 //! Plays a playfield by pressing its keys: reacts, steers for its first idea while it thinks, corrects itself, drops.
 //! When the piece is down before all that is done, it stays where it has got to.
 
+use std::vec::Drain;
+
 use bevy::ecs::world::World;
 
 use super::{
@@ -99,16 +101,30 @@ impl Pilot {
         loop {
             game.advance(world, self.wake.min(tick));
             let field = game.view(world);
-            let now = field.clock.tick;
-            if now >= tick || field.ending().is_some() || field.score.pieces >= max_pieces {
+            if Self::has_done(&field, tick, max_pieces) {
                 return Ok(());
             }
-            self.wake = self.look(&field)?.max(now + Ticks::ONE);
-            if field.score.pieces + 1 == max_pieces && matches!(self.state, PilotState::Dropping) {
-                self.wake = now + Ticks::ONE;
-            }
-            self.keys.drain(..).for_each(|Logged { tick, input }| game.push(world, tick, input));
+            self.act(&field, max_pieces)?.for_each(|Logged { tick, input }| game.push(world, tick, input));
         }
+    }
+
+    pub fn has_done(field: &FieldView, tick: Ticks, max_pieces: u32) -> bool {
+        field.clock.tick >= tick || field.ending().is_some() || field.score.pieces >= max_pieces
+    }
+
+    /// When it wants to `act` again.
+    pub fn wake(&self) -> Ticks {
+        self.wake
+    }
+
+    /// The keys that it presses on seeing this. All are for ticks that are still to come.
+    pub fn act<'a>(&'a mut self, field: &FieldView, max_pieces: u32) -> Result<Drain<'a, Logged>, String> {
+        let next = field.clock.tick + Ticks::ONE;
+        self.wake = self.look(field)?.max(next);
+        if field.score.pieces + 1 == max_pieces && matches!(self.state, PilotState::Dropping) {
+            self.wake = next;
+        }
+        Ok(self.keys.drain(..))
     }
 
     /// Looks at the playfield, presses what is due on the next tick, and says when to look again.

@@ -40,10 +40,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     let bar = progress_bar(3 * u64::from(args.games));
     let games = std::array::from_fn(|medal| {
         let trial = Trial::new(Setup::new(&rules, 1), &players[medal], args.max_pieces);
-        lab::in_parallel(0..args.games, args.threads.count(), |world, game| {
-            bar.inc(1);
-            trial.outcome(world, game)
-        })
+        lab::abreast(args.games, args.threads.count(), |_| Some(trial.clone()), |_| bar.inc(1))
     });
     drop(bar);
     let medals = lab::medals(ranking, &games)

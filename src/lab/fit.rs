@@ -1,6 +1,6 @@
 //! Finds a curve on which a simulated player lasts a given time.
 
-use super::{Trial, in_parallel, median};
+use super::{Trial, median};
 use crate::{
     bot::Crowd,
     rules::{Advance, Axis, Curve, Form, Goal, Locking, Rules, Track, TrackKind, Unit, tidy},
@@ -116,11 +116,7 @@ pub(crate) fn fit(
         let trial = Trial::new(Setup::new(&rules, seed), player, u32::MAX);
         // The median does not care how long the longer half would have gone on.
         let trial = Trial { max_seconds: trial.max_seconds.min((target_seconds * stop_at).ceil() as u32), ..trial };
-        median(in_parallel(
-            0..games,
-            threads,
-            |world, game| if goes_on() { trial.outcome(world, game).seconds } else { 0.0 },
-        ))
+        median(trial.outcomes(games, threads, &goes_on).iter().map(|game| game.seconds))
     };
     let (mut gentle, mut harsh) = (-1.0, 3.0);
     for (round, games) in ROUNDS.into_iter().enumerate() {

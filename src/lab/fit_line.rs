@@ -1,6 +1,6 @@
 //! Bends a curve until a simulated player's survival follows a wanted line.
 
-use super::{Survival, Trial, in_parallel};
+use super::{Survival, Trial};
 use crate::{
     bot::Crowd,
     rules::{Curve, Form, Level, MAX_MS, Rules, Track, Unit, tidy},
@@ -125,8 +125,7 @@ pub(crate) fn fit_line(
     let shares = |curve: &Curve, seed: u64, games: u32| -> Vec<f64> {
         let rules = rules.with_curve(curve.clone()).unwrap_or_else(|_| rules.clone());
         let trial = Trial { last_position: last, ..Trial::new(Setup::new(&rules, seed), player, MAX_PIECES) };
-        let outcomes = in_parallel(0..games, threads, |world, game| goes_on().then(|| trial.outcome(world, game)));
-        let survival = Survival::of(trial.first_position(), &outcomes.into_iter().flatten().collect::<Vec<_>>());
+        let survival = Survival::of(trial.first_position(), &trial.outcomes(games, threads, &goes_on));
         targets.iter().map(|target| survival.alive_at(target.0)).collect()
     };
     // A target is decided by the speeds just below it.

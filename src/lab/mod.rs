@@ -1,5 +1,6 @@
 //! Batches of simulated games, and what they say about a curve.
 
+mod abreast;
 mod fit;
 mod fit_line;
 mod html;
@@ -12,6 +13,7 @@ mod survival;
 mod trial;
 mod tuning;
 
+pub(crate) use abreast::abreast;
 pub(crate) use fit::{Fitted, MAX_MINUTES, Shape, fit, why_out_of_reach};
 pub(crate) use fit_line::{FittedLine, MAX_TARGETS, Target, fit_line, why_not_this_line};
 pub(crate) use html::html;

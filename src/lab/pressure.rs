@@ -132,10 +132,10 @@ impl Gauge {
         }
     }
 
-    pub fn finish(mut self, field: &FieldView) -> Pressure {
+    pub fn finish(&mut self, field: &FieldView) -> Pressure {
         let topped_out = matches!(field.ending(), Some(Ending::BlockOut | Ending::LockOut | Ending::Overflow));
         self.count_wipes(field.score.top_outs + u32::from(topped_out));
-        self.pressure
+        std::mem::take(&mut self.pressure)
     }
 
     /// They go to the last piece that locked.

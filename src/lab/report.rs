@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use serde::Serialize;
 
-use super::{Outcome, Pressure, Survival, Trial, in_parallel, median};
+use super::{Outcome, Pressure, Survival, Trial, abreast, median};
 use crate::{data::text_cell, rules::Level};
 
 pub(crate) const CAVEAT: &str = "newcomer, novice, amateur and crowd are fitted to 240 people on rules like classic's \
@@ -32,14 +32,11 @@ pub(crate) struct Row {
 impl Row {
     pub fn play(trial: &Trial, player: &str, games: u32, threads: usize, on_game: impl Fn() + Sync) -> Self {
         let pressure = Mutex::new(Pressure::default());
-        let games = in_parallel(0..games, threads, |world, index| {
+        let on_end = |own: &Pressure| {
             on_game();
-            let (game, own) = trial.play_gauged(world, trial.seed_of(index));
-            pressure.lock().iter_mut().for_each(|all| all.merge(&own));
-            let outcome = Outcome::of(&game.view(world));
-            game.despawn(world);
-            outcome
-        });
+            pressure.lock().iter_mut().for_each(|all| all.merge(own));
+        };
+        let games = abreast(games, threads, |_| Some(trial.clone()), on_end);
         Self { pressure: pressure.into_inner().unwrap_or_default(), ..Self::of(trial, player, &games) }
     }
 

@@ -2,10 +2,13 @@
 
 use bevy::ecs::world::World;
 
-use super::pressure::{Gauge, Pressure};
+use super::{
+    abreast,
+    pressure::{Gauge, Pressure},
+};
 use crate::{
     bot::Crowd,
-    replay::{Game, Track},
+    replay::{Game, Track, Usage},
     rules::{Amount, Axis, Level, Ticks},
     sim::{Ending, FieldView, Random, Setup},
 };
@@ -13,6 +16,7 @@ use crate::{
 pub(crate) const DEFAULT_MAX_PIECES: u32 = 2000;
 /// Replays hold no more than this, so simulated games stop there too.
 const MAX_SECONDS: u32 = 24 * 60 * 60 - 1;
+const SLICE_SECONDS: u32 = 10;
 
 #[derive(Clone)]
 pub(crate) struct Trial {
@@ -23,6 +27,25 @@ pub(crate) struct Trial {
     pub max_seconds: u32,
     /// A game is stopped soon after it has come this far along its curve.
     pub last_position: Level,
+}
+
+/// Where a trial's games are stopped. They are played in slices of time, and all but `pieces` are looked at between.
+#[derive(Clone, Copy)]
+pub(super) struct Stops {
+    pub pieces: u32,
+    tick: Ticks,
+    position: Level,
+}
+
+impl Stops {
+    /// The end of the slice after the one that was to end at `last_end`, if the game goes on.
+    pub fn next_slice(&self, field: &FieldView, usage: Usage, last_end: Ticks) -> Option<Ticks> {
+        let goes_on = field.clock.tick == last_end
+            && last_end < self.tick
+            && !usage.is_nearly_full()
+            && Outcome::of(field).position < self.position;
+        goes_on.then(|| (last_end + field.rules().rate().tick_at(SLICE_SECONDS)).min(self.tick))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,13 +128,9 @@ impl Trial {
     fn play_watched(&self, world: &mut World, seed: u64, mut watch: impl FnMut(&FieldView)) -> Game {
         let game = Game::start(world, &Setup { seed, ..self.setup.clone() }).without_keyframes(world);
         let mut pilot = self.player.member(seed).pilot(seed);
-        let (rate, mut until) = (self.setup.rules.rate(), Ticks::ZERO);
-        while game.now(world) == until
-            && until < rate.tick_at(self.max_seconds)
-            && !game.tape(world).usage().is_nearly_full()
-            && Outcome::of(&game.view(world)).position < self.last_position
-        {
-            until = (until + rate.tick_at(10)).min(rate.tick_at(self.max_seconds));
+        let (stops, mut until) = (self.stops(), Ticks::ZERO);
+        while let Some(next) = stops.next_slice(&game.view(world), game.tape(world).usage(), until) {
+            until = next;
             // Only an outside bot can fail.
             let _ = pilot.play(world, game, until, self.max_pieces);
             watch(&game.view(world));
@@ -120,11 +139,14 @@ impl Trial {
         game
     }
 
-    pub fn outcome(&self, world: &mut World, index: u32) -> Outcome {
-        let game = self.play(world, self.seed_of(index));
-        let outcome = Outcome::of(&game.view(world));
-        game.despawn(world);
-        outcome
+    pub(super) fn stops(&self) -> Stops {
+        let tick = self.setup.rules.rate().tick_at(self.max_seconds);
+        Stops { pieces: self.max_pieces, tick, position: self.last_position }
+    }
+
+    /// Of its first games. `goes_on` is asked before each, and one that it says no to is left out.
+    pub fn outcomes(&self, games: u32, threads: usize, goes_on: impl Fn() -> bool + Sync) -> Vec<Outcome> {
+        abreast(games, threads, |_| goes_on().then(|| self.clone()), |_| {})
     }
 
     pub fn first_position(&self) -> Level {

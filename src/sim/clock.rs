@@ -29,6 +29,16 @@ impl Clock {
         !self.stopped && self.tick < self.due
     }
 
+    /// Whether the next pass of `Step` will play it on.
+    pub fn has_work(&self) -> bool {
+        self.timeless_due || self.is_behind()
+    }
+
+    /// The passes of `Step` from now on play it up to `tick`.
+    pub fn ask_for(&mut self, tick: Ticks) {
+        self.due = tick;
+    }
+
     /// Whether the playfield takes part in this pass.
     pub(super) fn runs(&self) -> bool {
         self.pass != Pass::Sitting && !self.stopped

@@ -159,4 +159,10 @@ impl Field {
         field.course.plan_next_moment(rules, zero);
         field
     }
+
+    /// The next pass of `Step` puts its first piece in hand.
+    pub fn about_to_start(mut self) -> Self {
+        self.clock.timeless_due = true;
+        self
+    }
 }

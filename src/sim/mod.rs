@@ -114,15 +114,15 @@ pub(crate) fn bare_world() -> World {
 
 /// Spawns a playfield with its first piece in hand.
 pub(crate) fn spawn_field(world: &mut World, setup: &Setup) -> Entity {
-    let field = world.spawn(Field::new(setup)).id();
-    run_timeless(world, field);
+    let field = world.spawn(Field::new(setup).about_to_start()).id();
+    world.run_schedule(Step);
     field
 }
 
 /// Runs `Step` until the playfield reaches `tick` or its game ends. Returns the passes made.
 pub(crate) fn run_until(world: &mut World, field: Entity, tick: Ticks) -> u32 {
     let Some(mut clock) = world.get_mut::<Clock>(field) else { return 0 };
-    clock.due = tick;
+    clock.ask_for(tick);
     if !clock.is_behind() {
         return 0;
     }

@@ -3,7 +3,7 @@
 use super::{Results, Sample, minimise::minimise};
 use crate::{
     bot::Player,
-    lab::{DEFAULT_MAX_PIECES, Outcome, Trial, in_parallel},
+    lab::{DEFAULT_MAX_PIECES, Outcome, Trial, abreast, in_parallel},
     replay::Track,
     sim::{Position, Random, Revision, Setup},
 };
@@ -81,9 +81,7 @@ impl<'a> Simulator<'a> {
     pub fn results(&self, player: &Player, pieces: u32, batch: u32) -> Results {
         let length = self.real.mean_pieces().clamp(40.0, self.max_pieces.max(40).into());
         let games = ((f64::from(pieces) / length) as u32).max(6);
-        Results::of(in_parallel(0..games, self.threads, |world, game| {
-            self.trial(player, batch, game).outcome(world, game)
-        }))
+        Results::of(abreast(games, self.threads, |game| Some(self.trial(player, batch, game)), |_| {}))
     }
 
     /// The beginnings of some games.

@@ -28,7 +28,7 @@ fn a_twin_of_replays_has_the_players_pace_and_lasts_as_long_under_other_rules() 
         crate::data::Node::parse(&crate::data::Source::from_text("twin", &text)).unwrap().read().unwrap();
     let real = trial("newcomer", "modern", 600);
     let [real, own] = [real.clone(), Trial { player: (&read).into(), ..real }].map(|trial| {
-        let games = in_parallel(0..100, 2, |world, game| trial.outcome(world, game));
+        let games = trial.outcomes(100, 2, || true);
         let pace = median(games.iter().map(|game| game.seconds / f64::from(game.pieces)));
         [median(games.iter().map(|game| game.pieces.into())), pace]
     });

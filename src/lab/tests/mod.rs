@@ -2,7 +2,7 @@ mod people;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::{Fitted, Outcome, Row, Shape, Survival, Trial, csv, fit, html, in_parallel, medals, median};
+use super::{Fitted, Outcome, Pressure, Row, Shape, Survival, Trial, csv, fit, html, medals, median};
 use crate::{
     bot::Player,
     data::{Folder, Library, Schema},
@@ -22,7 +22,7 @@ fn trial(name: &str, max_pieces: u32) -> Trial {
 }
 
 fn outcomes(trial: &Trial, games: u32, threads: usize) -> Vec<Outcome> {
-    in_parallel(0..games, threads, |world, game| trial.outcome(world, game))
+    trial.outcomes(games, threads, || true)
 }
 
 fn ended(level: Level, ending: Option<Ending>) -> Outcome {
@@ -44,11 +44,29 @@ fn results_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
-fn a_game_is_stopped_at_its_limit_of_pieces_or_of_time() {
+fn games_played_abreast_end_as_they_do_alone() {
     let mut world = bare_world();
-    let by_pieces = trial("expert", 25).outcome(&mut world, 0);
+    for (mode, name) in [("modern", "casual"), ("classic", "novice"), ("master", "expert"), ("dig", "amateur")] {
+        let trial = Trial { max_seconds: 95, ..Trial::new(Setup::new(&rules(mode), 3), &player(name), 120) };
+        let mut pressure = Pressure::default();
+        let mut play_alone = |index: u32| {
+            let (game, own) = trial.play_gauged(&mut world, trial.seed_of(index));
+            pressure.merge(&own);
+            let outcome = Outcome::of(&game.view(&world));
+            game.despawn(&mut world);
+            outcome
+        };
+        let alone: Vec<Outcome> = (0..10).map(&mut play_alone).collect();
+        assert_eq!(outcomes(&trial, 10, 1), alone, "{mode}");
+        assert_eq!(Row::play(&trial, name, 10, 1, || {}).pressure, pressure, "{mode}");
+    }
+}
+
+#[test]
+fn a_game_is_stopped_at_its_limit_of_pieces_or_of_time() {
+    let by_pieces = outcomes(&trial("expert", 25), 1, 1)[0];
     assert_eq!((by_pieces.pieces, by_pieces.ending), (25, None));
-    let by_time = Trial { max_seconds: 13, ..trial("expert", u32::MAX) }.outcome(&mut world, 0);
+    let by_time = outcomes(&Trial { max_seconds: 13, ..trial("expert", u32::MAX) }, 1, 1)[0];
     assert_eq!((by_time.seconds, by_time.ending), (13.0, None));
 }
 
