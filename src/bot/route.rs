@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use super::is_open;
 use crate::{
     grid::{Facing, Grid, MAX_COLUMNS, Piece, Place, Turn, landing_row},
     rules::{Fall, Locking, Ruleset, SoftDrop, Ticks},
@@ -80,6 +81,10 @@ impl RouteLimits {
         }
     }
 
+    fn can_stop_slides(&self) -> bool {
+        self.aim == Aim::Soonest && self.timing.every > Ticks::ZERO
+    }
+
     /// Whether going down is done with the soft drop, and not by waiting.
     pub fn sinks_softly(&self) -> bool {
         self.soft > self.gravity
@@ -108,16 +113,21 @@ struct Stop {
     kick: u8,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Visits {
+    /// Of two pieces over the same landing, the one that got there first has the other's options too.
+    seen_rows: u64,
+    /// The row and the cost of the last stop put in `open`. No dearer one need follow it.
+    offered: (u64, u64),
+}
+
 /// A search that goes only as far as it has been asked to, and can be asked again.
 #[derive(Default)]
 pub(super) struct Router {
     stops: Vec<Stop>,
     open: BinaryHeap<Reverse<(u64, u32)>>,
-    /// Rows by facing and column, for pieces in the air and for resting ones. Of two pieces over
-    /// the same landing, the one that got there first has the other's options too.
-    seen: [[[u64; MAX_COLUMNS]; 4]; 2],
-    /// Laid out as `seen`: the row and the cost of the last stop put in `open`. No dearer one need follow it.
-    offered: [[[(u64, u64); MAX_COLUMNS]; 4]; 2],
+    /// By column and facing, for pieces in the air and for resting ones.
+    visits: Vec<Visits>,
     /// The rows at which the piece fits, by facing and column.
     free: [[u64; MAX_COLUMNS]; 4],
     /// Landings found so far, each with the best stop above it.
@@ -129,6 +139,17 @@ pub(super) struct Search<'a> {
     grid: &'a Grid,
     piece: &'a Piece,
     limits: RouteLimits,
+    start: Moment,
+    scope: Scope,
+}
+
+/// Which moves a search is trying.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    Unbegun,
+    /// Only those that bring the piece nearer this place. It is a tenth of the work, and nearly always enough.
+    Towards(Place),
+    Everything,
 }
 
 impl Router {
@@ -139,22 +160,19 @@ impl Router {
         limits: RouteLimits,
         start: Moment,
     ) -> Search<'a> {
+        Search { router: self, grid, piece, limits, start, scope: Scope::Unbegun }
+    }
+
+    fn reset(&mut self, grid: &Grid, piece: &Piece) {
         self.stops.clear();
         self.open.clear();
         self.landings.clear();
         let width = grid.width() as usize;
-        self.seen.iter_mut().flatten().for_each(|columns| columns[..width].fill(0));
-        self.offered.iter_mut().flatten().for_each(|columns| columns[..width].fill((0, 0)));
+        self.visits.clear();
+        self.visits.resize(2 * Facing::ALL.len() * width, Visits::default());
         for (free, facing) in self.free.iter_mut().zip(Facing::ALL) {
-            let shape = piece.shape(facing);
-            *free = [0; MAX_COLUMNS];
-            for x in 0..=grid.width() - shape.width {
-                free[x as usize] = grid.free_rows(shape, x);
-            }
+            grid.find_free_rows(piece.shape(facing), free);
         }
-        let mut search = Search { router: self, grid, piece, limits };
-        search.offer(Stop { now: start, floor: piece.landing(grid, start.place).y, keys: 0, came_by: None, kick: 0 });
-        search
     }
 }
 
@@ -163,6 +181,27 @@ impl Search<'_> {
     /// The moves after which a drop lands the piece on the cells of `target`.
     pub fn route(&mut self, target: Place) -> Option<Vec<Leg>> {
         let target = self.piece.canonical(target);
+        // Where a slide cannot stop short, the quickest way may be to the wall and back.
+        let is_straightforward = self.limits.can_stop_slides() && is_open(self.grid, self.piece, target);
+        if is_straightforward && self.scope == Scope::Unbegun {
+            self.begin(Scope::Towards(target));
+            if let Some(legs) = self.go_on_to(target) {
+                return Some(legs);
+            }
+        }
+        self.begin(Scope::Everything);
+        self.go_on_to(target)
+    }
+
+    fn begin(&mut self, scope: Scope) {
+        if std::mem::replace(&mut self.scope, scope) != scope {
+            self.router.reset(self.grid, self.piece);
+            let floor = self.piece.landing(self.grid, self.start.place).y;
+            self.offer(Stop { now: self.start, floor, keys: 0, came_by: None, kick: 0 });
+        }
+    }
+
+    fn go_on_to(&mut self, target: Place) -> Option<Vec<Leg>> {
         let mut found = self.router.landings.iter().find(|landing| landing.0 == target).map(|landing| landing.1);
         while found.is_none() {
             found = self.visit_next()?.filter(|(landing, _)| *landing == target).map(|(_, index)| index);
@@ -170,8 +209,25 @@ impl Search<'_> {
         found.map(|index| self.legs_to(index))
     }
 
+    #[inline(always)]
+    fn tries_turn(&self, from: Place, turn: Turn) -> bool {
+        let Scope::Towards(target) = self.scope else { return true };
+        let faces_it = |facing: Facing| self.piece.canonical(Place { facing, ..from }).facing == target.facing;
+        !faces_it(from.facing) && (faces_it(from.facing.turned(turn)) || faces_it(from.facing.turned(Turn::Half)))
+    }
+
+    #[inline(always)]
+    fn tries_shift(&self, from: Place, direction: i8) -> bool {
+        let Scope::Towards(target) = self.scope else { return true };
+        let twice_the_middle = |at: Place| 2 * at.x + self.piece.shape(at.facing).width;
+        // A turn that is still to come can move the middle by half a column.
+        let slack = i8::from(self.piece.canonical(from).facing != target.facing);
+        direction * (twice_the_middle(target) - twice_the_middle(from)) + slack > 0
+    }
+
     /// As `route`, and the piece locks with just this spin.
     pub fn route_with_spin(&mut self, target: Place, spin: Spin, rules: &Ruleset) -> Option<Vec<Leg>> {
+        self.begin(Scope::Everything);
         while self.visit_next().is_some() {}
         let spin_of = |stop: &Stop| match stop.came_by {
             Some((_, Leg { what: Move::Turn(turn), to, .. })) if to.y == stop.floor => {
@@ -190,14 +246,16 @@ impl Search<'_> {
     fn visit_next(&mut self) -> Option<Option<(Place, u32)>> {
         let Reverse((_, index)) = self.router.open.pop()?;
         let stop = self.router.stops[index as usize];
-        let (seen, row) = self.seen(&stop);
-        if *seen & row != 0 {
+        let (visits, row) = self.visits(&stop);
+        if visits.seen_rows & row != 0 {
             return Some(None);
         }
-        *seen |= row;
+        visits.seen_rows |= row;
         let landing = (self.landing_of(&stop), index);
         self.router.landings.push(landing);
-        self.expand(index, stop);
+        if self.scope != Scope::Towards(landing.0) {
+            self.expand(index, stop);
+        }
         Some(Some(landing))
     }
 
@@ -218,19 +276,20 @@ impl Search<'_> {
         if self.limits.aim == Aim::Soonest { time << 16 | keys } else { keys << 32 | time }
     }
 
-    fn seen(&mut self, stop: &Stop) -> (&mut u64, u64) {
+    #[inline(always)]
+    fn visits(&mut self, stop: &Stop) -> (&mut Visits, u64) {
         let Place { facing, x, y } = stop.now.place;
         let row = if self.limits.single_rows { y } else { stop.floor };
-        (&mut self.router.seen[usize::from(y == stop.floor)][facing as usize][x as usize], 1 << row)
+        let index = 2 * (Facing::ALL.len() * x as usize + facing as usize) + usize::from(y == stop.floor);
+        (&mut self.router.visits[index], 1 << row)
     }
 
     #[inline(always)]
     fn offer(&mut self, stop: Stop) {
-        let (Place { facing, x, y }, cost) = (stop.now.place, self.cost_of(&stop));
-        let (&mut seen, row) = self.seen(&stop);
-        let offered = &mut self.router.offered[usize::from(y == stop.floor)][facing as usize][x as usize];
-        if seen & row == 0 && (offered.0 != row || cost < offered.1) {
-            *offered = (row, cost);
+        let cost = self.cost_of(&stop);
+        let (visits, row) = self.visits(&stop);
+        if visits.seen_rows & row == 0 && (visits.offered.0 != row || cost < visits.offered.1) {
+            visits.offered = (row, cost);
             self.router.open.push(Reverse((cost, self.router.stops.len() as u32)));
         } else if !self.limits.minds_spins {
             return;
@@ -239,7 +298,7 @@ impl Search<'_> {
     }
 
     fn expand(&mut self, index: u32, from: Stop) {
-        let RouteLimits { tap, timing, aim, slides, sinks, single_rows, buttons, .. } = self.limits;
+        let RouteLimits { tap, timing, slides, sinks, single_rows, buttons, .. } = self.limits;
         // A key acts on the tick after `time`, and the key before it has had that tick already.
         let earliest = from.now.time + Ticks(1 + u32::from(from.came_by.is_some()));
         let [shift_at, turn_at] = from.now.hands.map(|ready| ready.max(earliest));
@@ -252,6 +311,7 @@ impl Search<'_> {
             ready.now.hands[1] = turn_at + tap;
             for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::Half] {
                 if buttons.has(Button::for_turn(turn))
+                    && self.tries_turn(ready.now.place, turn)
                     && let Some((place, kick)) = self.piece.turn(self.grid, ready.now.place, turn)
                 {
                     arrive(self, Stop { kick, ..self.steered(ready, place) }, Move::Turn(turn), turn_at, turn_at);
@@ -269,8 +329,7 @@ impl Search<'_> {
             {
                 stop = next;
                 stop.now.hands[0] = stop.now.hands[0].max(repeat_at + Ticks(tap.0 / 2 + 1));
-                let can_stop_here = aim == Aim::Soonest && timing.every > Ticks::ZERO;
-                if can_stop_here || self.shift(stop, direction).is_none() {
+                if self.limits.can_stop_slides() || self.shift(stop, direction).is_none() {
                     arrive(self, stop, Move::Slide(direction), shift_at, repeat_at);
                 }
                 repeat_at += timing.every;
@@ -278,7 +337,7 @@ impl Search<'_> {
         }
         let gap = ready.now.place.y - ready.floor;
         for (what, rows) in [(Move::Sink, gap), (Move::Down, 1)] {
-            if gap > 0 && if what == Move::Sink { sinks } else { single_rows } {
+            if gap > 0 && self.scope == Scope::Everything && if what == Move::Sink { sinks } else { single_rows } {
                 let until = shift_at + self.sinking_time(ready.now.fall, rows);
                 let hands = [until + Ticks(2), ready.now.hands[1]];
                 let now = Moment {
@@ -306,6 +365,9 @@ impl Search<'_> {
 
     #[inline(always)]
     fn shift(&self, stop: Stop, direction: i8) -> Option<Stop> {
+        if !self.tries_shift(stop.now.place, direction) {
+            return None;
+        }
         let place = stop.now.place.moved(direction * self.piece.stride, 0);
         let free = self.router.free[place.facing as usize].get(place.x as usize).filter(|_| self.piece.stride != 0)?;
         (free >> place.y & 1 == 1).then(|| self.steered(stop, place))

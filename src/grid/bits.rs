@@ -120,6 +120,16 @@ impl Grid {
         !hits & lowest((self.rows() - shape.height + 1).max(0) as u32)
     }
 
+    /// `free_rows` for every column at once. There are none where the shape would stick out.
+    pub fn find_free_rows(&self, shape: &Shape, free: &mut [u64; MAX_COLUMNS]) {
+        let (inside, outside) = free.split_at_mut((self.width() - shape.width + 1).max(0) as usize);
+        inside.fill(lowest((self.rows() - shape.height + 1).max(0) as u32));
+        outside.fill(0);
+        for &(dx, dy) in shape.cells.iter() {
+            inside.iter_mut().zip(&self.columns[dx as usize..]).for_each(|(rows, filled)| *rows &= !(filled >> dy));
+        }
+    }
+
     /// Where `shape` comes to rest if it falls straight down.
     #[inline]
     pub fn landing(&self, shape: &Shape, at: Place) -> Place {
