@@ -188,3 +188,39 @@ impl Search<'_> {
         self.router.stops.push(stop);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        grid::Reach,
+        rules::{Fall, Ticks},
+        sim::{Setup, bare_world, spawn_field, tests::rules, view},
+    };
+
+    #[test]
+    fn heading_straight_for_a_place_is_nearly_always_as_quick_as_trying_every_move() {
+        let (mut world, mut router, mut reach) = (bare_world(), Router::default(), Reach::default());
+        for (mode, tap) in [("modern", Ticks(150)), ("classic", Ticks(9))] {
+            let (mut places, mut slower) = (0, 0);
+            for seed in 0..30 {
+                let entity = spawn_field(&mut world, &Setup::new(&rules(mode), seed));
+                let field = view(&world, entity);
+                let (grid, falling) = (field.board.grid(), field.in_hand().unwrap());
+                let (piece, place, zero) = (field.active_rules.piece(falling), falling.place, Ticks::ZERO);
+                let limits = RouteLimits { tap, ..RouteLimits::new(field.active_rules, field.timing, Aim::Soonest) };
+                let start = Moment { place, time: zero, fall: Fall::ZERO, rested: zero, hands: [zero; 2] };
+                for &target in reach.search(grid, piece, place).places() {
+                    let [straight, best] = [Scope::Towards(target), Scope::Everything].map(|scope| {
+                        let mut search = router.search(grid, piece, limits, start);
+                        search.begin(scope);
+                        search.go_on_to(target).unwrap().last().map(|leg| leg.until)
+                    });
+                    places += 1;
+                    slower += u32::from(straight > best);
+                }
+            }
+            assert!(slower * 50 <= places, "{mode}: {slower} of {places}");
+        }
+    }
+}
