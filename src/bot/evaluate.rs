@@ -7,7 +7,7 @@ use super::{
     slots::{best_slot, tall_slot},
 };
 use crate::{
-    grid::{Grid, height_of},
+    grid::{Grid, MAX_COLUMNS, NARROW, height_of},
     rules::Ruleset,
     sim::Spin,
 };
@@ -90,24 +90,37 @@ fn row_transitions(grid: &Grid) -> i32 {
 /// The features of the BCTS player, with its published weights times ten.
 #[inline(always)]
 fn survival_value(grid: &Grid) -> i32 {
-    let columns = grid.columns();
-    let (mut cost, mut rows_with_holes) = (92 * row_transitions(grid), 0);
-    for (x, &column) in columns.iter().enumerate() {
+    if grid.is_narrow() { -survival_cost::<NARROW>(grid) } else { -survival_cost::<MAX_COLUMNS>(grid) }
+}
+
+/// Its loops have a fixed length and no branch, so each becomes a few vector instructions.
+#[inline(always)]
+fn survival_cost<const WIDTH: usize>(grid: &Grid) -> i32 {
+    let (columns, stack) = (grid.walled_columns::<WIDTH>(), up_to_top(grid.used_rows()));
+    let (mut cost, mut rows_with_holes, mut wells) = (0, 0, [0; WIDTH]);
+    let ones = |bits: u64| u64::from(bits.count_ones());
+    let (mut lefts, mut rights) = ([u64::MAX; WIDTH], [u64::MAX; WIDTH]);
+    lefts[1..].copy_from_slice(&columns[..WIDTH - 1]);
+    rights[..WIDTH - 1].copy_from_slice(&columns[1..]);
+    for x in 0..WIDTH {
+        let column = columns[x];
         let holes = up_to_top(column) & !column;
-        if holes != 0 {
-            let covers = holes & column >> 1;
-            let depth = (column >> holes.trailing_zeros()).count_ones();
-            cost += (131 * holes.count_ones() + 2 * 198 * covers.count_ones() + 16 * depth) as i32;
-            rows_with_holes |= holes;
-        }
-        let side = |x: usize| columns.get(x).copied().unwrap_or(u64::MAX);
-        let mut well = side(x.wrapping_sub(1)) & side(x + 1) & !column;
-        while well != 0 {
-            cost += 105 * well.count_ones() as i32;
-            well &= well >> 1;
+        let (covers, over_holes) = (holes & column >> 1, column & holes.wrapping_neg());
+        cost += 131 * ones(holes) + 2 * 198 * ones(covers) + 16 * ones(over_holes);
+        // A row changes to empty as often as it changes back.
+        cost += 2 * 92 * ones(lefts[x] & !column & stack);
+        rows_with_holes |= holes;
+        wells[x] = lefts[x] & rights[x] & !column;
+    }
+    let mut well_cells = [0; WIDTH];
+    while wells.iter().fold(0, |any, well| any | well) != 0 {
+        for (well, cells) in wells.iter_mut().zip(&mut well_cells) {
+            *cells += ones(*well);
+            *well &= *well >> 1;
         }
     }
-    -cost - 240 * rows_with_holes.count_ones() as i32
+    cost += 105 * well_cells.iter().sum::<u64>() + 240 * ones(rows_with_holes);
+    cost as i32 - 2 * 92 * stack.count_ones() as i32
 }
 
 /// The board after a T has been spun into each slot that it has, and what those are worth.
@@ -155,4 +168,22 @@ fn tidiness(grid: &Grid, top: i32, weights: &Weights) -> i32 {
     cost += weights.row_with_hole * rows_with_holes.count_ones() as i32;
     cost += weights.height * top + weights.high * (top - 10).max(0) + weights.very_high * (top - 15).max(0);
     weights.ready_row * ready_rows + well_place - cost
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn survival_counts_each_feature_in_a_well_of_any_width() {
+        for width in [5, 10, 16, 17, 32] {
+            let mut grid = Grid::new(width, 20);
+            assert_eq!(survival_value(&grid), 0);
+            // A well two deep at the wall, and beside it a hole under two cells.
+            (1..width as i8).for_each(|x| grid.set_column(x, 0b11));
+            grid.set_column(2, 0b110);
+            let (transitions, well_cells) = (4, 2 + 1 + 1);
+            assert_eq!(-survival_value(&grid), 92 * transitions + 131 + 2 * 198 + 16 * 2 + 240 + 105 * well_cells);
+        }
+    }
 }

@@ -5,11 +5,11 @@ use super::{Cell, Place, Shape};
 pub(crate) const MAX_COLUMNS: usize = 32;
 pub(crate) const MAX_ROWS: usize = 64;
 /// In a well no wider, a loop over this many columns becomes a few vector instructions.
-pub(super) const NARROW: usize = 16;
+pub(crate) const NARROW: usize = 16;
 /// Empty columns, then as many full ones.
-static WALL: [u64; 2 * NARROW] = {
-    let mut columns = [0; 2 * NARROW];
-    *columns.last_chunk_mut().unwrap() = [u64::MAX; NARROW];
+static WALL: [u64; 2 * MAX_COLUMNS] = {
+    let mut columns = [0; 2 * MAX_COLUMNS];
+    *columns.last_chunk_mut().unwrap() = [u64::MAX; MAX_COLUMNS];
     columns
 };
 
@@ -79,8 +79,18 @@ impl Grid {
         &self.columns.as_chunks().0[0]
     }
 
+    /// Those beyond its width are full.
     #[inline(always)]
-    fn is_narrow(&self) -> bool {
+    pub fn walled_columns<const WIDTH: usize>(&self) -> [u64; WIDTH] {
+        let (walls, mut columns) = (&WALL[MAX_COLUMNS - usize::from(self.width)..][..WIDTH], [0; WIDTH]);
+        for x in 0..WIDTH {
+            columns[x] = self.columns[x] | walls[x];
+        }
+        columns
+    }
+
+    #[inline(always)]
+    pub fn is_narrow(&self) -> bool {
         usize::from(self.width) <= NARROW
     }
 
@@ -154,11 +164,7 @@ impl Grid {
         if !self.is_narrow() {
             return self.columns().iter().fold(!self.stuck_rows, |full, column| full & column);
         }
-        let (walls, mut full) = (&WALL[NARROW - usize::from(self.width)..][..NARROW], !self.stuck_rows);
-        for (column, wall) in self.narrow_columns().iter().zip(walls) {
-            full &= column | wall;
-        }
-        full
+        self.walled_columns::<NARROW>().iter().fold(!self.stuck_rows, |full, column| full & column)
     }
 
     /// The rows that hold at least one cell.
