@@ -196,6 +196,28 @@ fn lab_rows_follow_the_arguments_whatever_the_threads() {
 }
 
 #[test]
+fn tuning_writes_a_player_whose_weights_depend_only_on_the_seed() {
+    let home = Home::new();
+    let tune = |more: &str| home.json(&format!("tune bot-4 --games 4 --nodes 40 {more}"))["weights"].clone();
+    let weights = tune("--out one.ron --threads 1");
+    assert_eq!(tune("--out two.ron --threads 2"), weights);
+    assert_ne!(tune("--out three.ron --seed 2"), weights);
+    assert!(home.read("one.ron").contains(&format!("hole: {},", weights["hole"])));
+    home.text("autoplay modern --player one.ron --pieces 5 --save one.chagok");
+    home.refuses("tune casual --out four.ron", "no weights to tune");
+}
+
+#[test]
+fn every_command_has_a_man_page() {
+    let home = Home::new();
+    home.text("man-pages pages");
+    assert!(home.read("pages/chagok.6").contains("chagok\\-duel(6)"));
+    assert!(home.read("pages/chagok-duel.6").contains("think\\-ms"));
+    home.write("taken", "");
+    home.refuses("man-pages taken", "taken");
+}
+
+#[test]
 fn a_duel_accounts_for_every_round() {
     let result = Home::new().json("duel 1 4 --games 2 --threads 1");
     let counts = [&result["wins"][0], &result["wins"][1], &result["draws"]].map(|count| count.as_u64().unwrap());
