@@ -199,7 +199,11 @@ fn the_coach_faults_wasted_keys_and_no_others() {
 fn every_shipped_player_plays_every_shipped_ruleset() {
     let (library, rulesets, mut world) = (Library::default(), shipped_rules(), bare_world());
     for name in library.list(Folder::Players).keys() {
-        let player = super::Crowd::load(&library, name).unwrap();
+        // The widest searches would take minutes, and show no more.
+        let player = match library.load::<Player>(Folder::Players, name) {
+            Ok(player) => (&Player { nodes: player.nodes.min(3000), ..player }).into(),
+            Err(_) => super::Crowd::load(&library, name).unwrap(),
+        };
         for rules in &rulesets {
             let game = Trial::new(Setup::new(rules, 1), &player, 4).play(&mut world, 1);
             let track = game.track(&world, name);
@@ -243,7 +247,7 @@ fn opponents_are_found_by_level_name_or_command() {
     let find = |name: &str| Opponent::find(&Library::default(), name);
     assert_eq!(find("3").unwrap().name, "bot-3");
     assert!(!find("casual").unwrap().is_outside());
-    for wrong in ["0", "6", "tbp: ", "nobody"] {
+    for wrong in ["0", "7", "tbp: ", "nobody"] {
         assert!(find(wrong).is_err(), "{wrong}");
     }
     let refusal = find("tbp:never-started").unwrap().pilot(&rules("pentomino"), 1, false).err().unwrap();

@@ -75,9 +75,9 @@ fn each_of_two_keys_for_one_action_counts() {
 #[test]
 fn arrows_pressed_while_paused_move_nothing_and_the_board_is_hidden() {
     let mut rig = Rig::playing("modern");
-    let shown = rig.keys(&[Space, Space]).wait(600).ui().drawn().len();
-    let before = rig.keys(&[Escape]).field().snapshot();
-    assert!(rig.screen() == "Paused" && rig.ui().drawn().len() < shown / 2);
+    let over_an_empty_well = Rig::playing("modern").keys(&[Escape]).wait(600).ui().drawn().len();
+    let before = rig.keys(&[Space, Space]).wait(600).keys(&[Escape]).field().snapshot();
+    assert_eq!((rig.screen().as_str(), rig.wait(600).ui().drawn().len()), ("Paused", over_an_empty_well));
     rig.keys(&[ArrowLeft, ArrowLeft, Space, ArrowDown, ArrowUp]).wait(3000);
     assert_eq!(rig.field().snapshot(), before);
     rig.keys(&[Escape]).until("Playing/Running");

@@ -6,7 +6,7 @@ use super::Rig;
 use crate::{
     client::{
         files::Prefs,
-        play::{Mode, Session},
+        play::{Mode, Plan, Session},
     },
     store::{Home, Preset, Profile, Rhythm, Settings},
 };
@@ -63,7 +63,7 @@ fn a_false_start_leaves_no_replay_and_a_longer_game_does() {
 #[test]
 fn results_compare_with_the_best_and_a_ghost_has_its_pieces() {
     let mut rig = Rig::new();
-    rig.save_file("rules/dash.ron", DASH).start("dash", |plan| plan).dash(0);
+    rig.save_file("rules/dash.ron", DASH).start("dash", |plan| Plan { seed: None, ..plan }).dash(0);
     let (best, seed) = (rig.verdict().run.ms, rig.seed());
     assert!(!rig.shows("on best") && rig.shows("5 lines"));
     let behind = rig.keys(&[KeyR]).dash(1600).verdict().run.ms - best;
@@ -81,8 +81,8 @@ fn results_compare_with_the_best_and_a_ghost_has_its_pieces() {
 
 #[test]
 fn the_same_pieces_come_again_and_set_no_record() {
-    let mut rig = Rig::playing("modern");
-    let seed = rig.top_out().seed();
+    let mut rig = Rig::new();
+    let seed = rig.start("modern", |plan| Plan { seed: None, ..plan }).dash(0).seed();
     rig.keys(&[KeyS]).until("Playing/Running");
     assert_eq!((rig.seed(), rig.get::<Session>().mode), (seed, Mode::Seeded));
 }
@@ -155,8 +155,10 @@ fn the_later_handling_options_act_and_their_replays_say_so() {
 #[test]
 fn the_menus_bot_plays_and_then_rests_until_a_key_comes() {
     let mut rig = Rig::new();
-    let first = rig.wait(200).ui().drawn();
-    rig.await_thread(|rig| rig.ui().drawn() != first);
+    let (first, began) = (rig.wait(600).ui().drawn(), std::time::Instant::now());
+    while rig.keys(&[KeyQ]).wait(240).ui().drawn() == first {
+        assert!(began.elapsed().as_secs() < 60, "the bot never moved");
+    }
     let resting = rig.wait(16_000).ui().drawn();
     assert!(rig.wait(2000).ui().drawn() == resting);
     assert!(rig.keys(&[KeyQ]).wait(1000).ui().drawn() != resting);

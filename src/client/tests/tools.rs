@@ -115,8 +115,9 @@ fn handling_changed_while_paused_applies_on_resuming() {
 #[test]
 fn a_still_screen_asks_for_no_frames() {
     let mut rig = Rig::playing("modern");
-    for keys in [&[Space, Escape][..], &[ArrowUp, Enter]] {
-        rig.keys(keys).wait(1000).settle().app.world_mut().resource_mut::<Frame>().take_wake();
+    // The menu's bot plays for 12 s.
+    for (keys, ms) in [(&[Space, Escape][..], 1000), (&[ArrowUp, Enter], 13_000)] {
+        rig.keys(keys).wait(ms).settle().app.world_mut().resource_mut::<Frame>().take_wake();
         assert_eq!(rig.frame(16).app.world_mut().resource_mut::<Frame>().take_wake(), None, "{}", rig.screen());
     }
 }
