@@ -69,6 +69,21 @@ fn the_screen_is_drawn_in_its_colours_with_and_without_the_overlay() {
 }
 
 #[test]
+fn a_users_skin_is_drawn_with_the_well_and_the_themes_own_ghost() {
+    const WELL: u32 = 0x0f1022;
+    const TILE: u32 = 0x12ef34;
+    let Some(mut desktop) = Desktop::open() else { return };
+    desktop.write("settings.ron", r#"(theme: "mine")"#);
+    desktop.write("themes/mine.ron", r#"(extends: "patchwork", skin: "green.png")"#);
+    image::RgbImage::from_pixel(64, 8, [0x12, 0xef, 0x34].into()).save(desktop.path("themes/green.png")).unwrap();
+    desktop.launch(&["play", "zen"]);
+    desktop.until_screen("Playing/Running");
+    desktop.place(0, "space");
+    desktop
+        .until("the blocks in their well", |_| desktop.pixels_of(TILE) > 12_000 && desktop.pixels_of(WELL) > 100_000);
+}
+
+#[test]
 fn ctrl_c_ends_a_still_screen() {
     let Some(mut desktop) = Desktop::open() else { return };
     desktop.launch(&[]);

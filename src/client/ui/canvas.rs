@@ -109,8 +109,12 @@ fn extract_canvases(
     for (Canvas(quads), node, stack, transform, camera) in canvases.iter().filter(|canvas| !canvas.0.0.is_empty()) {
         let Some(camera) = cameras.map(camera) else { continue };
         let (scale, origin) = (node.inverse_scale_factor.recip(), (transform.translation - node.size / 2.0).round());
-        let render_entity = commands.spawn(TemporaryRenderEntity).id();
+        let (mut render_entity, mut last_image) = (commands.spawn(TemporaryRenderEntity).id(), None);
         for (quad, key) in quads.iter().zip(&mut keys) {
+            // Another image begins another batch, which Bevy stores on the entity of its first quad.
+            if quad.picture.is_some_and(|picture| last_image.replace(picture.image) != Some(picture.image)) {
+                render_entity = commands.spawn(TemporaryRenderEntity).id();
+            }
             let (mut corner, mut size) = (quad.rect.min * scale, quad.rect.size() * scale);
             if quad.angle == 0.0 {
                 corner = corner.round();
