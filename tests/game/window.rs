@@ -182,7 +182,7 @@ fn dragging_a_point_in_the_studio_and_saving_changes_just_that_value() {
 
 #[test]
 fn the_studio_shows_a_broken_save_over_its_panels() {
-    const DANGER: u32 = 0xf2626b;
+    const DANGER: u32 = 0xf4707a;
     let Some(mut desktop) = Desktop::open() else { return };
     desktop.write("curves/zen.ron", "(gravity: (unit: MsPerRow, form: Constant(900)))");
     desktop.launch(&["studio", "zen"]);

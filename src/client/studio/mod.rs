@@ -264,6 +264,7 @@ fn follow_files(
     }
     ui.focus.keys_taken = true;
     ui.focus.pointer_taken = true;
+    ui.backdrop.is_plain = true;
     ui.show(El::layer());
 }
 

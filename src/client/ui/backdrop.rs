@@ -15,6 +15,8 @@ pub(in crate::client) struct Backdrop {
     pub hour: usize,
     /// Where text may lie, in layout units. With none, that is anywhere.
     pub text_areas: Vec<Rect>,
+    /// No scene at all, for a screen whose text is not ours to strengthen.
+    pub is_plain: bool,
 }
 
 impl Look {

@@ -72,7 +72,7 @@ impl Arena<'_, '_> {
         let is_plain = self.contest.is_solo() && self.attempt.is_none();
         let on_the_right = if self.session.plan.rival.is_some() { rival::HEIGHT } else { 0.0 };
         let areas = || [Hud::text_areas(ui, &field, self.layouts(ui)[0], on_the_right), vec![title, hints]].concat();
-        Backdrop { hour: hour_of(&field), text_areas: if is_plain { areas() } else { Vec::new() } }
+        Backdrop { hour: hour_of(&field), text_areas: if is_plain { areas() } else { Vec::new() }, ..default() }
     }
 
     /// What the player has asked for, or what a lesson shows unasked.

@@ -31,8 +31,7 @@ pub(super) struct Landscape {
 }
 
 impl Landscape {
-    /// The sun's glow is there even if its disc is not.
-    pub fn of(scene: &Scene, size: UVec2, has_disc: bool) -> Self {
+    pub fn of(scene: &Scene, size: UVec2, has_sun: bool) -> Self {
         let row = |y: u32| std::iter::repeat_n(sky_at(&scene.sky, y as f32 / size.y as f32), size.x as usize);
         let mut this = Self { size, pixels: (0..size.y).flat_map(row).collect() };
         let chance = |index: u32, use_: u32| noise(scene.seed ^ use_ << 24, index);
@@ -45,9 +44,9 @@ impl Landscape {
                 (0.2 + 0.7 * chance(star, 4)) * (1.0 - at.y * 1.8),
             );
         }
-        if let Some(sun) = scene.sun {
+        if let Some(sun) = scene.sun.filter(|_| has_sun) {
             this.glow(sun);
-            this.dot(Vec2::new(sun.x, sun.y), sun.radius, rgb(sun.colour), f32::from(has_disc));
+            this.dot(Vec2::new(sun.x, sun.y), sun.radius, rgb(sun.colour), 1.0);
         }
         (0..RIDGES.len()).for_each(|index| this.ridge(scene, index));
         for (flake, colour) in (0..FLAKES).zip(scene.flakes.into_iter().cycle()) {

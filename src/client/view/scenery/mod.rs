@@ -40,7 +40,7 @@ struct Order {
     scene: Scene,
     size: UVec2,
     scrim: Scrim,
-    /// The pixels that must lie between the sun and any text, or else its disc is left out.
+    /// The pixels that must lie between the sun and any text, or else it is left out.
     sun_clearance: f32,
     is_stretched: bool,
 }
@@ -139,7 +139,7 @@ fn show(
     if !ui.has_screen() {
         return;
     }
-    let Some(order) = Order::of(&ui) else {
+    let Some(order) = Order::of(&ui).filter(|_| !ui.backdrop.is_plain) else {
         underlay.set_if_neq(Underlay(None));
         return scenery.painted.clear();
     };
