@@ -77,6 +77,16 @@ impl Ui {
         self.text(self.say(key), 34.0).bold()
     }
 
+    /// One of a row of headings. Over a scene all text is bright, so the present one has a bar.
+    pub fn tab(&self, key: &str, size: f32, is_current: bool) -> El {
+        let (name, bar) = (self.text(self.say(key), size).bold(), El::row(0.0).height(4.0).round(2.0));
+        let tab = El::column(0.0).align(AlignItems::Stretch);
+        match is_current {
+            true => tab.child(name).child(bar.fill(self.look.accent)),
+            false => tab.child(name.colour(super::blend(self.look.line, self.look.dim, 0.5))).child(bar).control(key),
+        }
+    }
+
     /// Splits the body in two: side by side, or one above the other in a narrow window.
     pub fn halves(&self, first_width: f32) -> (El, Vec2, Vec2) {
         let room = self.body().size();

@@ -16,7 +16,7 @@ use crate::{
         base::{Navigator, Notices},
         files::{Catalog, Learning},
         play::{Plan, SessionRequest},
-        ui::{El, Ui, blend},
+        ui::{El, Ui},
     },
     learn::{Demo, Task},
 };
@@ -78,11 +78,8 @@ fn tabs(ui: &mut Ui, current: MenuPage, navigator: &mut Navigator) -> El {
     if ui.back("hint.back") {
         navigator.open(MenuPage::Main);
     }
-    let tab = |(key, page): (&str, MenuPage)| {
-        let heading = ui.text(ui.say(key), if ui.is_narrow() { 26.0 } else { 34.0 }).bold();
-        if page == current { heading } else { heading.colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key) }
-    };
-    El::row(28.0).children(TABS.map(tab))
+    let size = if ui.is_narrow() { 26.0 } else { 34.0 };
+    El::row(28.0).children(TABS.map(|(key, page)| ui.tab(key, size, page == current)))
 }
 
 /// A line of a list. One with no id is a heading.

@@ -11,7 +11,7 @@ use crate::{
         files::{Catalog, Records, refresh_resume},
         play::{Reviewing, SessionRequest, WatchReplay, race_stored},
         screens::{captions::seat_name, cycle},
-        ui::{El, Ui, blend, clock, date, grouped},
+        ui::{El, Ui, clock, date, grouped},
     },
     replay::{Replay, ReplayInfo, Track},
     sim::Ending,
@@ -125,10 +125,7 @@ pub(super) fn tabs(ui: &mut Ui, current: MenuPage, navigator: &mut Navigator) ->
         navigator.open(MenuPage::Main);
     }
     let size = if ui.is_narrow() { 22.0 } else { 34.0 };
-    El::row(size * 0.8).children(tabs.map(|(key, page)| {
-        let name = ui.text(ui.say(key), size).bold();
-        if page == current { name } else { name.colour(blend(ui.look.line, ui.look.dim, 0.5)).control(key) }
-    }))
+    El::row(size * 0.8).children(tabs.map(|(key, page)| ui.tab(key, size, page == current)))
 }
 
 fn change_filter(mut ui: ResMut<Ui>, mut browser: ResMut<Browser>, records: Res<Records>) {
