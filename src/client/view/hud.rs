@@ -25,6 +25,8 @@ pub(in crate::client) struct Hud<'a> {
     pub hint: Option<(PieceId, Place)>,
     /// While paused, the board and the pieces are hidden.
     pub hidden: bool,
+    /// The viewer has its own row of keys, and a seek would pass faults by.
+    pub is_replay: bool,
 }
 
 impl Hud<'_> {
@@ -70,7 +72,8 @@ impl Hud<'_> {
                     .child(self.main_figure(ui, unit)),
             );
         }
-        let (chosen, mut left) = (chosen_figures(ui, field), self.left_figures(ui, unit));
+        let (mut chosen, mut left) = (chosen_figures(ui, field), self.left_figures(ui, unit));
+        chosen.retain(|which| !(self.is_replay && matches!(which, Figure::Keys | Figure::Faults)));
         let extra = |&which: &Figure| self.extra(ui, which, unit);
         let beyond = layout.outer_side(false).map(|column| column.children(chosen.iter().map(extra)));
         let room = if beyond.is_some() { 0 } else { (MOST_ON_THE_LEFT - 1).saturating_sub(left.len()) };

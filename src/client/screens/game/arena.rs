@@ -50,7 +50,8 @@ impl Arena<'_, '_> {
         ui.backdrop = self.backdrop(ui);
         for (index, (game, layout)) in contest.games().zip(self.layouts(ui)).enumerate() {
             let Some(field) = self.fields.get(game) else { continue };
-            screen = screen.child(Hud { field, effects: self.effects.of(game), table, hint, hidden }.draw(ui, layout));
+            let hud = Hud { field, effects: self.effects.of(game), table, hint, hidden, is_replay: false };
+            screen = screen.child(hud.draw(ui, layout));
             screen = screen.child(match contest.is_solo() {
                 true if let Some(attempt) = &self.attempt => brief(ui, attempt, &self.learning, layout, hidden),
                 true => corner_title(ui, field.rules(), self.note(ui, field.rules().ruleset())),

@@ -144,7 +144,7 @@ fn draw(
     let names = seat_names(&ui, viewer.tracks().iter().map(|track| &track.player));
     for (((game, track), name), layout) in exhibit.contest.games().zip(viewer.tracks()).zip(&names).zip(layouts) {
         let Some((field, tape)) = fields.get(game).zip(fields.tape(game)) else { continue };
-        let hud = Hud { field, effects: effects.of(game), table: None, hint: None, hidden: false };
+        let hud = Hud { field, effects: effects.of(game), table: None, hint: None, hidden: false, is_replay: true };
         screen = screen.child(hud.draw(&mut ui, layout));
         let outer = layout.well.outer();
         if !layout.is_compact {

@@ -94,7 +94,9 @@ impl Arena<'_, '_> {
         let name_height = if is_solo { 0.0 } else { 30.0 };
         let layout = Layout::new(ui, &round.rules, Rect { min: room.min + Vec2::Y * name_height, ..room }, false);
         let table = is_solo.then(|| self.records.tables.get(&round.fingerprint)).flatten();
-        let hud = Hud { field, effects: self.effects.of(seat.game), table, hint: None, hidden: false }.draw(ui, layout);
+        let hud =
+            Hud { field, effects: self.effects.of(seat.game), table, hint: None, hidden: false, is_replay: false }
+                .draw(ui, layout);
         let name = (!is_solo).then(|| {
             name_over(ui, layout, &names_in(ui, round)[index], seat.card.team, &win_marks(online, seat.card.wins))
         });
