@@ -388,6 +388,15 @@ fn a_folder_with_settings_of_version_three_keeps_its_zone_key_its_figures_and_it
 }
 
 #[test]
+fn a_folder_with_settings_of_version_four_keeps_its_rhythm_its_handling_and_its_profile() {
+    let (_folder, home) = assert_opens_whole("home-v4");
+    let (settings, (career, notice)) = (home.settings().0, home.career());
+    assert_eq!((settings.version, settings.rhythm.countdown, settings.rhythm.figures.len()), (4, 1, 1));
+    assert!(settings.rhythm.tap_restarts && settings.solo.handling.cancels_repeat);
+    assert_eq!((notice, career.totals.pieces, career.speed, career.finesse), (None, 33, vec![135], vec![30]));
+}
+
+#[test]
 fn a_zone_key_that_was_never_chosen_takes_no_key_from_older_settings() {
     let (_folder, home) = new_home();
     write_atomically(&home.0.join("settings.ron"), br#"(version: 1, solo: (keys: {Hold: ["KeyV"]}))"#).unwrap();
