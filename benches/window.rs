@@ -106,8 +106,9 @@ fn restarts(desktop: &mut Desktop) -> Vec<f64> {
         sleep(Duration::from_millis(600));
         timed(|| {
             writeln!(typist.0.stdin.as_mut().unwrap(), "key --delay 0 r").unwrap();
-            desktop
-                .until("a new game", |state| state["screen"] == "Playing/Running" && state["seats"][0]["pieces"] == 0);
+            desktop.until("a new game's clock to run", |state| {
+                state["seats"][0]["pieces"] == 0 && state["seats"][0]["tick"].as_u64() > Some(0)
+            });
         })
     };
     (0..20).map(restart).collect()
