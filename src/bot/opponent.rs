@@ -18,7 +18,7 @@ const HANDS: &str = "bot-5";
 pub(crate) struct Opponent {
     pub name: String,
     /// An outside bot only chooses; this player's hands do the rest.
-    pub player: Player,
+    pub player: Box<Player>,
     /// All the time that an outside bot gets for a piece. With none, it has a little and may think on meanwhile.
     pub thinking_time: Option<Duration>,
     command: Option<String>,
@@ -41,12 +41,12 @@ impl Opponent {
         if crowd.is_mixed() {
             return Err(FileError::new(name, "a crowd cannot take a seat: name one of its players"));
         }
-        let player = crowd.member(0).clone();
+        let player = Box::new(crowd.member(0).clone());
         Ok(Self { name: if command.is_some() { "tbp".into() } else { file }, player, thinking_time: None, command })
     }
 
     pub fn simulated(player: Player) -> Self {
-        Self { name: String::new(), player, thinking_time: None, command: None }
+        Self { name: String::new(), player: Box::new(player), thinking_time: None, command: None }
     }
 
     pub fn is_outside(&self) -> bool {

@@ -52,14 +52,14 @@ impl Cast {
         let library = Library::default();
         let mut bot = Opponent::find(&library, "3").expect("a shipped bot");
         // Two pieces a second, with little search: it is the server that is measured.
-        bot.player = Player {
+        *bot.player = Player {
             reaction_ms: 140,
             thinking_ms: 135,
             taps_per_second: 8.0,
             previews: 0,
             tucks: false,
             nodes: 1,
-            ..bot.player
+            ..*bot.player
         };
         let rules = RuleText::of(&Rules::in_role(&roles().versus));
         Self { server, phase, rules, bot, token: Token::fresh(), arrived: AtomicU32::new(0) }
