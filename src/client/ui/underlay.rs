@@ -1,5 +1,8 @@
 //! A picture of the window's own size, under everything else. It is copied, not drawn as a quad: without
 //! a GPU, the UI's shader and its blending over every pixel would double the delay from key to picture.
+//! For the same reason it is left out where a well or a large panel will hide it.
+
+use std::cmp::Reverse;
 
 use bevy::{
     core_pipeline::blit::{BlitPipeline, BlitPipelineKey},
@@ -17,16 +20,25 @@ use bevy::{
         render_resource::{BindGroup, PipelineCache, SpecializedRenderPipelines},
         renderer::RenderDevice,
         texture::GpuImage,
-        view::ExtractedView,
+        view::{ExtractedView, ExtractedWindows},
     },
-    ui_render::{TransparentUi, UiCameraView},
+    ui_render::{ExtractedUiItem, ExtractedUiNode, ExtractedUiNodes, NodeType, TransparentUi, UiCameraView},
 };
+
+/// Each hole costs up to three more draws, so only a few large ones are cut.
+const MOST_HOLES: usize = 4;
+const LEAST_HOLE_PIXELS: u32 = 128 * 128;
 
 #[derive(Resource, ExtractResource, Clone, Default, PartialEq)]
 pub(in crate::client) struct Underlay(pub Option<AssetId<Image>>);
 
 #[derive(Resource, Default)]
-struct Bound(Option<BindGroup>);
+struct Bound {
+    picture: Option<BindGroup>,
+    /// In pixels.
+    window: URect,
+    parts_in_sight: Vec<URect>,
+}
 
 struct CoverWindow;
 
@@ -49,15 +61,22 @@ fn queue_underlay(
     functions: Res<DrawFunctions<TransparentUi>>,
     cameras: Query<(Entity, &UiCameraView)>,
     views: Query<&ExtractedView>,
+    windows: Res<ExtractedWindows>,
+    nodes: Res<ExtractedUiNodes>,
     mut bound: ResMut<Bound>,
     mut pipelines: ResMut<SpecializedRenderPipelines<BlitPipeline>>,
     mut phases: ResMut<ViewSortedRenderPhases<TransparentUi>>,
 ) {
     let image = underlay.0.and_then(|image| images.get(image));
-    bound.0 = image.map(|image| blit.create_bind_group(&device, &image.texture_view, &cache));
+    bound.picture = image.map(|image| blit.create_bind_group(&device, &image.texture_view, &cache));
     for (camera, ui_view) in cameras.iter().filter(|_| image.is_some()) {
         let Ok(view) = views.get(ui_view.0) else { continue };
         let Some(phase) = phases.get_mut(&view.retained_view_entity) else { continue };
+        // A scissor beyond the target is an error, and while a window is resized these sizes can differ.
+        let frames = windows.values().filter_map(|window| window.swap_chain_texture.as_ref());
+        let sizes = frames.map(|frame| UVec2::new(frame.texture.width(), frame.texture.height()));
+        bound.window = URect { min: UVec2::ZERO, max: sizes.fold(view.viewport.zw(), UVec2::min) };
+        bound.parts_in_sight = parts_round(bound.window, nodes.uinodes.iter().filter_map(hidden_by).collect());
         let key =
             BlitPipelineKey { target_format: view.target_format, blend_state: None, samples: 1, source_space: None };
         phase.add_transient(TransparentUi {
@@ -74,6 +93,43 @@ fn queue_underlay(
     }
 }
 
+/// The pixels that a plain, opaque, upright node is sure to cover.
+fn hidden_by(node: &ExtractedUiNode) -> Option<URect> {
+    let ExtractedUiItem::Node { color, rect, border_radius, border, node_type: NodeType::Rect, .. } = node.item else {
+        return None;
+    };
+    let is_opaque = color.alpha >= 1.0 && node.image == AssetId::default();
+    let is_upright = node.transform.matrix2 == Mat2::IDENTITY;
+    let radius = <[f32; 4]>::from(border_radius).into_iter().fold(0.0, f32::max);
+    // Two pixels more, for the soft edge and for rounding.
+    let rim = radius + border.min_inset.max(border.max_inset).max_element() + 2.0;
+    let inside = Rect::from_center_size(node.transform.translation, rect.size()).inflate(-rim);
+    (is_opaque && is_upright && node.clip.is_none()).then(|| inside.as_urect())
+}
+
+/// Rectangles that cover all of the window but the largest of the holes.
+fn parts_round(window: URect, mut holes: Vec<URect>) -> Vec<URect> {
+    let pixels = |hole: &URect| hole.intersect(window).size().element_product();
+    holes.retain(|hole| pixels(hole) >= LEAST_HOLE_PIXELS);
+    holes.sort_unstable_by_key(|hole| Reverse(pixels(hole)));
+    let cut = |parts: Vec<URect>, hole: URect| parts.into_iter().flat_map(|part| without(part, hole)).collect();
+    holes.into_iter().take(MOST_HOLES).fold(vec![window], cut)
+}
+
+fn without(part: URect, hole: URect) -> Vec<URect> {
+    let hole = hole.intersect(part);
+    if hole.is_empty() {
+        return vec![part];
+    }
+    let strips = [
+        URect::new(part.min.x, part.min.y, part.max.x, hole.min.y),
+        URect::new(part.min.x, hole.max.y, part.max.x, part.max.y),
+        URect::new(part.min.x, hole.min.y, hole.min.x, hole.max.y),
+        URect::new(hole.max.x, hole.min.y, part.max.x, hole.max.y),
+    ];
+    strips.into_iter().filter(|strip| !strip.is_empty()).collect()
+}
+
 impl RenderCommand<TransparentUi> for CoverWindow {
     type Param = SRes<Bound>;
     type ViewQuery = ();
@@ -86,9 +142,34 @@ impl RenderCommand<TransparentUi> for CoverWindow {
         bound: SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        let Some(picture) = &bound.into_inner().0 else { return RenderCommandResult::Skip };
+        let Bound { picture: Some(picture), window, parts_in_sight } = bound.into_inner() else {
+            return RenderCommandResult::Skip;
+        };
         pass.set_bind_group(0, picture, &[]);
-        pass.draw(0..3, 0..1);
+        for part in parts_in_sight {
+            pass.set_scissor_rect(part.min.x, part.min.y, part.width(), part.height());
+            pass.draw(0..3, 0..1);
+        }
+        pass.set_scissor_rect(0, 0, window.width(), window.height());
         RenderCommandResult::Success
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pixel_is_copied_once_unless_a_large_hole_hides_it() {
+        let window = URect::new(0, 0, 640, 480);
+        let large = [URect::new(100, 50, 300, 400), URect::new(200, 300, 900, 600), URect::new(0, 0, 130, 130)];
+        let (small, outside) = (URect::new(400, 10, 420, 30), URect::new(700, 0, 1000, 400));
+        let parts = parts_round(window, [&large[..], &[small, outside]].concat());
+        assert!(parts.iter().all(|&part| part.intersect(window) == part));
+        for pixel in (0..640).flat_map(|x| (0..480).map(move |y| UVec2::new(x, y))) {
+            let holds = |rect: &&URect| pixel.cmpge(rect.min).all() && pixel.cmplt(rect.max).all();
+            let is_hidden = large.iter().any(|hole| holds(&hole));
+            assert_eq!(parts.iter().filter(holds).count(), usize::from(!is_hidden), "{pixel}");
+        }
     }
 }
