@@ -7,12 +7,13 @@ use bevy::ecs::world::World;
 use crate::rules::roles;
 use crate::{
     bot::{Opponent, Player, Situation},
-    data::{Folder, Library, Node, Source},
+    data::{Folder, Library, Node, Schema, Source},
     lab::Trial,
+    net::Invitation,
     replay::{Game, Replay},
     rules::{Rules, Ticks},
     sim::{Setup, bare_world},
-    store::{Home, ReplayId, Settings},
+    store::{Career, Contacts, Home, ModeNotes, Progress, ReplayId, Resume, Settings, Table, Tokens},
     versus::duel,
 };
 
@@ -134,8 +135,23 @@ pub fn fuzz_table(text: &str) {
     let _ = crate::twin::parse_games_table("fuzz", text, &RULES);
 }
 
+/// Reads the text as each file that the game stores, and as an invitation.
 pub fn fuzz_settings(text: &str) {
-    let _ = crate::data::parse::<Settings>("fuzz", text).map_err(|error| error.to_string());
+    fn read<T: Schema>(tree: &Node) {
+        if tree.read::<T>().map_err(|error| error.to_string()).is_err() {
+            tree.clone().salvage::<T>();
+        }
+    }
+    let _ = text.parse::<Invitation>().map(|invitation| invitation.to_string());
+    let Ok(tree) = Node::parse(&Source::from_text("fuzz", text)).map_err(|error| error.to_string()) else { return };
+    read::<Settings>(&tree);
+    read::<Table>(&tree);
+    read::<Resume>(&tree);
+    read::<ModeNotes>(&tree);
+    read::<Progress>(&tree);
+    read::<Career>(&tree);
+    read::<Contacts>(&tree);
+    read::<Tokens>(&tree);
 }
 
 pub fn fuzz_script(line: &[u8]) {

@@ -1,4 +1,4 @@
-//! Any text is read as settings or refused.
+//! Any text is read as settings, another stored file or an invitation, or else refused.
 
 #![no_main]
 
