@@ -14,8 +14,8 @@ use crate::{
     sim::FieldView,
 };
 
-/// How many rows above the well are drawn.
-pub(super) const ROWS_ABOVE: i8 = 3;
+/// How many rows above the well are drawn. A seat's name stands over them.
+pub(super) const ROWS_ABOVE: i8 = 2;
 
 /// Where a well is on its canvas.
 #[derive(Clone, Copy)]
