@@ -38,7 +38,12 @@ impl Fall {
 
     /// The ticks that can pass before a row is owed.
     pub fn ticks_to_spare(self, per_tick: Self) -> Ticks {
-        let room = (Self::ROW.0 - 1).saturating_sub(self.0);
+        self.ticks_short_of(1, per_tick)
+    }
+
+    /// The ticks that can pass before so many rows are owed.
+    pub fn ticks_short_of(self, rows: u8, per_tick: Self) -> Ticks {
+        let room = (Self::ROW.0 * u64::from(rows)).saturating_sub(self.0 + 1);
         room.checked_div(per_tick.0).and_then(|ticks| ticks.try_into().ok()).map_or(Ticks::NEVER, Ticks)
     }
 }

@@ -1,4 +1,4 @@
-//! The one shortcut: jumps over ticks in which only counters would run.
+//! The one shortcut: jumps over ticks in which only counters would run, or an untouched piece would fall.
 //!
 //! A slow player's piece lasts a thousand ticks, nearly all idle. A new timer in any system needs
 //! its deadline and its counting here; the property test against the plain run will say so.
@@ -71,6 +71,11 @@ pub(super) fn skip_idle_ticks(mut fields: Query<Idling>) {
                     true if active_rules.waits_when_resting() => {
                         rest(idle, &mut timers, &falling, active_rules, soft, now)
                     }
+                    false if soft.is_none() && direction == 0 && timers.weightless_until <= now => {
+                        let gap =
+                            || falling.place.y - active_rules.piece(&falling).landing(board.grid(), falling.place).y;
+                        glide(idle, &mut timers.fall, active_rules.speed.gravity, gap)
+                    }
                     _ => drift(idle, &mut timers, active_rules.speed.gravity, soft.unwrap_or_default(), now),
                 };
             }
@@ -119,5 +124,17 @@ fn drift(most: Ticks, timers: &mut Timers, gravity: Fall, soft: Fall, now: Ticks
         timers.charge_while_weightless(gravity, idle);
     }
     timers.soft.0 += soft.times(idle.0).0;
+    idle
+}
+
+/// As `drift`, for a piece that only gravity moves. Whole rows build up too, if the pass that pays them can come
+/// before anything else happens, and leave the piece short of the `gap` under it.
+fn glide(most: Ticks, fall: &mut Fall, gravity: Fall, gap: impl FnOnce() -> i8) -> Ticks {
+    let mut idle = most.min(fall.ticks_to_spare(gravity));
+    if idle < most {
+        let in_the_air = fall.ticks_short_of(gap() as u8, gravity);
+        idle = idle.max(most.min(in_the_air) - Ticks::ONE);
+    }
+    fall.0 += gravity.times(idle.0).0;
     idle
 }
