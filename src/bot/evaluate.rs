@@ -90,38 +90,57 @@ fn row_transitions(grid: &Grid) -> i32 {
 /// The features of the BCTS player, with its published weights times ten.
 #[inline(always)]
 fn survival_value(grid: &Grid) -> i32 {
-    if grid.is_narrow() { -survival_cost::<NARROW>(grid) } else { -survival_cost::<MAX_COLUMNS>(grid) }
+    let stack = up_to_top(grid.used_rows());
+    let cost = match grid.is_narrow() {
+        true if stack <= u16::MAX.into() => low_survival_cost::<NARROW>(grid, stack),
+        true => survival_cost::<NARROW>(grid, stack),
+        false => survival_cost::<MAX_COLUMNS>(grid, stack),
+    };
+    2 * 92 * stack.count_ones() as i32 - cost as i32
 }
 
-/// Its loops have a fixed length and no branch, so each becomes a few vector instructions.
-#[inline(always)]
-fn survival_cost<const WIDTH: usize>(grid: &Grid) -> i32 {
-    let (columns, stack) = (grid.walled_columns::<WIDTH>(), up_to_top(grid.used_rows()));
-    let (mut cost, mut rows_with_holes, mut wells) = (0, 0, [0; WIDTH]);
-    let ones = |bits: u64| u64::from(bits.count_ones());
-    let (mut lefts, mut rights) = ([u64::MAX; WIDTH], [u64::MAX; WIDTH]);
-    lefts[1..].copy_from_slice(&columns[..WIDTH - 1]);
-    rights[..WIDTH - 1].copy_from_slice(&columns[1..]);
-    for x in 0..WIDTH {
-        let column = columns[x];
-        let holes = up_to_top(column) & !column;
-        let (covers, over_holes) = (holes & column >> 1, column & holes.wrapping_neg());
-        cost += 131 * ones(holes) + 2 * 198 * ones(covers) + 16 * ones(over_holes);
-        // A row changes to empty as often as it changes back.
-        cost += 2 * 92 * ones(lefts[x] & !column & stack);
-        rows_with_holes |= holes;
-        wells[x] = lefts[x] & rights[x] & !column;
-    }
-    let mut well_cells = [0; WIDTH];
-    while wells.iter().fold(0, |any, well| any | well) != 0 {
-        for (well, cells) in wells.iter_mut().zip(&mut well_cells) {
-            *cells += ones(*well);
-            *well &= *well >> 1;
+/// The loops have a fixed length and no branch, so each becomes a few vector instructions: fewer with a smaller lane.
+macro_rules! survival_cost_in_lanes {
+    ($name:ident, $lane:ty) => {
+        #[inline(always)]
+        fn $name<const WIDTH: usize>(grid: &Grid, stack: u64) -> u32 {
+            let (walled, stack) = (grid.walled_columns::<WIDTH>(), stack as $lane);
+            let mut columns: [$lane; WIDTH] = [0; WIDTH];
+            for x in 0..WIDTH {
+                columns[x] = walled[x] as $lane;
+            }
+            let (mut costs, mut rows_with_holes, mut wells) = ([0; WIDTH], 0, [0; WIDTH]);
+            let ones = |bits: $lane| bits.count_ones() as $lane;
+            let (mut lefts, mut rights) = ([<$lane>::MAX; WIDTH], [<$lane>::MAX; WIDTH]);
+            lefts[1..].copy_from_slice(&columns[..WIDTH - 1]);
+            rights[..WIDTH - 1].copy_from_slice(&columns[1..]);
+            for x in 0..WIDTH {
+                let (column, mut up_to_top) = (columns[x], columns[x]);
+                for step in 0..<$lane>::BITS.ilog2() {
+                    up_to_top |= up_to_top >> (1 << step);
+                }
+                let holes = up_to_top & !column;
+                let (covers, over_holes) = (holes & column >> 1, column & holes.wrapping_neg());
+                costs[x] = 131 * ones(holes) + 2 * 198 * ones(covers) + 16 * ones(over_holes);
+                // A row changes to empty as often as it changes back.
+                costs[x] += 2 * 92 * ones(lefts[x] & !column & stack);
+                rows_with_holes |= holes;
+                wells[x] = lefts[x] & rights[x] & !column;
+            }
+            while wells.iter().fold(0, |any, well| any | well) != 0 {
+                for x in 0..WIDTH {
+                    costs[x] += 105 * ones(wells[x]);
+                    wells[x] &= wells[x] >> 1;
+                }
+            }
+            costs.iter().map(|&cost| cost as u32).sum::<u32>() + 240 * rows_with_holes.count_ones()
         }
-    }
-    cost += 105 * well_cells.iter().sum::<u64>() + 240 * ones(rows_with_holes);
-    cost as i32 - 2 * 92 * stack.count_ones() as i32
+    };
 }
+
+survival_cost_in_lanes!(survival_cost, u64);
+// A column of 16 rows costs under 23,000.
+survival_cost_in_lanes!(low_survival_cost, u16);
 
 /// The board after a T has been spun into each slot that it has, and what those are worth.
 #[inline(always)]
@@ -184,6 +203,20 @@ mod tests {
             grid.set_column(2, 0b110);
             let (transitions, well_cells) = (4, 2 + 1 + 1);
             assert_eq!(-survival_value(&grid), 92 * transitions + 131 + 2 * 198 + 16 * 2 + 240 + 105 * well_cells);
+        }
+    }
+
+    #[test]
+    fn a_low_stack_costs_the_same_in_small_lanes() {
+        let mut random = crate::sim::Random::new(1, crate::sim::Stream::Player);
+        for width in (4..=NARROW as u8).cycle().take(2000) {
+            let mut grid = Grid::new(width, 20);
+            for x in 0..grid.width() {
+                let choices = [0, 0xffff, 0xaaaa, random.below(1 << 16), random.below(1 << 5)];
+                grid.set_column(x, choices[random.index(choices.len())].into());
+            }
+            let stack = up_to_top(grid.used_rows());
+            assert_eq!(low_survival_cost::<NARROW>(&grid, stack), survival_cost::<NARROW>(&grid, stack));
         }
     }
 }
