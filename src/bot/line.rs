@@ -96,6 +96,28 @@ impl Line {
         }
     }
 
+    /// Undoes `play`. A plain copy would take a tenth of the search's time.
+    #[inline(always)]
+    pub fn go_back_to(&mut self, earlier: &Self) {
+        let Self {
+            ref grid,
+            held,
+            used,
+            reward,
+            first: _,
+            stack_height,
+            streak,
+            back_to_back,
+            incoming,
+            prize_rows,
+            has_lost,
+        } = *earlier;
+        self.grid.go_back_to(grid);
+        (self.held, self.used, self.reward, self.stack_height) = (held, used, reward, stack_height);
+        (self.streak, self.back_to_back, self.incoming) = (streak, back_to_back, incoming);
+        (self.prize_rows, self.has_lost) = (prize_rows, has_lost);
+    }
+
     pub fn is_same_as(&self, other: &Self) -> bool {
         (self.held, self.used) == (other.held, other.used) && self.grid.columns() == other.grid.columns()
     }
@@ -110,7 +132,8 @@ impl Line {
             could_spin && [(0, 1), (-1, 0), (1, 0)].iter().all(|&(dx, dy)| !piece.fits(&self.grid, at.moved(dx, dy)));
         let spin = if wedged { Spin::judge(rules, piece, &self.grid, at, Turn::Clockwise, 0) } else { Spin::None };
         let is_tucked = strategy.weights.tuck != 0 && !is_open(&self.grid, piece, at);
-        let danger = twentieths(i32::from(self.stack_height) + self.incoming as i32, rules);
+        let threat = i32::from(self.stack_height) + self.incoming as i32;
+        let danger = if strategy.style == Style::Attack { twentieths(threat, rules) } else { 0 };
         let bombed = situation.pursuit.as_ref().map_or(0, |pursuit| pursuit.bombed_rows(&self.grid, piece, at));
         self.grid.stamp(shape, at);
         self.stack_height = self.stack_height.max(at.y + shape.height);

@@ -180,7 +180,7 @@ fn weigh_every_move(outlook: &Outlook, lines: &[Line], reach: &mut Reach, candid
     let active_rules = &situation.active_rules;
     for (index, line) in lines.iter().enumerate() {
         let Some(&in_hand) = sequence.get(line.used) else { continue };
-        let is_now = line.used == 0;
+        let (is_now, mut next) = (line.used == 0, *line);
         let swapped = if is_now { situation.after_hold() } else { line.held.or(sequence.get(line.used + 1).copied()) };
         let swapped = swapped.filter(|&kind| strategy.uses_hold && active_rules.ruleset().hold && kind != in_hand);
         for (hold, kind) in [(false, in_hand)].into_iter().chain(swapped.map(|kind| (true, kind))) {
@@ -189,7 +189,8 @@ fn weigh_every_move(outlook: &Outlook, lines: &[Line], reach: &mut Reach, candid
                 if is_now && !hold { situation.place } else { active_rules.entered(&line.grid, kind, piece.spawns[0]) };
             for &place in reach.search(&line.grid, piece, start).places() {
                 if strategy.tucks || is_open(&line.grid, piece, place) {
-                    let (choice, mut next) = (Choice::new(hold, kind, place), *line);
+                    let choice = Choice::new(hold, kind, place);
+                    next.go_back_to(line);
                     next.play(choice, outlook);
                     candidates.push(Candidate { line: index, choice: Choice { worth: next.worth(outlook), ..choice } });
                 }

@@ -108,6 +108,16 @@ impl Grid {
         *column = *column & !(1 << y) | u64::from(filled) << y;
     }
 
+    /// Becomes a grid of the same size, without copying the columns that neither has.
+    #[inline(always)]
+    pub fn go_back_to(&mut self, earlier: &Self) {
+        if !self.is_narrow() {
+            return *self = *earlier;
+        }
+        self.columns[..NARROW].copy_from_slice(earlier.narrow_columns());
+        self.stuck_rows = earlier.stuck_rows;
+    }
+
     pub fn set_column(&mut self, x: i8, rows: u64) {
         self.columns[x as usize] = rows;
     }
