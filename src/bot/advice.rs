@@ -40,7 +40,16 @@ fn style_for(situation: &Situation) -> Style {
 fn searcher_for(situation: &Situation, uses_hold: bool, tucks: bool) -> Searcher {
     let (style, perception) = (style_for(situation), Perception::default());
     Searcher::new(
-        Strategy { style, nodes: NODES, previews: PREVIEWS, uses_hold, tucks, perception, weights: Default::default() },
+        Strategy {
+            style,
+            nodes: NODES,
+            futures: 0,
+            previews: PREVIEWS,
+            uses_hold,
+            tucks,
+            perception,
+            weights: Default::default(),
+        },
         0,
     )
 }

@@ -42,6 +42,11 @@ impl<'a> Outlook<'a> {
         Self { situation, strategy, sequence, rules, spinners, always_wants_slots }
     }
 
+    /// A mode's own goal may hang on the very pieces, or on how few there are, so nothing is imagined for it.
+    pub fn futures(&self) -> usize {
+        if self.situation.pursuit.is_some() { 0 } else { self.strategy.futures.into() }
+    }
+
     #[inline(always)]
     fn would_spin(&self, kind: PieceId) -> bool {
         self.spinners >> kind.0 & 1 == 1

@@ -5,6 +5,7 @@ mod brain_runner;
 mod coach;
 mod crowd;
 mod evaluate;
+mod futures;
 mod line;
 mod memory;
 mod opponent;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{BrainRunner, Perception, Pilot, Searcher, Strategy, Style, Weights};
+use super::{BrainRunner, Perception, Pilot, Searcher, Strategy, Style, Weights, futures::MAX_FUTURES};
 use crate::{
     data::{Fault, Schema, within},
     rules::Localised,
@@ -81,6 +81,10 @@ pub(crate) struct Player {
     #[serde(default = "default_nodes")]
     #[schemars(range(min = 1, max = MAX_NODES))]
     pub nodes: u32,
+    /// How many guesses at the pieces beyond its previews it tries its best lines on. They share `nodes`.
+    #[serde(default)]
+    #[schemars(range(max = MAX_FUTURES))]
+    pub futures: u8,
     /// About how long it remembers a cell that it cannot see.
     #[serde(default = "default_memory_ms")]
     #[schemars(range(max = 3_600_000))]
@@ -126,6 +130,7 @@ impl Schema for Player {
         within("panic", self.panic, 0.0..=10.0)?;
         within("memory_ms", self.memory_ms, 0..=3_600_000)?;
         within("previews", self.previews, 0..=6)?;
+        within("futures", self.futures, 0..=MAX_FUTURES)?;
         self.weights.validate()?;
         within("nodes", self.nodes, 1..=MAX_NODES)
     }
@@ -133,10 +138,10 @@ impl Schema for Player {
 
 impl Player {
     pub fn strategy(&self) -> Strategy {
-        let Self { style, nodes, previews, uses_hold, tucks, weights, .. } = *self;
+        let Self { style, nodes, futures, previews, uses_hold, tucks, weights, .. } = *self;
         let Self { misjudgement, hole_blindness, options, panic, first_glance, .. } = *self;
         let perception = Perception { misjudgement, hole_blindness, options, panic, first_glance };
-        Strategy { style, nodes, previews, uses_hold, tucks, perception, weights }
+        Strategy { style, nodes, futures, previews, uses_hold, tucks, perception, weights }
     }
 
     /// A pilot that thinks on the caller's thread, and so repeats itself exactly for a seed.

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::{
     Brain, Choice, Perception, Situation, Weights,
     brain_runner::Answer,
+    futures::{PIECES_IMAGINED, Regrets, imagined_pieces},
     line::{LOST, Line, Outlook, is_open},
 };
 use crate::{
@@ -31,6 +32,7 @@ pub(crate) enum Style {
 pub(crate) struct Strategy {
     pub style: Style,
     pub nodes: u32,
+    pub futures: u8,
     pub previews: u8,
     pub uses_hold: bool,
     pub tucks: bool,
@@ -79,7 +81,7 @@ impl Searcher {
     /// Every placement of the piece in hand or the held one, best first. Moves whose lines last
     /// longest in the beam come first.
     pub fn rank(&mut self, situation: &Situation) -> Vec<Choice> {
-        let outlook = self.begin(situation);
+        let mut outlook = self.begin(situation);
         let mut ranked: Vec<Choice> = self.candidates.iter().map(|candidate| candidate.choice).collect();
         let slips = outlook.strategy.perception.misread(situation, &mut ranked, &mut self.random);
         for ((candidate, choice), slip) in self.candidates.iter_mut().zip(&mut ranked).zip(&slips) {
@@ -98,6 +100,8 @@ impl Searcher {
                 }
             }
         }
+        let favourite = self.try_futures(&mut outlook, width, ranked.len());
+        favourite.into_iter().for_each(|first| depths[first] = u8::MAX);
         // One integer sorts several times as fast as a tuple.
         let key = |(index, (choice, depth)): (u64, (&Choice, u8))| {
             let worth = u64::from(i32::MAX.abs_diff(choice.worth));
@@ -106,6 +110,31 @@ impl Searcher {
         let mut keys: Vec<u64> = (0..).zip(ranked.iter().zip(depths)).map(key).collect();
         keys.sort_unstable();
         keys.into_iter().map(|key| ranked[usize::from(key as u16)]).collect()
+    }
+
+    /// Plays its best lines on through pieces that may follow the previews, and returns the first move that fares best.
+    fn try_futures(&mut self, outlook: &mut Outlook, width: usize, first_moves: usize) -> Option<usize> {
+        let seen = outlook.sequence.len();
+        if outlook.futures() == 0 || width == 0 || seen < 2 {
+            return None;
+        }
+        self.keep_best(outlook, width, None);
+        let (starts, mut regrets) = (self.lines.clone(), Regrets::new(first_moves));
+        if starts.iter().all(|line| line.first == starts[0].first) {
+            return None;
+        }
+        for _ in 0..outlook.futures() {
+            outlook.sequence.truncate(seen);
+            outlook.sequence.extend(imagined_pieces(outlook.situation, seen, &mut self.random));
+            self.lines.clone_from(&starts);
+            self.grow(outlook);
+            for _ in 1..PIECES_IMAGINED {
+                self.keep_best(outlook, width, None);
+                self.grow(outlook);
+            }
+            regrets.add(self.candidates.iter().map(|own| (self.lines[own.line].first, own.choice.worth)));
+        }
+        regrets.least()
     }
 
     /// The worth of the best line that begins with `first`, after each piece.
@@ -133,7 +162,7 @@ impl Searcher {
     /// The lines that its budget lets it keep, given the first moves.
     fn width(&self, outlook: &Outlook) -> usize {
         let expansions = outlook.strategy.nodes as usize / self.candidates.len().max(1);
-        expansions.saturating_sub(1) / (outlook.sequence.len() - 1).max(1)
+        expansions.saturating_sub(1) / (outlook.sequence.len() - 1 + outlook.futures() * PIECES_IMAGINED).max(1)
     }
 
     fn grow(&mut self, outlook: &Outlook) {

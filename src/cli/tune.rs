@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Rounds to play
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     games: u32,
-    /// The budget of placements for each piece while it is tuned
+    /// The budget of placements for each piece while it is tuned, with no futures
     #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_NODES)))]
     nodes: u32,
     /// The same seed gives the same result
@@ -42,7 +42,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     if player.style == Style::Survive {
         return Err(format!("{} has no weights to tune: its style must be Attack or Tidy", args.player).into());
     }
-    let player = Player { nodes: args.nodes, ..player };
+    let player = Player { nodes: args.nodes, futures: 0, ..player };
     let tuning = Tuning { rules: &rules, player, rounds: args.games, seed: args.seed, threads: args.threads.count() };
     let bar = progress_bar(args.games.into());
     let weights = tuning.run(|| bar.inc(1))?.named();

@@ -138,6 +138,7 @@ pub(super) fn fit(turns: &[&Turn], calm_ms: f64, player: Player) -> Player {
     let plain = Strategy {
         style: Style::Survive,
         nodes: 1,
+        futures: 0,
         previews: 0,
         uses_hold: holds,
         tucks,
