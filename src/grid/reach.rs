@@ -78,9 +78,9 @@ pub(crate) fn perft(grid: &Grid, queue: &[(&Piece, Place)]) -> u64 {
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq+lzcnt", "x86_64+avx2+lzcnt"))]
 fn count_sequences(grid: &Grid, queue: &[(&Piece, Place)], scratch: &mut [Reach]) -> u64 {
     let ([(piece, start), rest @ ..], [reach, deeper @ ..]) = (queue, scratch) else { return 1 };
-    let mut total = 0;
+    let (mut total, mut next) = (0, *grid);
     for &at in reach.search(grid, piece, *start).places() {
-        let mut next = *grid;
+        next.go_back_to(grid);
         next.place(piece.shape(at.facing), at);
         total += match (rest, &mut *deeper) {
             ([(last, start)], [reach]) => reach.search(&next, last, *start).count(),

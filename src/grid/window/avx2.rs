@@ -1,4 +1,6 @@
-//! A pair in two registers of AVX2.
+//! A pair in two registers of AVX2: the left eight columns of both facings, and the right eight.
+//!
+//! Bytes are shuffled only within 128 bits, and so no move has to cross that line.
 
 // SAFETY, throughout: a `Vector` is made only from an `Avx2`, and that only where the instructions are found. `Columns`
 // and the vectors are plain bits of the same size.
@@ -45,16 +47,28 @@ fn bits(columns: &Columns) -> [__m256i; 2] {
     unsafe { transmute::<Columns, [__m256i; 2]>(*columns) }
 }
 
+/// One register serves both sides, where all of a facing's columns are alike.
+#[inline(always)]
+fn middle(columns: &Columns) -> __m256i {
+    unsafe { transmute::<[u16; SIDE], __m256i>(columns.0.as_flattened()[SIDE / 2..].as_chunks().0[0]) }
+}
+
+/// From a register for each facing to one for each side, or back.
+#[inline(always)]
+unsafe fn regrouped([first, second]: [__m256i; 2]) -> [__m256i; 2] {
+    unsafe { [_mm256_permute2x128_si256::<0x20>(first, second), _mm256_permute2x128_si256::<0x31>(first, second)] }
+}
+
 /// As `array::from_fn`, with no closure.
 macro_rules! each {
-    (|$half:ident| $value:expr) => {
+    (|$side:ident| $value:expr) => {
         [
             {
-                let $half = 0;
+                let $side = 0;
                 $value
             },
             {
-                let $half = 1;
+                let $side = 1;
                 $value
             },
         ]
@@ -66,7 +80,7 @@ impl BitAnd for Vector {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        unsafe { Self(each!(|half| _mm256_and_si256(self.0[half], other.0[half]))) }
+        unsafe { Self(each!(|side| _mm256_and_si256(self.0[side], other.0[side]))) }
     }
 }
 
@@ -75,7 +89,7 @@ impl BitOr for Vector {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        unsafe { Self(each!(|half| _mm256_or_si256(self.0[half], other.0[half]))) }
+        unsafe { Self(each!(|side| _mm256_or_si256(self.0[side], other.0[side]))) }
     }
 }
 
@@ -84,12 +98,17 @@ impl Pair for Vector {
 
     #[inline(always)]
     fn load(_: Avx2, columns: &Columns) -> Self {
-        Self(bits(columns))
+        unsafe { Self(regrouped(bits(columns))) }
+    }
+
+    #[inline(always)]
+    fn load_rows(_: Avx2, columns: &Columns) -> Self {
+        Self([middle(columns); 2])
     }
 
     #[inline(always)]
     fn store(self) -> Columns {
-        unsafe { transmute::<[__m256i; 2], Columns>(self.0) }
+        unsafe { transmute::<[__m256i; 2], Columns>(regrouped(self.0)) }
     }
 
     #[inline(always)]
@@ -104,63 +123,103 @@ impl Pair for Vector {
             }
             let packed =
                 _mm256_packus_epi32(_mm256_packus_epi32(fours[0], fours[1]), _mm256_packus_epi32(fours[2], fours[3]));
-            Self([_mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)); 2])
+            let sides = [_mm256_setr_epi32(0, 4, 1, 5, 0, 4, 1, 5), _mm256_setr_epi32(2, 6, 3, 7, 2, 6, 3, 7)];
+            Self(each!(|side| _mm256_permutevar8x32_epi32(packed, sides[side])))
         }
     }
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        unsafe { Self(each!(|half| _mm256_andnot_si256(other.0[half], self.0[half]))) }
+        unsafe { Self(each!(|side| _mm256_andnot_si256(other.0[side], self.0[side]))) }
     }
 
     #[inline(always)]
     fn any(self) -> bool {
         unsafe {
             let both = _mm256_or_si256(self.0[0], self.0[1]);
-            _mm256_testz_si256(both, both) == 0
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(both, _mm256_setzero_si256())) != -1
         }
     }
 
     #[inline(always)]
     fn swapped(self) -> Self {
-        Self([self.0[1], self.0[0]])
+        unsafe { Self(each!(|side| _mm256_permute4x64_epi64::<0b01_00_11_10>(self.0[side]))) }
     }
 
     #[inline(always)]
     fn raised(self) -> Self {
-        unsafe { Self(each!(|half| _mm256_slli_epi16::<1>(self.0[half]))) }
+        unsafe { Self(each!(|side| _mm256_slli_epi16::<1>(self.0[side]))) }
     }
 
     #[inline(always)]
     fn lowered(self, rows: u32) -> Self {
-        unsafe { Self(each!(|half| _mm256_srl_epi16(self.0[half], _mm_cvtsi32_si128(rows as i32)))) }
+        unsafe { Self(each!(|side| _mm256_srl_epi16(self.0[side], _mm_cvtsi32_si128(rows as i32)))) }
     }
 
     #[inline(always)]
     fn slid(self, shift: &Shift) -> Self {
+        let ([left, right], [from_left, from_right]) = (self.0, &shift.bytes_by_side);
         unsafe {
-            Self(each!(|half| {
-                // Bytes can be shuffled only within 128 bits, so each is taken from its own side or from a mirror image.
-                let (own, sources) = (self.0[half], bits(&shift.bytes)[half]);
-                let is_across = _mm256_xor_si256(_mm256_slli_epi16::<3>(sources), _mm256_setr_epi64x(0, 0, -1, -1));
-                let across = _mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b01_00_11_10>(own), sources);
-                _mm256_blendv_epi8(_mm256_shuffle_epi8(own, sources), across, is_across)
-            }))
+            Self(each!(|side| _mm256_or_si256(
+                _mm256_shuffle_epi8(left, bits(from_left)[side]),
+                _mm256_shuffle_epi8(right, bits(from_right)[side])
+            )))
+        }
+    }
+
+    #[inline(always)]
+    fn beside(self) -> Self {
+        let sides = self.0;
+        unsafe {
+            Self(each!(|side| _mm256_or_si256(
+                _mm256_alignr_epi8::<2>(sides[1 - side], sides[side]),
+                _mm256_alignr_epi8::<14>(sides[side], sides[1 - side])
+            )))
+        }
+    }
+
+    #[inline(always)]
+    fn halves(self, _: Avx2) -> [Self; 2] {
+        let [first, second] = unsafe { regrouped(self.0) };
+        unsafe { [Self(regrouped([first; 2])), Self(regrouped([second; 2]))] }
+    }
+
+    #[inline(always)]
+    fn count([first, second]: [Self; 2]) -> u32 {
+        unsafe {
+            // Each half of a byte looks up its own count.
+            let by_nibble = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let mut by_byte = _mm256_setzero_si256();
+            for bits in [first.0[0], first.0[1], second.0[0], second.0[1]] {
+                for nibbles in [bits, _mm256_srli_epi16::<4>(bits)] {
+                    let ones = _mm256_shuffle_epi8(by_nibble, _mm256_and_si256(nibbles, _mm256_set1_epi8(0xf)));
+                    by_byte = _mm256_add_epi8(by_byte, ones);
+                }
+            }
+            let [a, b, c, d] = transmute::<__m256i, [u64; 4]>(_mm256_sad_epu8(by_byte, _mm256_setzero_si256()));
+            (a + b + c + d) as u32
         }
     }
 
     #[inline(always)]
     fn sunk(self, shift: &Shift) -> Self {
-        unsafe { Self(each!(|half| _mm256_srl_epi16(self.0[half], _mm_cvtsi32_si128(shift.rows.0[half][0].into())))) }
+        // Only lanes of 32 bits shift by counts of their own, so each takes in bits of the next column.
+        unsafe {
+            let rows = _mm256_srli_epi32::<16>(middle(&shift.rows));
+            let low = _mm256_srlv_epi32(_mm256_set1_epi32(0xffff), rows);
+            let own = _mm256_or_si256(low, _mm256_set1_epi32(!0xffff));
+            Self(each!(|side| _mm256_and_si256(_mm256_srlv_epi32(self.0[side], rows), own)))
+        }
     }
 
     #[inline(always)]
     fn rolled(self, shift: &Shift) -> Self {
+        let (sides, factor) = (self.0, middle(&shift.factors));
         unsafe {
-            Self(each!(|half| {
-                let (own, factor) = (self.0[half], bits(&shift.factors)[half]);
-                _mm256_or_si256(_mm256_mullo_epi16(own, factor), _mm256_mulhi_epu16(own, factor))
-            }))
+            Self(each!(|side| _mm256_or_si256(
+                _mm256_mullo_epi16(sides[side], factor),
+                _mm256_mulhi_epu16(sides[side], factor)
+            )))
         }
     }
 }

@@ -138,7 +138,10 @@ impl Pair for Vector {
     }
 
     #[inline(always)]
-    fn count(self) -> u32 {
-        unsafe { _mm512_reduce_add_epi64(_mm512_popcnt_epi64(self.0)) as u32 }
+    fn count([first, second]: [Self; 2]) -> u32 {
+        unsafe {
+            _mm512_reduce_add_epi64(_mm512_add_epi64(_mm512_popcnt_epi64(first.0), _mm512_popcnt_epi64(second.0)))
+                as u32
+        }
     }
 }

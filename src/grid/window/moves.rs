@@ -36,16 +36,27 @@ struct Sweep {
     top: i8,
 }
 
+/// What tells where some pairs of facings fit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Outline<const PAIRS: usize> {
+    /// For each cell of the shapes, what brings the board's cell there to the corner.
+    pub cells: Vec<[Shift; PAIRS]>,
+    /// The positions that are not between the walls.
+    pub outside: [Columns; PAIRS],
+}
+
+/// Until they turn, opposite facings with the same cells go the same ways, so two of the four will do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Outlines {
+    Four(Outline<2>),
+    Two(Outline<1>),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Moves {
-    /// For each cell of the shapes, what brings the board's cell there to the corner.
-    pub(super) cells: Vec<[Shift; 2]>,
+    pub(super) outlines: Outlines,
     pub(super) turns: Vec<(Turn, Vec<[Test; 2]>)>,
     pub(super) twins: Twins,
-    /// A column to the left, and one to the right.
-    pub(super) sideways: [Shift; 2],
-    /// The positions that are not between the walls.
-    pub(super) outside: [Columns; 2],
     /// The rows from which no turn leaves the window by its top.
     pub(super) may_turn: Columns,
     /// The rows from which a move may leave the window by its bottom.
@@ -73,19 +84,17 @@ impl Moves {
         if !is_regular || well_width + sideways > SIDE as i8 || lift + dip > SIDE as i8 / 2 {
             return None;
         }
-        let to_corner =
-            |cell: usize, facing: Facing| (-piece.shape(facing).cells[cell].0, piece.shape(facing).cells[cell].1);
-        let cell = |cell: usize| PAIRS.map(|pair| Shift::new(pair.map(|facing| to_corner(cell, facing))));
+        let twins = Twins::of(piece)?;
+        let outlines = match twins {
+            Twins::None => Outlines::Four(Outline::of(piece, PAIRS, well_width)),
+            _ => Outlines::Two(Outline::of(piece, [[Facing::North, Facing::East]], well_width)),
+        };
         let turns = Turn::ALL.into_iter().map(|turn| (turn, tests_of(piece, turn)));
         let [north, east, south, west] = Facing::ALL.map(|facing| Sweep::of(piece, facing));
         Some(Self {
-            cells: (0..piece.shapes[0].cells.len()).map(cell).collect(),
+            outlines,
             turns: turns.filter(|(_, tests)| !tests.is_empty()).collect(),
-            twins: Twins::of(piece)?,
-            sideways: [-1, 1].map(|dx| Shift::new([(dx, 0); 2])),
-            outside: PAIRS.map(|pair| {
-                Columns::of(|half, x| if x as i8 + piece.shape(pair[half]).width > well_width { u16::MAX } else { 0 })
-            }),
+            twins,
             may_turn: Columns::of(|_, _| u16::MAX >> lift),
             may_fall_out: Columns::of(|_, _| lowest(dip as u32) as u16),
             sweeps: [north?, east?, south?, west?],
@@ -141,6 +150,18 @@ fn clearance(piece: &Piece, well_width: i8) -> i8 {
         }
     }
     most
+}
+
+impl<const PAIRS: usize> Outline<PAIRS> {
+    fn of(piece: &Piece, pairs: [[Facing; 2]; PAIRS], well_width: i8) -> Self {
+        let to_corner =
+            |cell: usize, facing: Facing| (-piece.shape(facing).cells[cell].0, piece.shape(facing).cells[cell].1);
+        let cell = |cell: usize| pairs.map(|pair| Shift::new(pair.map(|facing| to_corner(cell, facing))));
+        let outside = pairs.map(|pair| {
+            Columns::of(|half, x| if x as i8 + piece.shape(pair[half]).width > well_width { u16::MAX } else { 0 })
+        });
+        Self { cells: (0..piece.shapes[0].cells.len()).map(cell).collect(), outside }
+    }
 }
 
 impl Twins {

@@ -9,6 +9,12 @@ use super::SIDE;
 #[repr(align(64))]
 pub(super) struct Columns(pub [[u16; SIDE]; 2]);
 
+pub(super) const EMPTY: Columns = Columns([[0; SIDE]; 2]);
+pub(super) const FULL: Columns = Columns([[u16::MAX; SIDE]; 2]);
+pub(super) const FIRST_HALF: Columns = Columns([[u16::MAX; SIDE], [0; SIDE]]);
+/// A shuffle takes these as zeros.
+const NO_BYTES: Columns = Columns([[0x8080; SIDE]; 2]);
+
 impl Columns {
     /// From each half and column.
     pub fn of(value: impl Fn(usize, usize) -> u16) -> Self {
@@ -23,6 +29,8 @@ pub(super) struct Shift {
     pub lanes: Columns,
     /// The same, as the two bytes of a lane within its half.
     pub bytes: Columns,
+    /// The same again, for a vector that keeps its left and right sides apart: the bytes that come from each.
+    pub bytes_by_side: [Columns; 2],
     /// From 0 to 15.
     pub rows: Columns,
     /// Two to the power of `rows`.
@@ -31,15 +39,21 @@ pub(super) struct Shift {
 
 impl Shift {
     /// `by` is columns to the right, and a count of rows.
-    pub fn new(by: [(i8, i8); 2]) -> Self {
-        let wrapped = |place: i8| place.rem_euclid(SIDE as i8) as u16;
-        let source = |half: usize, x: usize| wrapped(x as i8 - by[half].0);
-        Self {
-            lanes: Columns::of(|half, x| (half * SIDE) as u16 + source(half, x)),
-            bytes: Columns::of(|half, x| 0x0202 * source(half, x) + 0x0100),
-            rows: Columns::of(|half, _| wrapped(by[half].1)),
-            factors: Columns::of(|half, _| 1 << wrapped(by[half].1)),
+    pub const fn new(by: [(i8, i8); 2]) -> Self {
+        let mut shift = Self { lanes: EMPTY, bytes: EMPTY, bytes_by_side: [NO_BYTES; 2], rows: EMPTY, factors: EMPTY };
+        let mut lane = 0;
+        while lane < 2 * SIDE {
+            let (half, x) = (lane / SIDE, lane % SIDE);
+            let source = (x as i8 - by[half].0).rem_euclid(SIDE as i8) as u16;
+            let (bytes, rows) = (0x0202 * source + 0x0100, by[half].1.rem_euclid(SIDE as i8) as u16);
+            shift.lanes.0[half][x] = (half * SIDE) as u16 + source;
+            shift.bytes.0[half][x] = bytes;
+            shift.bytes_by_side[source as usize / 8].0[x / 8][half * 8 + x % 8] = bytes;
+            shift.rows.0[half][x] = rows;
+            shift.factors.0[half][x] = 1 << rows;
+            lane += 1;
         }
+        shift
     }
 }
 
@@ -64,11 +78,33 @@ pub(super) trait Pair: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     /// Moves up by the rows of `shift`; the highest come in below.
     fn rolled(self, shift: &Shift) -> Self;
 
+    /// As `load`, where all of a half's columns are alike.
     #[inline(always)]
-    fn count(self) -> u32 {
-        let (columns, mut count) = (self.store(), 0);
-        for four in columns.0.as_flattened().as_chunks::<4>().0 {
-            count += four.iter().rev().fold(0, |bits, &rows| bits << SIDE | u64::from(rows)).count_ones();
+    fn load_rows(proof: Self::Proof, columns: &Columns) -> Self {
+        Self::load(proof, columns)
+    }
+
+    /// Moves a column to the left, and one to the right.
+    #[inline(always)]
+    fn beside(self) -> Self {
+        self.slid(const { &Shift::new([(-1, 0); 2]) }) | self.slid(const { &Shift::new([(1, 0); 2]) })
+    }
+
+    /// Each half, as both halves of a pair.
+    #[inline(always)]
+    fn halves(self, proof: Self::Proof) -> [Self; 2] {
+        let first = self & Self::load(proof, &FIRST_HALF);
+        let second = self.without(first);
+        [first | first.swapped(), second | second.swapped()]
+    }
+
+    #[inline(always)]
+    fn count(pairs: [Self; 2]) -> u32 {
+        let mut count = 0;
+        for pair in pairs {
+            for four in pair.store().0.as_flattened().as_chunks::<4>().0 {
+                count += four.iter().rev().fold(0, |bits, &rows| bits << SIDE | u64::from(rows)).count_ones();
+            }
         }
         count
     }
