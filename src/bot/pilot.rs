@@ -339,8 +339,13 @@ impl Pilot {
         }
         legs.pop();
         *expected = Some(leg.to);
-        // A press can act a tick late, behind another key's edge. Where that would cost a fault, a slide is held longer.
-        let spare = Ticks(if limits.aim == Aim::FewestKeys && matches!(leg.what, Move::Slide(_)) { 2 } else { 0 });
+        // A press can act late, behind other keys' edges. It is held longer where stopping short would cost a fault or a tuck.
+        let must_arrive = match leg.what {
+            Move::Slide(_) => limits.aim == Aim::FewestKeys,
+            Move::Sink => field.active_rules.waits_when_resting() && !field.rules().rate().is_frames(),
+            _ => false,
+        };
+        let spare = Ticks(if must_arrive { 2 } else { 0 });
         let (press, until) = (now + Ticks::ONE, now + Ticks::ONE + (leg.until - leg.press) + spare);
         match leg.what {
             Move::Turn(turn) => self.press(Button::for_turn(turn), press, until),

@@ -54,6 +54,19 @@ fn tapped(rules: &Rules, board: &[&str], queue: &str, keys: &[Button]) -> (World
 }
 
 #[test]
+fn futures_change_a_bots_game_and_repeat_for_a_seed() {
+    let (rules, mut world) = (rules("versus"), bare_world());
+    let level_6 = *Opponent::find(&Library::default(), "6").unwrap().player;
+    let [plain, imagining, again] = [(0, 5000), (4, 25_000), (4, 25_000)].map(|(futures, nodes)| {
+        let player = (&Player { futures, nodes, ..level_6.clone() }).into();
+        Trial::new(Setup::new(&rules, 1), &player, 40).play(&mut world, 1).track(&world, "")
+    });
+    assert_eq!((imagining.summary.pieces, imagining.summary.ending), (40, None));
+    assert_eq!(imagining.inputs, again.inputs);
+    assert_ne!(imagining.inputs, plain.inputs);
+}
+
+#[test]
 fn perft_gives_the_counts_of_other_move_generators() {
     let rules = without_half_turns();
     let counts = [("I", 17), ("IO", 153), ("IOL", 5266), ("IOLJ", 188_374)];
@@ -275,6 +288,20 @@ fn an_outside_bots_piece_locks_with_the_spin_that_it_asked_for() {
         pilot.play(&mut world, game, Ticks(20_000), 1).unwrap();
         let lock = &game.view(&world).outbox.locks[0];
         assert_eq!((lock.spin, lock.lines()), (expected, 1));
+    }
+}
+
+#[test]
+fn a_piece_is_right_down_before_it_is_turned_into_a_slot() {
+    // From a row too high, the turn kicks it up onto the roof.
+    let board = ["XXX....X..", "XXXX.XXX..", "XXXXXXX...", "XXXXXXXX.X", "XXXXXXXX.X"];
+    let player: Player = Library::default().load(Folder::Players, "bot-5").unwrap();
+    for (seed, spin) in (0..8).flat_map(|seed| [(seed, json!("full")), (seed, Value::Null)]) {
+        let (mut world, game) = tapped(&rules("versus"), &board, "TIO", &[]);
+        let suggestion = json!({"location": {"type": "T", "orientation": "south", "x": 8, "y": 2}, "spin": spin});
+        let mut pilot = Pilot::new(&player, BrainRunner::inline(Suggests(suggestion)), seed);
+        pilot.play(&mut world, game, Ticks(20_000), 1).unwrap();
+        assert_eq!(game.view(&world).score.lines, 2, "seed {seed}, spin {spin}");
     }
 }
 
