@@ -58,7 +58,7 @@ fn futures_change_a_bots_game_and_repeat_for_a_seed() {
     let (rules, mut world) = (rules("versus"), bare_world());
     let level_6 = *Opponent::find(&Library::default(), "6").unwrap().player;
     let [plain, imagining, again] = [(0, 5000), (4, 25_000), (4, 25_000)].map(|(futures, nodes)| {
-        let player = (&Player { futures, nodes, ..level_6.clone() }).into();
+        let player = Player { futures, nodes, ..level_6.clone() };
         Trial::new(Setup::new(&rules, 1), &player, 40).play(&mut world, 1).track(&world, "")
     });
     assert_eq!((imagining.summary.pieces, imagining.summary.ending), (40, None));
