@@ -1,5 +1,7 @@
 //! Opens the window, and says plainly why if it cannot or has to stop.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 #[cfg(windows)]
 mod console;
 mod log;
@@ -30,6 +32,8 @@ use crate::{
 const INTERRUPTED: u8 = 130;
 
 pub(crate) fn run(home: Home, launch: Launch) -> Result<(), String> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::give_back_large_blocks();
     let log = log::path(&home);
     #[cfg(windows)]
     let outcome = console::without_own(|| play(home, launch));
