@@ -18,6 +18,11 @@ LICENCE_NAME = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 SOURCE_SUFFIXES = {".rs", ".py", ".sh", ".toml", ".json", ".yml"}
 UNSHIPPED_FOLDERS = {"benches", "examples", "tests"}
 RULE = "=" * 79
+# The first and last words of the terms that Debian keeps in /usr/share/common-licenses.
+COMMON_TERMS: dict[str, tuple[str, str]] = {
+    "Apache-2.0": ("TERMS AND CONDITIONS FOR USE, REPRODUCTION", "any such warranty or additional liability."),
+    "GPL-2": ("GNU GENERAL PUBLIC LICENSE Version 2, June 1991", "END OF TERMS AND CONDITIONS"),
+}
 
 
 @dataclass
@@ -69,12 +74,23 @@ def licence_files(crate: Json) -> Iterator[Path]:
             yield path
 
 
-def report(crates: list[Json]) -> str:
+def with_common_terms_named(text: str) -> str:
+    """Debian's policy is to point to these terms. What stands around them, such as a copyright line, stays."""
+    for name, ends in COMMON_TERMS.items():
+        first, last = (r"\s+".join(map(re.escape, end.split())) for end in ends)
+        pointer = f"[The terms are in /usr/share/common-licenses/{name}.]"
+        text = re.sub(f"{first}.*?{last}", pointer, text, flags=re.DOTALL)
+    return text
+
+
+def report(crates: list[Json], is_for_debian: bool) -> str:
     """An index of the crates, then each distinct text once."""
     notices: dict[str, Notice] = {}
 
     def add(user: str, path: Path) -> None:
         text = path.read_text(encoding="utf-8-sig", errors="replace").strip("\n")
+        if is_for_debian:
+            text = with_common_terms_named(text)
         # Copies of one licence often differ only in how their lines are wrapped.
         notices.setdefault(" ".join(text.split()), Notice(text)).users.add(user)
 
@@ -100,8 +116,10 @@ def report(crates: list[Json]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="the text file to write")
-    output: Path = parser.parse_args().output
-    output.write_text(report(dependencies()), encoding="utf-8")
+    parser.add_argument("--debian", action="store_true", help="point to the licences that every Debian system has")
+    arguments: argparse.Namespace = parser.parse_args()
+    output: Path = arguments.output
+    output.write_text(report(dependencies(), arguments.debian), encoding="utf-8")
 
 
 if __name__ == "__main__":
