@@ -3,11 +3,10 @@
 use serde_json::Value;
 
 use super::{Refusal, options::Options};
-use crate::game::{
-    replay::{MAX_ROUNDS, MAX_SEATS},
-    sim::Button,
-};
+use crate::game::{replay::MAX_ROUNDS, sim::Button};
 
+/// In one round.
+const MAX_SEATS: usize = 16;
 /// Of all seats and rounds together.
 const MAX_FRAMES: u64 = 12 * 60 * 60 * 60;
 const NAME_CHARS: usize = 40;

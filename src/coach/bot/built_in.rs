@@ -14,6 +14,8 @@ const NAMES: [&str; 14] = [
 ];
 /// A bot that weighs more placements than this for a piece takes too much of a server's core.
 const MOST_NODES_ON_A_SERVER: u32 = 50_000;
+/// A hundred bots that weigh no more than this take a small part of a core.
+const MOST_NODES_IN_A_CROWD: u32 = 1000;
 
 /// A bot of some level, or the simulated player of a rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +84,10 @@ impl BuiltIn {
 
     pub fn suits_a_server(self) -> bool {
         self.player().nodes <= MOST_NODES_ON_A_SERVER
+    }
+
+    pub fn suits_a_crowd(self) -> bool {
+        self.player().nodes <= MOST_NODES_IN_A_CROWD
     }
 
     pub fn opponent(self) -> Opponent {

@@ -10,6 +10,7 @@ use super::{
     memory::remembered_grid,
     perception::log_normal,
     route::{Aim, Leg, Moment, RouteLimits, Router},
+    strategy::Strategy,
 };
 use crate::game::{
     grid::Place,
@@ -25,6 +26,7 @@ const BLIND_MISDROPS: f64 = 6.0;
 const MAX_REROUTES: u8 = 4;
 /// A piece that falls for fewer taps' time than this gets full attention, and no fumble.
 const TAPS_TO_SPARE: u32 = 8;
+const HURRIED_NODES: u32 = 200;
 
 enum PilotState {
     Watching,
@@ -102,6 +104,21 @@ impl Pilot {
         Self {
             single_rows: true,
             ..self
+        }
+    }
+
+    /// From now on it takes a quick look on the caller's thread, so that its game can run far ahead of the clock.
+    pub fn hurry(&mut self, seed: u64) {
+        let strategy = self.player.strategy();
+        let strategy = Strategy {
+            nodes: strategy.nodes.min(HURRIED_NODES),
+            futures: 0,
+            ..strategy
+        };
+        self.brain_runner = BrainRunner::inline(Searcher::new(strategy, seed));
+        // The answer that it was waiting for will not come.
+        if matches!(self.state, PilotState::Thinking { .. }) {
+            self.state = PilotState::Watching;
         }
     }
 

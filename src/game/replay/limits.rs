@@ -14,7 +14,7 @@ pub(super) const MAX_SECONDS: u32 = 24 * 60 * 60;
 pub(super) const MAX_WORK: u64 = 16_000_000;
 pub(super) const MAX_RETUNES: usize = 500;
 pub const MAX_ROUNDS: usize = 200;
-pub const MAX_SEATS: usize = 16;
+pub const MAX_SEATS: usize = 100;
 
 /// What games have used up of one replay.
 #[derive(Clone, Copy, Debug, Default)]

@@ -116,6 +116,11 @@ pub struct Attack {
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(!skip_serializing_if)]
     pub growth: Option<Growth>,
+    /// The percentage added to the rows that reach an opponent, by the sender's knock-outs in this round, from 0.
+    /// A knock-out is an opponent who tops out when the sender was the last to attack them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if, length(max = MAX_TABLE_ROWS))]
+    pub knock_out_percent: Vec<u8>,
 }
 
 /// The clear that ends a back-to-back run first sends as many rows as the run had clears, less one.

@@ -14,6 +14,7 @@ pub struct Roles {
     pub solo: String,
     pub versus: String,
     pub quick_match: String,
+    pub crowd: String,
     pub daily: Vec<String>,
     pub handling_test: String,
     pub scores_imports: String,
@@ -69,6 +70,7 @@ mod tests {
             solo,
             versus,
             quick_match,
+            crowd,
             daily,
             handling_test,
             shows_variety,
@@ -76,7 +78,7 @@ mod tests {
             ..
         } = roles();
         let is_match = |name: &String| Rules::in_role(name).ruleset().is_match();
-        assert!([versus, quick_match].into_iter().all(is_match));
+        assert!([versus, quick_match, crowd].into_iter().all(is_match));
         assert!(
             !daily
                 .iter()

@@ -434,6 +434,11 @@ impl Ruleset {
             MAX_TABLE_ROWS,
         )?;
         let Surge { from, parts } = attack.surge.unwrap_or(Surge { from: 2, parts: 1 });
+        within(
+            "attack.knock_out_percent",
+            attack.knock_out_percent.len(),
+            0..=MAX_TABLE_ROWS,
+        )?;
         within("attack.surge.from", from, 2..=u8::MAX)?;
         within("attack.surge.parts", parts, 1..=MAX_SURGE_PARTS)?;
         within(

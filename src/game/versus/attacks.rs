@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 
 use bevy::ecs::world::World;
 
-use super::{Handicap, Seat, seat::Targeting};
+use super::{Seat, seat::Targeting};
 use crate::game::{
-    rules::{Rules, Ticks},
+    rules::{Rules, Ticks, entry},
     sim::{Edit, Input, Lock, Offer, Random, Stream, Volleys},
 };
 
@@ -19,7 +19,7 @@ const LINK_MS: u32 = 50;
 
 #[derive(Clone, Default)]
 struct Ledger {
-    /// Hundredths of a row that the handicap has left over.
+    /// Hundredths of a row that the percentage has left over.
     remainder: u32,
     sent: u32,
     /// As its last piece found it.
@@ -34,16 +34,15 @@ struct Ledger {
 }
 
 impl Ledger {
-    /// Returns the rows of each attack that the lock sends.
-    fn enter(&mut self, lock: &Lock, handicap: Handicap) -> Volleys {
+    /// Returns the rows of each attack that the lock sends, of which `percent` arrive.
+    fn enter(&mut self, lock: &Lock, percent: u32) -> Volleys {
         self.stack_height = lock.before.stack_height() as u32;
         while self.offers_taken < lock.outcome.offers_taken {
             self.on_the_way.pop_front();
             self.offers_taken += 1;
         }
         lock.outcome.volleys.map(|rows| {
-            let hundredths =
-                u32::from(self.after_crossing(rows)) * handicap.attack_percent + self.remainder;
+            let hundredths = u32::from(self.after_crossing(rows)) * percent + self.remainder;
             self.remainder = hundredths % 100;
             self.sent += hundredths / 100;
             (hundredths / 100).min(u8::MAX.into()) as u8
@@ -73,6 +72,7 @@ pub struct Dispatch {
 pub(super) struct Attacks {
     pub link: Ticks,
     travel: Ticks,
+    knock_out_percent: Vec<u8>,
     /// One for each seat.
     ledgers: Vec<Ledger>,
     random: Random,
@@ -85,6 +85,9 @@ impl Attacks {
         Self {
             link: rules.rate().ticks(LINK_MS).min(travel).max(Ticks::ONE),
             travel,
+            knock_out_percent: attack
+                .map(|attack| attack.knock_out_percent.clone())
+                .unwrap_or_default(),
             ledgers: vec![Ledger::default(); seats],
             random: Random::new(seed, Stream::Targets),
         }
@@ -123,7 +126,13 @@ impl Attacks {
         tick: Ticks,
         seats: &[Seat],
     ) -> Vec<Dispatch> {
-        let volleys = self.ledgers[attacker].enter(lock, seats[attacker].entrant.handicap);
+        let bonus = entry(
+            &self.knock_out_percent,
+            self.knock_outs(attacker, tick, seats),
+        );
+        let percent =
+            seats[attacker].entrant.handicap.attack_percent * (100 + u32::from(bonus)) / 100;
+        let volleys = self.ledgers[attacker].enter(lock, percent);
         let target =
             (volleys != Volleys::default()).then(|| self.choose_target(attacker, tick, seats));
         let Some(target) = target.flatten() else {
@@ -148,19 +157,38 @@ impl Attacks {
             .collect()
     }
 
+    /// Who was the last to attack a seat that has topped out.
+    pub fn knocked_out_by(&self, seat: usize, seats: &[Seat]) -> Option<usize> {
+        seats[seat]
+            .has_topped_out
+            .then_some(self.ledgers[seat].last_attacker)?
+    }
+
+    /// How many opponents a seat has knocked out by `tick`.
+    pub fn knock_outs(&self, attacker: usize, tick: Ticks, seats: &[Seat]) -> u32 {
+        let is_victim = |&seat: &usize| {
+            self.knocked_out_by(seat, seats) == Some(attacker)
+                && seats[seat].out_at.is_some_and(|out| out <= tick)
+        };
+        (0..seats.len()).filter(is_victim).count() as u32
+    }
+
     fn choose_target(&mut self, attacker: usize, tick: Ticks, seats: &[Seat]) -> Option<usize> {
+        if seats[attacker].entrant.targeting != Targeting::Random {
+            return self.aim_of(attacker, tick, seats);
+        }
+        let opponents = self.opponents_in_turn(attacker, tick, seats);
+        opponents.get(self.random.index(opponents.len())).copied()
+    }
+
+    /// Where a seat's next attack would go. A random one is not drawn until it is sent, so that is the last one's target.
+    pub fn aim_of(&self, attacker: usize, tick: Ticks, seats: &[Seat]) -> Option<usize> {
         let Ledger {
             last_target,
             last_attacker,
             ..
         } = self.ledgers[attacker];
-        let is_open = |&index: &usize| {
-            seats[index].side != seats[attacker].side
-                && seats[index].out_at.is_none_or(|out| out > tick)
-        };
-        let in_turn =
-            (1..=seats.len()).map(|step| (last_target.unwrap_or(attacker) + step) % seats.len());
-        let opponents: Vec<usize> = in_turn.filter(is_open).collect();
+        let opponents = self.opponents_in_turn(attacker, tick, seats);
         let first_with_most = |measure: &dyn Fn(usize) -> u32| {
             opponents
                 .iter()
@@ -170,10 +198,23 @@ impl Attacks {
         };
         match seats[attacker].entrant.targeting {
             Targeting::InTurn => opponents.first().copied(),
-            Targeting::Random => opponents.get(self.random.index(opponents.len())).copied(),
+            Targeting::Random => last_target.filter(|target| opponents.contains(target)),
             Targeting::Payback => first_with_most(&|index| (Some(index) == last_attacker).into()),
             Targeting::Weakest => first_with_most(&|index| self.ledgers[index].stack_height),
             Targeting::Leader => first_with_most(&|index| self.ledgers[index].sent),
         }
+    }
+
+    /// Those who are still in at `tick`, from the one after the last target.
+    fn opponents_in_turn(&self, attacker: usize, tick: Ticks, seats: &[Seat]) -> Vec<usize> {
+        let last = self.ledgers[attacker].last_target.unwrap_or(attacker);
+        let is_open = |&index: &usize| {
+            seats[index].side != seats[attacker].side
+                && seats[index].out_at.is_none_or(|out| out > tick)
+        };
+        (1..=seats.len())
+            .map(|step| (last + step) % seats.len())
+            .filter(is_open)
+            .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! A match: 1 to 16 seats that play rounds in step, until a side has won enough of them.
+//! A match: 1 to 100 seats that play rounds in step, until a side has won enough of them.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use bevy::ecs::prelude::*;
 use super::{
     Controller, Entrant, Placing, Scoreboard, Seat,
     attacks::Attacks,
+    glimpse::is_crowd,
     placings::{is_one_side_left, note_placings, placings},
 };
 use crate::game::{
@@ -60,11 +61,12 @@ pub struct Round {
 }
 
 impl Round {
-    pub(super) fn of(world: &World, seats: &[Seat]) -> Self {
+    /// `worlds` has the world that each seat is in.
+    pub(super) fn of(worlds: &[&World], seats: &[Seat]) -> Self {
         // A seat of a round that is over has its placing, which may have come from a server.
         let placings: Vec<Placing> = seats
             .iter()
-            .zip(placings(world, seats))
+            .zip(placings(worlds, seats))
             .map(|(seat, so_far)| seat.placing.unwrap_or(so_far))
             .collect();
         let mut winners: Vec<usize> = (0..seats.len())
@@ -76,14 +78,15 @@ impl Round {
         {
             winners.clear();
         }
-        let track = |(seat, &placing): (&Seat, &Placing)| Track {
+        let track = |((seat, world), &placing): ((&Seat, &&World), &Placing)| Track {
             placing: (seats.len() > 1).then_some(placing),
             ..seat.entrant.sign(seat.game.track(world, ""))
         };
-        let tracks = seats.iter().zip(&placings).map(track).collect();
+        let tracks = seats.iter().zip(worlds).zip(&placings).map(track).collect();
         let stats = seats
             .iter()
-            .map(|seat| Stats::of(&seat.game.view(world)))
+            .zip(worlds)
+            .map(|(seat, world)| Stats::of(&seat.game.view(world)))
             .collect();
         Self {
             tracks,
@@ -95,7 +98,7 @@ impl Round {
 }
 
 impl Match {
-    /// `setup` is what the playfields began from. Panics unless there are 1 to 16 seats.
+    /// `setup` is what the playfields began from. Panics unless there are 1 to 100 seats.
     pub fn new(setup: &Setup, seats: Vec<(Entrant, Game)>) -> Self {
         assert!(
             (1..=MAX_SEATS).contains(&seats.len()),
@@ -133,7 +136,7 @@ impl Match {
         self.can_pause() && !self.is_round_over()
     }
 
-    /// Takes each seat's placing, if it has one yet, and whether it has been put out.
+    /// Takes each seat's placing, if it has one yet, and whether the server says that it is out.
     pub fn follow_referee(
         &mut self,
         world: &World,
@@ -143,7 +146,8 @@ impl Match {
         for (seat, (placing, is_put_out)) in self.seats.iter_mut().zip(standings) {
             let field = seat.game.view(world);
             seat.placing = placing;
-            seat.out_at = (is_put_out || field.ending().is_some()).then_some(field.clock.tick);
+            let is_out = is_put_out || field.ending().is_some();
+            seat.out_at = is_out.then_some(field.clock.tick);
         }
         if is_over && self.state == RoundState::Running {
             self.state = RoundState::Over;
@@ -175,6 +179,10 @@ impl Match {
 
     pub fn is_solo(&self) -> bool {
         self.seats.len() == 1
+    }
+
+    pub fn is_crowd(&self) -> bool {
+        is_crowd(self.seats.len())
     }
 
     /// Those that this round began with.
@@ -266,7 +274,7 @@ impl Match {
         if self.state != RoundState::Over {
             return false;
         }
-        let round = Round::of(world, &self.seats);
+        let round = Round::of(&vec![world; self.seats.len()], &self.seats);
         self.score.add_round(&round.winners);
         self.rounds.push(Arc::new(round));
         self.usage = self.usage + self.games().map(|game| game.input_log(world).usage()).sum();
@@ -292,7 +300,7 @@ impl Match {
         } else {
             RoundState::Running
         };
-        note_placings(world, &mut self.seats, is_over);
+        note_placings(&vec![world; self.seats.len()], &mut self.seats, is_over);
     }
 
     /// Whether the round ends for the seats that are still playing. That is asked only where a

@@ -3,6 +3,7 @@
 mod attacks;
 mod contest;
 
+mod glimpse;
 mod placings;
 mod referee;
 mod scoreboard;
@@ -13,6 +14,7 @@ pub use attacks::Dispatch;
 pub use contest::{Cap, Match, Round};
 pub use seat::Targeting;
 
+pub use glimpse::{Glimpse, is_crowd};
 pub use referee::Referee;
 pub use scoreboard::Scoreboard;
 pub use seat::{Autopilot, Controller, Entrant, Handicap, ProfileId, Seat};

@@ -51,10 +51,14 @@ fn merit_of(field: &FieldView) -> Merit {
 }
 
 /// A side is as far on as its best seat. Survivors are told apart by all that their seats have made.
-fn standing(world: &World, seats: &[Seat], side: usize) -> (Fate, Merit) {
+fn standing(worlds: &[&World], seats: &[Seat], side: usize) -> (Fate, Merit) {
     let mut fate = Fate::Forfeited(Ticks::ZERO);
     let mut merit = Merit::default();
-    for seat in seats.iter().filter(|seat| seat.side == side) {
+    for (seat, world) in seats
+        .iter()
+        .zip(worlds)
+        .filter(|(seat, _)| seat.side == side)
+    {
         let field = seat.game.view(world);
         fate = fate.max(fate_of(seat, &field));
         for (sum, own) in merit.iter_mut().zip(merit_of(&field)) {
@@ -71,11 +75,11 @@ fn standing(world: &World, seats: &[Seat], side: usize) -> (Fate, Merit) {
     )
 }
 
-/// Each seat's placing, if the round were to end now.
-pub(super) fn placings(world: &World, seats: &[Seat]) -> Vec<Placing> {
+/// Each seat's placing, if the round were to end now. `worlds` has the world that each seat is in.
+pub(super) fn placings(worlds: &[&World], seats: &[Seat]) -> Vec<Placing> {
     let standings: Vec<_> = seats
         .iter()
-        .map(|seat| standing(world, seats, seat.side))
+        .map(|seat| standing(worlds, seats, seat.side))
         .collect();
     let sides = || (0..seats.len()).filter(|&index| seats[index].side == index);
     standings
@@ -85,11 +89,11 @@ pub(super) fn placings(world: &World, seats: &[Seat]) -> Vec<Placing> {
 }
 
 /// Gives each seat its placing, once all of its side is out or the round is over.
-pub(super) fn note_placings(world: &World, seats: &mut [Seat], is_over: bool) {
+pub(super) fn note_placings(worlds: &[&World], seats: &mut [Seat], is_over: bool) {
     if !is_over && seats.iter().all(Seat::is_in) {
         return;
     }
-    for (index, placing) in placings(world, seats).into_iter().enumerate() {
+    for (index, placing) in placings(worlds, seats).into_iter().enumerate() {
         let side_is_in = seats
             .iter()
             .any(|seat| seat.side == seats[index].side && seat.is_in());

@@ -16,8 +16,11 @@ use crate::game::{
     sim::{Edit, Ending, FieldView, Input, Logged, Offer, Setup, bare_world},
 };
 
+/// A pass of `Step` visits every playfield in its world, and each world costs memory.
+const SEATS_IN_A_WORLD: usize = 4;
+
 pub struct Referee {
-    world: World,
+    worlds: Vec<World>,
     seats: Vec<Seat>,
     /// For each seat, the tick that its log is complete up to. It may not have been played that far yet.
     sealed: Vec<Ticks>,
@@ -32,21 +35,22 @@ pub struct Referee {
 impl Referee {
     /// The setups differ only in their handling. Panics if there is none.
     pub fn new(seats: Vec<(Entrant, Setup)>, cap: Cap) -> Self {
-        let mut world = bare_world();
+        let mut worlds: Vec<World> = seats
+            .chunks(SEATS_IN_A_WORLD)
+            .map(|_| bare_world())
+            .collect();
         let first = seats[0].1.clone();
-        let start = |(entrant, setup): (Entrant, Setup)| {
-            (
-                entrant,
-                Game::start(&mut world, &setup).without_keyframes(&mut world),
-            )
+        let start = |(seat, (entrant, setup)): (usize, (Entrant, Setup))| {
+            let world = &mut worlds[seat / SEATS_IN_A_WORLD];
+            (entrant, Game::start(world, &setup).without_keyframes(world))
         };
-        let seats = Seat::all_of(seats.into_iter().map(start).collect());
+        let seats = Seat::all_of(seats.into_iter().enumerate().map(start).collect());
         let attacks = Attacks::new(&first.rules, first.seed, seats.len());
         let untaken = vec![VecDeque::new(); seats.len()];
         let sealed = vec![Ticks::ZERO; seats.len()];
         let usages = vec![Usage::default(); seats.len()];
         let mut referee = Self {
-            world,
+            worlds,
             seats,
             sealed,
             untaken,
@@ -70,7 +74,9 @@ impl Referee {
     }
 
     pub fn field(&self, seat: usize) -> FieldView<'_> {
-        self.seats[seat].game.view(&self.world)
+        self.seats[seat]
+            .game
+            .view(&self.worlds[seat / SEATS_IN_A_WORLD])
     }
 
     pub fn sealed(&self, seat: usize) -> Ticks {
@@ -78,7 +84,9 @@ impl Referee {
     }
 
     fn reached(&self, seat: usize) -> Ticks {
-        self.seats[seat].game.now(&self.world)
+        self.seats[seat]
+            .game
+            .now(&self.worlds[seat / SEATS_IN_A_WORLD])
     }
 
     pub fn usage(&self, seat: usize) -> Usage {
@@ -87,17 +95,23 @@ impl Referee {
 
     /// The seat is played no further once it has taken this much in all.
     pub fn limit_work(&mut self, seat: usize, most: u64) {
-        self.seats[seat].game.limit_work(&mut self.world, most);
+        self.seats[seat]
+            .game
+            .limit_work(&mut self.worlds[seat / SEATS_IN_A_WORLD], most);
     }
 
     pub fn is_overworked(&self, seat: usize) -> bool {
-        self.seats[seat].game.is_overworked(&self.world)
+        self.seats[seat]
+            .game
+            .is_overworked(&self.worlds[seat / SEATS_IN_A_WORLD])
     }
 
     pub fn batch_after(&self, seat: usize, tick: Ticks) -> Batch {
-        self.seats[seat]
-            .game
-            .batch(&self.world, tick, self.sealed(seat))
+        self.seats[seat].game.batch(
+            &self.worlds[seat / SEATS_IN_A_WORLD],
+            tick,
+            self.sealed(seat),
+        )
     }
 
     /// Oldest first.
@@ -109,6 +123,23 @@ impl Referee {
         self.seats[seat].entrant.targeting = targeting;
     }
 
+    /// Where a seat that is still in would send its next attack.
+    pub fn aim_of(&self, seat: usize) -> Option<usize> {
+        let is_playing = self.seats[seat].is_in();
+        is_playing.then(|| self.attacks.aim_of(seat, Ticks::NEVER, &self.seats))?
+    }
+
+    pub fn knocked_out_by(&self, seat: usize) -> Option<usize> {
+        self.attacks.knocked_out_by(seat, &self.seats)
+    }
+
+    /// Whether it only waits for seats that are behind.
+    pub fn is_nearly_over(&self) -> bool {
+        let has_finished =
+            |seat: &Seat| !seat.is_in() && !seat.has_topped_out && seat.forfeit.is_none();
+        self.seats.iter().any(has_finished) || is_one_side_left(&self.seats)
+    }
+
     /// Logs what `Batch::news` has found new for a seat, or changes nothing.
     pub fn log(&mut self, seat: usize, news: &[Logged], sealed: Ticks) -> Result<(), Refusal> {
         let taken: Vec<Offer> = news.iter().filter_map(offer_in).collect();
@@ -117,9 +148,11 @@ impl Referee {
         }
         self.untaken[seat].drain(..taken.len());
         for Logged { tick, input } in news {
-            self.seats[seat]
-                .game
-                .push(&mut self.world, *tick, input.clone());
+            self.seats[seat].game.push(
+                &mut self.worlds[seat / SEATS_IN_A_WORLD],
+                *tick,
+                input.clone(),
+            );
         }
         self.usages[seat].inputs += news.len();
         self.sealed[seat] = self.sealed[seat].max(sealed);
@@ -133,7 +166,7 @@ impl Referee {
         }
         self.seats[seat]
             .game
-            .advance(&mut self.world, self.sealed[seat]);
+            .advance(&mut self.worlds[seat / SEATS_IN_A_WORLD], self.sealed[seat]);
         self.deal_with_locks(seat)
     }
 
@@ -150,13 +183,13 @@ impl Referee {
         let game = self.seats[seat].game;
         for offer in self.untaken[seat].drain(..) {
             game.push(
-                &mut self.world,
+                &mut self.worlds[seat / SEATS_IN_A_WORLD],
                 Ticks::ZERO,
                 Input::Edit(Edit::Offer(offer)),
             );
         }
         self.seats[seat].forfeit = pilot
-            .play_until(&mut self.world, game, tick)
+            .play_until(&mut self.worlds[seat / SEATS_IN_A_WORLD], game, tick)
             .err()
             .map(|why| why.to_string());
         self.sealed[seat] = self.reached(seat);
@@ -174,17 +207,21 @@ impl Referee {
     }
 
     pub fn round(&self) -> Round {
-        Round::of(&self.world, &self.seats)
+        Round::of(&world_of_each(&self.worlds, self.seats.len()), &self.seats)
     }
 
     fn deal_with_locks(&mut self, seat: usize) -> Vec<Dispatch> {
         let game = self.seats[seat].game;
-        let locks = game.view(&self.world).outbox.locks.iter();
+        let locks = game
+            .view(&self.worlds[seat / SEATS_IN_A_WORLD])
+            .outbox
+            .locks
+            .iter();
         // A seat that is out at a later tick than the lock's can take nothing either.
         let dispatches: Vec<Dispatch> = locks
             .flat_map(|lock| self.attacks.dispatch(seat, lock, Ticks::NEVER, &self.seats))
             .collect();
-        game.clear_outbox(&mut self.world);
+        game.clear_outbox(&mut self.worlds[seat / SEATS_IN_A_WORLD]);
         for dispatch in &dispatches {
             self.untaken[dispatch.target].push_back(dispatch.offer);
         }
@@ -194,12 +231,22 @@ impl Referee {
 
     /// Reads only the seat that has changed while it can: with many rooms, every playfield is far from the cache.
     fn take_stock(&mut self, seat: usize) {
-        self.seats[seat].note_whether_out(&self.world);
-        self.usages[seat] = self.seats[seat].game.input_log(&self.world).usage();
-        let is_decided = !self.seats.iter().all(Seat::is_in)
-            && (!self.seats.iter().any(Seat::is_in) || self.is_won());
+        self.seats[seat].note_whether_out(&self.worlds[seat / SEATS_IN_A_WORLD]);
+        self.usages[seat] = self.seats[seat]
+            .game
+            .input_log(&self.worlds[seat / SEATS_IN_A_WORLD])
+            .usage();
+        let is_decided =
+            !self.seats.iter().any(Seat::is_in) || self.is_nearly_over() && self.is_won();
         self.is_over = is_decided || self.is_capped(seat);
-        note_placings(&self.world, &mut self.seats, self.is_over);
+        // Placings change only when somebody goes out, and a crowd's take long to work out.
+        if self.is_over || !self.seats[seat].is_in() {
+            note_placings(
+                &world_of_each(&self.worlds, self.seats.len()),
+                &mut self.seats,
+                self.is_over,
+            );
+        }
     }
 
     /// A seat that is behind could still top out sooner, or reach the goal sooner, so it is waited for.
@@ -229,6 +276,12 @@ impl Referee {
             field.seconds() >= self.cap.seconds || field.score.pieces >= self.cap.pieces;
         is_at_cap || self.usages.iter().copied().sum::<Usage>().is_nearly_full()
     }
+}
+
+fn world_of_each(worlds: &[World], seats: usize) -> Vec<&World> {
+    (0..seats)
+        .map(|seat| &worlds[seat / SEATS_IN_A_WORLD])
+        .collect()
 }
 
 fn offer_in(logged: &Logged) -> Option<Offer> {

@@ -7,6 +7,7 @@ use super::Placing;
 use crate::game::{
     replay::{Game, Team, Track},
     rules::Ticks,
+    sim::Ending,
 };
 
 /// Where a playfield's inputs come from.
@@ -88,6 +89,8 @@ pub struct Seat {
     pub game: Game,
     /// The tick at which its round ended.
     pub out_at: Option<Ticks>,
+    /// It is out because its stack has reached the top.
+    pub(super) has_topped_out: bool,
     /// Why an outside bot was put out.
     pub forfeit: Option<String>,
     /// Known once all of its side is out.
@@ -102,6 +105,7 @@ impl Seat {
             entrant,
             game,
             out_at: None,
+            has_topped_out: false,
             forfeit: None,
             placing: None,
             side,
@@ -148,6 +152,7 @@ impl Seat {
         let has_played_back = matches!(world.get(self.game.0), Some(Controller::Playback { until }) if field.clock.tick >= *until);
         let is_out = self.forfeit.is_some() || field.ending().is_some() || has_played_back;
         self.out_at = is_out.then_some(field.clock.tick);
+        self.has_topped_out = field.ending().is_some_and(|ending| ending != Ending::Goal);
     }
 }
 

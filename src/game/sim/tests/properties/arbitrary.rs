@@ -271,6 +271,7 @@ fn attack(d: &mut Dice) -> Attack {
         }),
         garbage_bonus: rows(d),
         opener_pieces: rows(d),
+        knock_out_percent: Vec::new(),
         growth: d.flip().then(|| Growth {
             after_seconds: d.int(0, 3),
             thousandths_a_second: d.pick(&[0, 8, u16::MAX]),
