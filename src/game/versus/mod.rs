@@ -1,6 +1,7 @@
 //! Playfields side by side. All that passes between them is garbage, as a logged input.
 
 mod attacks;
+mod bracket;
 mod contest;
 
 mod glimpse;
@@ -11,6 +12,7 @@ mod seat;
 
 pub use crate::game::replay::Placing;
 pub use attacks::Dispatch;
+pub use bracket::{Bracket, BracketMatch, Format, MatchNumber, Section, Seed, Verdict, standings};
 pub use contest::{Cap, Match, Round};
 pub use seat::Targeting;
 
