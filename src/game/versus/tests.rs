@@ -195,6 +195,28 @@ fn attacks_that_cross_cancel_as_if_the_first_had_come_at_once() {
 }
 
 #[test]
+fn a_knock_out_raises_the_attacks_of_whoever_attacked_last() {
+    let rules =
+        written_rules(r#"(extends: "versus", garbage: (attack: (knock_out_percent: [0, 100])))"#);
+    for (tops_out, second_attack) in [(false, 5), (true, 10)] {
+        let mut table = Table::of_people([
+            with_quads(&rules, Entrant::default()),
+            plain(&rules),
+            plain(&rules),
+        ]);
+        table.quad(0, 100);
+        if tops_out {
+            table.top_out(1, 200);
+        }
+        table.quad(0, 1100);
+        assert_eq!(
+            table.play(1200).attacks(),
+            [vec![], vec![4], vec![second_attack]]
+        );
+    }
+}
+
+#[test]
 fn a_handicap_scales_attacks_and_carries_the_fractions() {
     for (percent, expected) in [
         (100, vec![4_u8, 5]),
