@@ -3,7 +3,7 @@
 use std::{io, net::SocketAddr};
 
 use super::{
-    protocol::{Address, Fingerprint},
+    protocol::{Address, Fingerprint, Name},
     server::{Config, DatabaseUrl, Server, StartError, WebGame},
 };
 use crate::store::Home;
@@ -19,14 +19,16 @@ pub struct HostedServer {
 }
 
 impl HostedServer {
-    /// With `announce`, searches of the local network find it under that title.
+    /// With `announce`, searches of the local network find it under that title. Its `owner` is an admin.
     pub async fn start(
         listen: SocketAddr,
         home: Home,
         announce: Option<String>,
+        owner: Option<Name>,
     ) -> io::Result<Self> {
         let config = Config {
             announce,
+            owner,
             web_game: WebGame::installed(),
             ..Config::new(listen, DatabaseUrl::in_home(&home))
         };

@@ -2,7 +2,7 @@
 
 use std::{io, net::SocketAddr};
 
-use super::protocol::{Address, Fingerprint, Found};
+use super::protocol::{Address, Fingerprint, Found, Name};
 use crate::store::Home;
 
 pub struct HostedServer {
@@ -12,7 +12,12 @@ pub struct HostedServer {
 }
 
 impl HostedServer {
-    pub async fn start(_: SocketAddr, _: Home, _: Option<String>) -> io::Result<Self> {
+    pub async fn start(
+        _: SocketAddr,
+        _: Home,
+        _: Option<String>,
+        _: Option<Name>,
+    ) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

@@ -27,6 +27,8 @@ pub struct Invitation {
     pub membership: Option<PassCode>,
     /// In a replay.
     pub moment: Option<Moment>,
+    /// It opens a room or a tournament as a big screen.
+    pub is_for_screen: bool,
 }
 
 /// A moment of a replay, in whole seconds. It is written `83`, and `1:23` and `83s` are read too.
@@ -60,6 +62,7 @@ pub enum Target {
     Replay(GameId),
     /// One that has been published there.
     Mode(ModeId),
+    Tournament(Code),
 }
 
 impl Invitation {
@@ -70,24 +73,23 @@ impl Invitation {
             target: None,
             membership: None,
             moment: None,
+            is_for_screen: false,
         }
     }
 
     pub fn room(&self) -> Option<&Code> {
         match &self.target {
             Some(Target::ListedRoom(code) | Target::PrivateRoom(code)) => Some(code),
-            Some(Target::Replay(_) | Target::Mode(_)) | None => None,
+            Some(Target::Replay(_) | Target::Mode(_) | Target::Tournament(_)) | None => None,
         }
     }
 
     fn path(&self) -> String {
+        let encoded =
+            |code: &Code| utf8_percent_encode(&code.to_string(), NON_ALPHANUMERIC).to_string();
         match (&self.target, &self.membership) {
-            (Some(Target::ListedRoom(code)), _) => {
-                format!(
-                    "/rooms/{}",
-                    utf8_percent_encode(&code.to_string(), NON_ALPHANUMERIC)
-                )
-            }
+            (Some(Target::ListedRoom(code)), _) => format!("/rooms/{}", encoded(code)),
+            (Some(Target::Tournament(code)), _) => format!("/tournaments/{}/enter", encoded(code)),
             (Some(Target::Mode(id)), _) => format!("/modes/{id}"),
             (None, None) if self.key.is_none() => String::new(),
             (None, None) => "/".into(),
@@ -104,7 +106,7 @@ impl Invitation {
         match &self.target {
             Some(Target::PrivateRoom(code)) => _ = pairs.append_pair("room", &code.to_string()),
             Some(Target::Replay(game)) => _ = pairs.append_pair("replay", &game.0),
-            Some(Target::ListedRoom(_) | Target::Mode(_)) | None => {}
+            Some(Target::ListedRoom(_) | Target::Mode(_) | Target::Tournament(_)) | None => {}
         }
         if let Some(Moment(seconds)) = self.moment {
             pairs.append_pair("t", &seconds.to_string());
@@ -122,6 +124,8 @@ impl Invitation {
                 "room" => self.target = Some(Target::ListedRoom(value.parse()?)),
                 "replay" => self.target = Some(Target::Replay(value.parse()?)),
                 "mode" => self.target = Some(Target::Mode(value.parse()?)),
+                "tournament" => self.target = Some(Target::Tournament(value.parse()?)),
+                "screen" => self.is_for_screen = true,
                 "t" => self.moment = Some(value.parse()?),
                 _ => {}
             }
@@ -148,6 +152,9 @@ impl Invitation {
 impl fmt::Display for Invitation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}", self.server, self.path())?;
+        if self.is_for_screen {
+            f.write_str("?screen")?;
+        }
         match self.fragment() {
             fragment if fragment.is_empty() => Ok(()),
             fragment => write!(f, "#{fragment}"),
@@ -179,6 +186,9 @@ impl FromStr for Invitation {
             invitation.target = Some(Target::Replay(game.parse()?));
         } else if let Some(id) = path.strip_prefix("/modes/") {
             invitation.target = Some(Target::Mode(id.parse()?));
+        } else if let Some(code) = path.strip_prefix("/tournaments/") {
+            let code = percent_decode_str(code.trim_end_matches("/enter")).decode_utf8_lossy();
+            invitation.target = Some(Target::Tournament(code.parse()?));
         }
         invitation.read_query(&url)?;
         invitation.read_fragment(url.fragment().unwrap_or_default())?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-pub const PROTOCOL: u16 = 3;
+pub const PROTOCOL: u16 = 4;
 
 /// The largest real one holds a ruleset, and the largest shipped ruleset takes a tenth of this.
 pub const MAX_CLIENT_MESSAGE_BYTES: usize = 128 << 10;
@@ -19,3 +19,8 @@ pub const PING_EVERY: Duration = Duration::from_secs(2);
 
 /// How long a place in a room is kept for a client that has dropped.
 pub const GRACE: Duration = Duration::from_secs(30);
+
+/// In a crowd, a client is sent the keys of this many other seats at most.
+pub const MAX_FOLLOWED: usize = 4;
+/// Whoever a host has removed can come back after this long.
+pub const KICK_MINUTES: u64 = 10;

@@ -16,8 +16,9 @@ use crate::{
     coach::bot::BuiltIn,
     game::{
         replay::{Batch, Team},
+        rules::Ticks,
         sim::{Handling, Offer, WholeHandling},
-        versus::{Handicap, Targeting},
+        versus::{Glimpse, Handicap, Targeting},
     },
 };
 
@@ -79,6 +80,8 @@ pub struct Hello {
 pub struct Guest {
     pub name: Name,
     pub is_bot: bool,
+    /// A big screen only watches, so it can be in a room beside its owner's own game.
+    pub is_screen: bool,
     #[serde(with = "WholeHandling")]
     pub handling: Handling,
     pub visit: VisitId,
@@ -93,6 +96,7 @@ impl Guest {
         Self {
             name,
             is_bot: false,
+            is_screen: false,
             handling,
             visit: VisitId(i64::from_le_bytes(random())),
         }
@@ -146,6 +150,8 @@ pub enum JoinRequest {
         paired: Option<Code>,
     },
     Ranked(BoardName),
+    /// The room of a tournament's match, to play in or to watch.
+    Match(Code),
 }
 
 /// What a member does in its room.
@@ -156,6 +162,8 @@ pub enum Act {
     Sit(bool),
     Say(String),
     Aim(Targeting),
+    /// In a crowd: the seats whose keys it wants from now on, each with the tick that it has them up to.
+    Follow(Vec<(u8, Ticks)>),
     GiveUp,
     Host(HostAct),
 }
@@ -167,6 +175,13 @@ pub enum HostAct {
     Configure(RoomSettings),
     ChooseRules(RuleText),
     AddBot(BuiltIn),
+    /// With bots up to this strength, which give their seats to people who come.
+    FillSeats(BuiltIn),
+    RemoveBots,
+    /// Into this many teams of like size and strength. With fewer than two, each plays alone.
+    SplitTeams(u8),
+    /// Stops a match. The round that is on does not count.
+    CallOff,
     Arrange {
         member: MemberId,
         team: Option<Team>,
@@ -230,6 +245,12 @@ pub enum ToClient {
         target: u8,
         number: u32,
         offer: Offer,
+    },
+    /// In a crowd: the boards that have changed, and the seats that now aim elsewhere.
+    Glimpses {
+        round: RoundNumber,
+        boards: Vec<(u8, Glimpse)>,
+        aims: Vec<(u8, Option<u8>)>,
     },
     Standings {
         round: RoundNumber,

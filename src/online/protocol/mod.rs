@@ -2,6 +2,7 @@
 
 mod account;
 mod address;
+mod admin;
 mod invitation;
 mod limits;
 mod messages;
@@ -14,10 +15,12 @@ mod rule_text;
 mod seal;
 mod tables;
 mod text;
+mod tournament;
 mod trouble;
 
 pub use account::*;
 pub use address::{Address, DEFAULT_PORT, Found, SOCKET_PATH};
+pub use admin::*;
 pub use invitation::{GAME_PATH, Invitation, JOIN_PATH, Moment, Target};
 pub use limits::*;
 pub use messages::*;
@@ -33,6 +36,7 @@ pub use seal::{Fingerprint, Handshake, HandshakeHash, Seal, ServerCard, ServerKe
 pub use tables::*;
 pub use text::NAME_CHARS;
 pub use text::{CHAT_CHARS, Code, PassCode, TITLE_CHARS, TextError, plain_line};
+pub use tournament::*;
 pub use trouble::Trouble;
 
 #[cfg(test)]

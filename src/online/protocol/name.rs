@@ -115,6 +115,8 @@ pub enum Identity {
     Program(Name),
     /// One of the server's own.
     HouseBot(BuiltIn),
+    /// One of the server's own that fills a seat until a person wants it. The number picks its nickname.
+    Filler(BuiltIn, u8),
 }
 
 impl Identity {
@@ -126,7 +128,7 @@ impl Identity {
     pub fn name(&self) -> Option<&Name> {
         match self {
             Self::Person(name) | Self::Program(name) => Some(name),
-            Self::HouseBot(_) => None,
+            Self::HouseBot(_) | Self::Filler(..) => None,
         }
     }
 
@@ -140,14 +142,19 @@ impl Identity {
             Self::Person(name) => format!("{}{name}", Self::PERSON),
             Self::Program(name) => format!("{}{name}", Self::PROGRAM),
             Self::HouseBot(bot) => bot.name().into(),
+            Self::Filler(bot, nickname) => format!("{}#{nickname}", bot.name()),
         }
     }
 
-    /// `None` unless it is the name of an account.
+    /// `None` unless it is the name of an account, or of a bot with a nickname.
     pub fn from_stored(stored: &str) -> Option<Self> {
         let after = |prefix: &str| stored.strip_prefix(prefix)?.parse().ok();
         after(Self::PERSON)
             .map(Self::Person)
             .or_else(|| after(Self::PROGRAM).map(Self::Program))
+            .or_else(|| {
+                let (bot, nickname) = stored.split_once('#')?;
+                Some(Self::Filler(BuiltIn::named(bot)?, nickname.parse().ok()?))
+            })
     }
 }

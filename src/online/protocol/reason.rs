@@ -33,8 +33,12 @@ reasons! {
     // Of a request.
     TooFast, NoSuchRoom, RoomGone, RoomFull, RoomFailed, TooManyRooms, TooManyBots, BadRules, NotRanked,
     NoSuchReplay, Removed, NotHost, NotNow, NotReady, NeedsOpponent, AlreadyRated, NotConfirmed, NoShow,
+    OutOfRange, CalledOff, RoomClosed, NotAdmin,
+    // Of a tournament.
+    NoSuchTournament, CodeTaken, TooManyTournaments, TournamentBegun, NotOrganiser, NotEntered,
+    NoSuchMatch, MatchOver, NeverEnds,
     // Of a published mode.
-    NoSuchMode, NotSolo, TooManyModes, ModeFull, ModeRemoved, NoRoomForModes, NotOfThisMode, BadGame,
+    NoSuchMode, NotSolo, NoRanking, TooManyModes, ModeFull, ModeRemoved, NoRoomForModes, NotOfThisMode, BadGame,
     // Of a round.
     FastClock, SlowClock, Overdue, TooMuchWork, GaveUp, Left, NotStored, AllCutOff,
 }

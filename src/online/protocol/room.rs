@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BoardName, Code, GameId, Identity, Rating, Reason, RuleText, TITLE_CHARS, plain_line};
 use crate::game::{
-    replay::{Batch, MAX_SEATS, Summary, Team},
+    replay::{Batch, MAX_SEATS, Stats, Summary, Team},
     sim::{Handling, Offer, WholeHandling},
     versus::{Entrant, Handicap, Placing, Targeting},
 };
@@ -30,15 +30,52 @@ pub struct RoomSettings {
     pub seats: u8,
     pub wins_needed: u8,
     pub is_listed: bool,
+    /// A countdown begins once this many people are ready, if they are more than half of those who have a seat.
+    pub starts_with: Option<u8>,
+    /// Others can only watch.
+    pub ratings: RatingRange,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RatingRange {
+    pub lowest: Option<i32>,
+    pub highest: Option<i32>,
+}
+
+impl RatingRange {
+    pub fn contains(self, points: i32) -> bool {
+        self.lowest.is_none_or(|lowest| points >= lowest)
+            && self.highest.is_none_or(|highest| points <= highest)
+    }
+}
+
+impl Default for RoomSettings {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            seats: 2,
+            wins_needed: 1,
+            is_listed: false,
+            starts_with: None,
+            ratings: RatingRange::default(),
+        }
+    }
 }
 
 impl RoomSettings {
     pub fn within_limits(&self) -> Self {
+        let seats = self.seats.clamp(2, MAX_SEATS as u8);
+        let RatingRange { lowest, highest } = self.ratings;
         Self {
             title: plain_line(&self.title, TITLE_CHARS),
-            seats: self.seats.clamp(2, MAX_SEATS as u8),
+            seats,
             wins_needed: self.wins_needed.clamp(1, MAX_WINS),
             is_listed: self.is_listed,
+            starts_with: self.starts_with.map(|count| count.clamp(2, seats)),
+            ratings: RatingRange {
+                lowest,
+                highest: highest.map(|highest| highest.max(lowest.unwrap_or(highest))),
+            },
         }
     }
 }
@@ -57,6 +94,8 @@ pub enum RoomKind {
     Quick,
     /// One seat, for a leaderboard.
     Ranked(BoardName),
+    /// One match of the tournament with this code.
+    Tournament(Code),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +120,8 @@ pub struct RoomView {
     pub kind: RoomKind,
     pub settings: RoomSettings,
     pub phase: RoomPhase,
+    /// When the match begins for those who are ready by then.
+    pub starts_at: Option<Duration>,
     pub host: Option<MemberId>,
     /// In the order of their coming.
     pub members: Vec<MemberView>,
@@ -103,7 +144,12 @@ pub struct MemberView {
     pub rating: Option<Rating>,
     /// Otherwise it watches.
     pub is_seated: bool,
+    /// It takes a bot's seat when the match is over.
+    pub is_waiting: bool,
+    pub is_screen: bool,
     pub is_ready: bool,
+    /// Matches, since the room opened.
+    pub wins: u16,
     /// Its connection has dropped.
     pub is_away: bool,
     pub team: Option<Team>,
@@ -119,7 +165,7 @@ pub struct RoundView {
     pub seed: u64,
     pub starts_at: Duration,
     pub seats: Vec<SeatCard>,
-    /// For each seat, all that it has played.
+    /// For each seat, all that it has played. In a crowd, all but the receiver's own are empty.
     pub logs: Vec<Batch>,
     /// Those that the receiver has still to take, with their numbers.
     pub offers: Vec<(u32, Offer)>,
@@ -152,6 +198,8 @@ pub struct Standing {
     /// Known once all of its side is out. A seat that is behind can still change it.
     pub placing: Option<Placing>,
     pub forfeit: Option<Reason>,
+    pub is_out: bool,
+    pub knocked_out_by: Option<u8>,
     pub is_lagging: bool,
     /// It has lagged, which costs a solo game its place on the leaderboard.
     pub has_lagged: bool,
@@ -181,6 +229,8 @@ pub struct SeatOutcome {
     pub placing: Placing,
     pub has_won: bool,
     pub summary: Summary,
+    pub stats: Stats,
+    pub knocked_out_by: Option<u8>,
     pub rating: Option<RatingChange>,
 }
 

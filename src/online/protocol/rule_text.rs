@@ -25,6 +25,10 @@ impl RuleText {
         }
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The server would take a longer message for a flood.
     pub fn fits_a_message(&self) -> bool {
         self.ron.len() < MAX_CLIENT_MESSAGE_BYTES - 1024

@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Code, LinkedDevice, Name, PassCode, TextError,
-    publishing::{PublishAct, PublishedMode, TesterGame},
+    admin::{AdminAct, AdminView},
+    publishing::{ModeId, PublishAct, PublishedMode, TesterGame},
     random,
+    tournament::{TournamentAct, TournamentListing, TournamentView},
 };
 use crate::game::rules::Ranking;
 
@@ -41,7 +43,8 @@ impl fmt::Display for GameId {
     }
 }
 
-/// A leaderboard: a shipped ruleset's name, `daily` for today's challenge, or `daily-2027-01-31`.
+/// A leaderboard: a shipped ruleset's name, `daily` for today's challenge, `daily-2027-01-31`,
+/// or `mode-` and the id of a published mode.
 /// With `@` and a fingerprint after it, it is that board under earlier rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -49,9 +52,19 @@ pub struct BoardName(pub String);
 
 impl BoardName {
     pub const DAILY: &str = "daily";
+    const CLUB: &str = "mode-";
 
     pub fn today() -> Self {
         Self(Self::DAILY.into())
+    }
+
+    pub fn of_mode(mode: ModeId) -> Self {
+        Self(format!("{}{mode}", Self::CLUB))
+    }
+
+    /// The published mode that it is for, if it is a club's own.
+    pub fn mode(&self) -> Option<ModeId> {
+        self.split().0.strip_prefix(Self::CLUB)?.parse().ok()
     }
 
     /// The date in it, if it is a given day's challenge.
@@ -83,6 +96,8 @@ pub enum Question {
     History,
     Devices,
     Publishing(PublishAct),
+    Tournament(Code, TournamentAct),
+    Admin(AdminAct),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,6 +119,10 @@ pub enum Answer {
     /// All of the asker's, after the change that was asked for.
     Modes(Vec<PublishedMode>),
     TesterGames(Vec<TesterGame>),
+    /// After the change that was asked for. `None` if it is still as the asker knows it.
+    Tournament(Option<Box<TournamentView>>),
+    /// After the change that was asked for.
+    Admin(AdminView),
 }
 
 /// What there is to do on a server.
@@ -114,6 +133,19 @@ pub struct Hall {
     pub boards: Vec<BoardCard>,
     /// The asker's, once it has one.
     pub rating: Option<Rating>,
+    pub tournaments: Vec<TournamentListing>,
+    /// The people on this server, but for those in private rooms.
+    pub people: Vec<(Name, Doing)>,
+    pub is_admin: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Doing {
+    /// Waiting for a quick match.
+    Seeking,
+    InTheHall,
+    InRoom(Code),
+    Playing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,7 +169,7 @@ impl fmt::Display for Rating {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BoardCard {
     pub name: BoardName,
-    /// The name of a shipped ruleset.
+    /// The name of a shipped ruleset, or of a published mode.
     pub rules: String,
     pub ranking: Ranking,
     /// Of the rules that its games were played under.
@@ -224,10 +256,17 @@ pub enum RoundKind {
     Quick,
     Solo,
     Daily,
+    Tournament,
 }
 
 impl RoundKind {
-    pub const ALL: [Self; 4] = [Self::Room, Self::Quick, Self::Solo, Self::Daily];
+    pub const ALL: [Self; 5] = [
+        Self::Room,
+        Self::Quick,
+        Self::Solo,
+        Self::Daily,
+        Self::Tournament,
+    ];
 
     /// As the database and the API spell it.
     pub fn name(self) -> &'static str {
@@ -236,6 +275,7 @@ impl RoundKind {
             Self::Quick => "quick",
             Self::Solo => "solo",
             Self::Daily => "daily",
+            Self::Tournament => "tournament",
         }
     }
 }

@@ -35,10 +35,6 @@ pub(super) fn shipped(name: &str) -> Option<&'static Rules> {
     SHIPPED.get(name).map(|(rules, _)| rules)
 }
 
-pub(super) fn is_shipped(rules: &Rules) -> bool {
-    shipped(rules.name()).is_some_and(|own| own.ruleset() == rules.ruleset())
-}
-
 pub(super) fn quick_rules() -> &'static Rules {
     &SHIPPED[&roles().quick_match].0
 }

@@ -23,6 +23,7 @@ pub(super) async fn keep_current(hub: Arc<Hub>) {
         hub.gate.forget_quiet_addresses();
         // A failure is in the log, and the next beat tries again.
         let _ = publish_rooms(&hub, &mut published).await;
+        let _ = close_rooms(&hub).await;
         let _ = hub.renew_rated_seats().await;
         if hub.metrics.players.get() > 0
             && let Ok(revoked) = hub.query(hub.database.revoked()).await
@@ -50,5 +51,18 @@ async fn publish_rooms(hub: &Hub, published: &mut Published) -> Result<(), Reaso
             .await?;
     }
     *published = current;
+    Ok(())
+}
+
+/// Those that an admin on another server has asked for.
+async fn close_rooms(hub: &Hub) -> Result<(), Reason> {
+    if hub.rooms().is_empty() {
+        return Ok(());
+    }
+    for code in hub.query(hub.database.take_rooms_to_close(hub.id)).await? {
+        if let Some(room) = hub.room(&code) {
+            room.close(Reason::RoomClosed).await;
+        }
+    }
     Ok(())
 }

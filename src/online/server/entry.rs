@@ -2,6 +2,8 @@
 
 use std::{net::IpAddr, sync::Arc};
 
+use tokio::sync::Semaphore;
+
 use super::{
     Hub, boards, quick,
     room::{Arrival, RoomConfig, RoomHandle, Way},
@@ -20,8 +22,15 @@ pub(super) enum Granted {
     Elsewhere(Code, Address),
 }
 
-/// Reading rules takes milliseconds, in which other rooms must not wait.
+/// Reading rules takes milliseconds, in which other rooms must not wait. It takes megabytes too, so few are read at once.
 pub(super) async fn read_rules(text: RuleText) -> Result<Rules, Reason> {
+    static READERS: Semaphore = Semaphore::const_new(2);
+    if let Some(shipped) =
+        boards::shipped(text.name()).filter(|shipped| RuleText::of(shipped) == text)
+    {
+        return Ok(shipped.clone());
+    }
+    let _turn = READERS.acquire().await;
     tokio::task::spawn_blocking(move || text.read().ok())
         .await
         .ok()
@@ -62,6 +71,7 @@ pub(super) async fn grant(
         JoinRequest::Ranked(name) => make(hub, &ranked_charter(hub, &name).await?, &arrival)
             .await
             .map(Granted::Here),
+        JoinRequest::Match(code) => enter_match(hub, code, &arrival).await,
         JoinRequest::Quick { paired } => quick_match(hub, paired, arrival).await.map(Granted::Here),
     }
 }
@@ -110,6 +120,17 @@ async fn quick_match(
 }
 
 async fn ranked_charter(hub: &Hub, name: &BoardName) -> Result<RoomConfig, Reason> {
+    if let Some(mode) = name.mode() {
+        let text = hub
+            .query(hub.database.club_rules(mode))
+            .await?
+            .ok_or(Reason::NotRanked)?;
+        return Ok(RoomConfig::ranked(
+            BoardName::of_mode(mode),
+            &read_rules(text).await?,
+            None,
+        ));
+    }
     let board = boards::current(name)
         .filter(|board| board.open)
         .ok_or(Reason::NotRanked)?;
@@ -131,27 +152,63 @@ async fn enter_or_make(
     plan: Option<RoomPlan>,
     arrival: &Arrival,
 ) -> Result<Granted, Reason> {
-    if let Some(granted) = find(hub, &code, arrival).await? {
+    if let Some(granted) = find(hub, &code, arrival, Way::ByCode).await? {
         return Ok(granted);
     }
     let config = charter_of(plan.ok_or(Reason::NoSuchRoom)?).await?;
+    // A tournament's match has its code before it has its room.
+    if !code.can_be_guessed() && hub.query(hub.database.bout(&code)).await?.is_some() {
+        return Err(Reason::CodeTaken);
+    }
+    open_or_find(hub, &code, &config, arrival, Way::ByCode).await
+}
+
+/// The first to come opens the room, on whichever server they are.
+async fn enter_match(hub: &Arc<Hub>, code: Code, arrival: &Arrival) -> Result<Granted, Reason> {
+    if let Some(room) = hub.room(&code).filter(|room| room.bout().is_some()) {
+        match room.enter(arrival, Way::ToMatch).await {
+            Err(Reason::RoomGone) => {}
+            entered => return entered.map(|()| Granted::Here(room)),
+        }
+    }
+    // The database is asked first, so that private rooms' codes cannot be tried out this way.
+    let (bout, rules) = hub
+        .query(hub.database.bout(&code))
+        .await?
+        .ok_or(Reason::MatchOver)?;
+    let config = RoomConfig::bout(bout, &read_rules(rules).await?);
+    open_or_find(hub, &code, &config, arrival, Way::ToMatch).await
+}
+
+async fn open_or_find(
+    hub: &Arc<Hub>,
+    code: &Code,
+    config: &RoomConfig,
+    arrival: &Arrival,
+    way: Way,
+) -> Result<Granted, Reason> {
     for _ in 0..ATTEMPTS {
-        if let Some(room) = open_room(hub, &code, &config, arrival).await? {
+        if let Some(room) = open_room(hub, code, config, arrival).await? {
             return Ok(Granted::Here(room));
         }
-        if let Some(granted) = find(hub, &code, arrival).await? {
+        if let Some(granted) = find(hub, code, arrival, way).await? {
             return Ok(granted);
         }
     }
     Err(Reason::RoomGone)
 }
 
-async fn find(hub: &Hub, code: &Code, arrival: &Arrival) -> Result<Option<Granted>, Reason> {
+async fn find(
+    hub: &Hub,
+    code: &Code,
+    arrival: &Arrival,
+    way: Way,
+) -> Result<Option<Granted>, Reason> {
     let Some(room) = hub.room(code) else {
         let server = hub.query(hub.database.server_of(code, hub.id)).await?;
         return Ok(server.map(|server| Granted::Elsewhere(code.clone(), server)));
     };
-    match room.enter(arrival, Way::ByCode).await {
+    match room.enter(arrival, way).await {
         Ok(()) => Ok(Some(Granted::Here(room))),
         Err(Reason::RoomGone) => Ok(None),
         Err(reason) => Err(reason),

@@ -14,11 +14,12 @@ use super::{
     gate::Gate,
     health::Health,
     metrics::Metrics,
+    people::People,
     rated_seats::{RatedSeat, RatedSeats},
     room::RoomHandle,
     web_game::WebGame,
 };
-use crate::online::protocol::{Address, Code, Invitation, Reason, VisitId, random};
+use crate::online::protocol::{Address, Code, Invitation, Name, Reason, VisitId, random};
 
 const PATIENCE: Duration = Duration::from_secs(7);
 
@@ -30,6 +31,8 @@ pub(super) struct Hub {
     /// Where players reach this very server, the likeliest first. Never empty.
     pub addresses: Vec<Address>,
     pub is_for_members_only: bool,
+    pub owner: Option<Name>,
+    pub people: People,
     pub web_game: Option<WebGame>,
     pub community: Community,
     pub database: Database,
@@ -69,6 +72,8 @@ impl Hub {
             id,
             addresses,
             is_for_members_only: config.is_for_members_only,
+            owner: config.owner.clone(),
+            people: People::default(),
             community,
             database,
             limits: config.limits.clone(),

@@ -35,7 +35,7 @@ pub struct Limits {
     /// Spectators in one room
     #[arg(long, value_name = "N", default_value_t = Self::USUAL.max_spectators)]
     pub max_spectators: u16,
-    /// The server's own bots that play at one time
+    /// The server's own bots that play at one time; a strong one counts as four
     #[arg(long, value_name = "N", default_value_t = Self::USUAL.max_bots)]
     pub max_bots: u16,
     /// Published modes and their testers' games, in all; 0 lets nobody publish
@@ -68,13 +68,13 @@ const fn count(number: u32) -> NonZeroU32 {
 impl Limits {
     pub const USUAL: Self = Self {
         max_connections: count(4000),
-        max_connections_per_address: count(128),
+        max_connections_per_address: count(256),
         max_new_accounts_per_hour: count(200),
         max_code_tries_per_minute: count(120),
         max_pages_per_second: count(100),
         max_rooms: count(2000),
         max_spectators: 64,
-        max_bots: 30,
+        max_bots: 120,
         trusted_proxy: Vec::new(),
         metrics_from: Vec::new(),
         max_published_mb: 2000,

@@ -1,5 +1,6 @@
 //! The server: rooms in this process, and everything that lasts in a database.
 
+mod admin;
 mod boards;
 mod certificate;
 mod connection;
@@ -14,12 +15,14 @@ mod limits;
 mod listen;
 mod metrics;
 mod outgoing;
+mod people;
 mod publishing;
 mod questions;
 mod quick;
 mod rated_seats;
 mod room;
 mod room_task;
+mod tournaments;
 mod upkeep;
 mod web;
 mod web_game;
@@ -36,7 +39,7 @@ use self::hub::Hub;
 use crate::{
     data::FileError,
     online::{
-        protocol::{Address, Fingerprint, Invitation},
+        protocol::{Address, Fingerprint, Invitation, Name},
         server::discovery::{Announcement, lan_addresses},
     },
 };
@@ -63,6 +66,8 @@ pub struct Config {
     pub certificate: Option<CertificateOrder>,
     pub web_game: Option<WebGame>,
     pub is_for_members_only: bool,
+    /// Whoever signs in under this name from this machine becomes an admin.
+    pub owner: Option<Name>,
     pub pruning: Pruning,
     pub limits: Limits,
 }
@@ -77,6 +82,7 @@ impl Config {
             certificate: None,
             web_game: None,
             is_for_members_only: false,
+            owner: None,
             pruning: Pruning::default(),
             limits: Limits::USUAL,
         }
@@ -154,6 +160,7 @@ impl Server {
         let announcement = announcement.transpose().map_err(StartError::Announce)?;
         tokio::spawn(listen::accept(hub.clone(), listener, tls));
         tokio::spawn(directory::keep_current(hub.clone()));
+        tokio::spawn(tournaments::keep_moving(hub.clone()));
         tokio::spawn(upkeep::run(hub.clone(), config.pruning));
         if let Some(renewal) = renewal {
             tokio::spawn(renewal.run(hub.stopping.subscribe()));

@@ -9,6 +9,7 @@ use crate::online::protocol::{
 };
 
 pub(super) const ROWS: u32 = 100;
+pub(super) const LISTED_TOURNAMENTS: u32 = 20;
 
 impl Hub {
     pub async fn answer(
@@ -23,6 +24,11 @@ impl Hub {
                 rooms: self.listed_rooms().await?,
                 boards: self.boards().await?,
                 rating: self.query(self.database.rating(account, is_bot)).await?,
+                tournaments: self
+                    .read(self.database.tournaments(LISTED_TOURNAMENTS))
+                    .await?,
+                people: self.people.list(),
+                is_admin: self.read(self.database.is_admin(account)).await?,
             }),
             Question::Board { name, bots } => {
                 let entries = self
@@ -44,6 +50,10 @@ impl Hub {
                     .await?,
             ),
             Question::Publishing(act) => self.attend_publisher(account, act).await?,
+            Question::Tournament(code, act) => {
+                self.attend_entrant(account, is_bot, &code, act).await?
+            }
+            Question::Admin(act) => self.attend_admin(asker, act).await?,
             Question::Devices => Answer::Devices(
                 self.read(self.database.devices(account, asker.device))
                     .await?,
@@ -62,13 +72,31 @@ impl Hub {
 
     /// Those that are open, and then those of earlier rules.
     pub async fn boards(&self) -> Result<Vec<BoardCard>, Reason> {
-        let played = self.read(self.database.played_boards()).await?;
-        Ok([boards::open_boards(), boards::earlier_boards(&played)].concat())
+        let club = self.read(self.database.club_boards()).await?;
+        let mut played = self.read(self.database.played_boards()).await?;
+        played.retain(|card| {
+            !club
+                .iter()
+                .any(|open| (&open.name, &open.fingerprint) == (&card.name, &card.fingerprint))
+        });
+        let mut open = boards::open_boards();
+        // Right after today's challenge.
+        open.splice(1..1, club);
+        Ok([open, boards::earlier_boards(&played)].concat())
     }
 
     pub async fn board(&self, name: &BoardName) -> Result<BoardCard, Reason> {
         if let Some(open) = boards::current(name).filter(|card| card.open) {
             return Ok(open);
+        }
+        if name.mode().is_some() && name.split().1.is_none() {
+            let club = self.read(self.database.club_boards()).await?;
+            if let Some(open) = club
+                .into_iter()
+                .find(|card| card.name.mode() == name.mode())
+            {
+                return Ok(open);
+            }
         }
         boards::find(name, &self.read(self.database.played_boards()).await?)
             .ok_or(Reason::NotRanked)

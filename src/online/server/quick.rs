@@ -8,8 +8,8 @@ use tokio::time::{Instant, sleep};
 
 use super::{
     Hub,
-    database::{STARTING_RATING, Seeker},
-    room::{Arrival, RoomHandle},
+    database::Seeker,
+    room::{Arrival, RoomHandle, points_of},
 };
 use crate::online::protocol::Reason;
 
@@ -18,9 +18,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 const ARRIVAL_PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) fn seeker_of(arrival: &Arrival, room: &RoomHandle) -> Seeker {
-    let rating = arrival
-        .rating
-        .map_or(STARTING_RATING, |rating| rating.points);
+    let rating = points_of(arrival.rating);
     Seeker::new(
         room.code.clone(),
         arrival.account,

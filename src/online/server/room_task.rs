@@ -151,9 +151,10 @@ fn handle(hub: &Hub, room: &mut Room, event: Event) {
             let _ = reply.send(());
         }
         Event::SendSeekerTo(code, server) if room.is_seeking() => {
-            room.tell_all(&ToClient::Redirect { code, server }, None)
+            room.tell_all(&ToClient::Redirect { code, server })
         }
         Event::SendSeekerTo(..) => {}
+        Event::Close(why) => room.close(why),
         Event::Stored(receipt) => room.announce(receipt, now),
         Event::Tick => room.tick(now),
     }

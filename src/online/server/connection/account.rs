@@ -27,6 +27,7 @@ impl Connection {
                 self.leave().await;
                 tracing::info!(old = %self.guest.name, new = %name, "renamed");
                 self.guest.name = name.clone();
+                self.signed_in.account.name = name.clone();
                 Ok(ToClient::Renamed(name))
             }
             AccountAct::MakeLinkCode => {

@@ -19,9 +19,10 @@ use super::{
     gate::Passes,
     limits::{CHAT, MESSAGES, PATIENCE, REQUESTS},
     outgoing::{Drain, Outgoing, OutgoingItem},
+    people::ConnectionId,
     room::RoomHandle,
 };
-use crate::online::protocol::{Guest, PING_EVERY, Reason, ToClient};
+use crate::online::protocol::{Guest, PING_EVERY, Reason, ToClient, random};
 
 /// Why a connection ends.
 enum End {
@@ -37,6 +38,7 @@ impl From<Reason> for End {
 }
 
 struct Connection {
+    id: ConnectionId,
     hub: Arc<Hub>,
     ip: IpAddr,
     guest: Guest,
@@ -99,6 +101,7 @@ impl Connection {
             public: hub.addresses[..shown].into(),
         });
         let mut connection = Self {
+            id: ConnectionId(u64::from_le_bytes(random())),
             hub: hub.clone(),
             ip,
             guest,
@@ -114,6 +117,7 @@ impl Connection {
         hub.metrics.players.inc();
         let Err(end) = connection.converse(socket, &mut drain).await;
         hub.metrics.players.dec();
+        hub.people.forget(connection.id);
         connection.tell_room(&end).await;
         end
     }

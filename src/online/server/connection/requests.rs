@@ -72,13 +72,26 @@ impl Connection {
 
     async fn ask(&self, question: Question, cost: NonZeroU32) -> Result<ToClient, Reason> {
         self.pay(cost)?;
+        // Only now is it listed. Somebody who follows a link into a private room never is.
+        if question == Question::Hall {
+            self.note_whereabouts();
+        }
         self.hub
             .answer(&self.signed_in, self.guest.is_bot, question)
             .await
             .map(ToClient::Answer)
     }
 
+    fn note_whereabouts(&self) {
+        if !self.guest.is_bot && !self.guest.is_screen {
+            self.hub
+                .people
+                .note(self.id, self.guest.name.clone(), self.room.clone());
+        }
+    }
+
     pub(super) async fn leave(&mut self) {
+        self.hub.people.forget(self.id);
         if let Some(room) = self.room.take() {
             room.leave(&self.outgoing, Reason::Left).await;
         }
@@ -114,6 +127,7 @@ impl Connection {
             match grant(&self.hub, join_request, arrival, self.ip).await? {
                 Granted::Here(room) => {
                     self.room = Some(room);
+                    self.note_whereabouts();
                     None
                 }
                 Granted::Elsewhere(code, server) => Some(ToClient::Redirect {

@@ -59,6 +59,15 @@ pub(super) async fn sign_in(
         }
         (None, _) => register(hub, &applicant, None, ip).await?,
     };
+    if ip.is_loopback()
+        && hub
+            .owner
+            .as_ref()
+            .is_some_and(|owner| owner.key() == signed_in.account.name.key())
+    {
+        hub.query(hub.database.set_admin(&signed_in.account.name, true))
+            .await?;
+    }
     // The list in memory may be from before a ban was lifted.
     hub.revoked
         .send_if_modified(|revoked| revoked.banned.remove(&signed_in.account.id));

@@ -130,7 +130,11 @@ impl Database {
         &self,
         account: AccountId,
     ) -> sqlx::Result<()> {
-        const STATEMENTS: [&str; 11] = ["DELETE FROM tester_games WHERE mode IN (SELECT id FROM modes WHERE account = $1)", "DELETE FROM mode_versions WHERE mode IN (SELECT id FROM modes WHERE account = $1)", "DELETE FROM modes WHERE account = $1",
+        const STATEMENTS: [&str; 12] = [
+            "DELETE FROM admins WHERE account = $1",
+            "DELETE FROM tester_games WHERE mode IN (SELECT id FROM modes WHERE account = $1)",
+            "DELETE FROM mode_versions WHERE mode IN (SELECT id FROM modes WHERE account = $1)",
+            "DELETE FROM modes WHERE account = $1",
             "DELETE FROM bests WHERE account = $1",
             "DELETE FROM devices WHERE account = $1",
             "DELETE FROM link_codes WHERE account = $1",

@@ -1,8 +1,10 @@
 //! What lasts, in SQLite or PostgreSQL. The same SQL serves both.
 
 mod accounts;
+mod admins;
 mod backfill;
 mod backup;
+mod club_boards;
 mod community;
 mod connect;
 mod copy;
@@ -19,6 +21,7 @@ mod rooms;
 mod schema;
 mod sign_in;
 mod tables;
+mod tournaments;
 mod upkeep;
 
 use std::{
@@ -43,6 +46,7 @@ pub(super) use results::{Receipt, Record, SeatRecord};
 pub(super) use rooms::{RENEW_ROOMS_EVERY, Seeker, ServerId};
 pub(super) use sign_in::{Applicant, SignedIn};
 pub(super) use tables::{Audience, History};
+pub(super) use tournaments::Bout;
 pub use upkeep::Pruning;
 
 /// A pool that is still being given its chance is not replaced.
@@ -146,6 +150,10 @@ fn random_id() -> i64 {
 fn parsed<T: std::str::FromStr<Err = TextError>>(text: &str) -> sqlx::Result<T> {
     text.parse()
         .map_err(|why: TextError| sqlx::Error::Decode(why.into()))
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> sqlx::Result<T> {
+    serde_json::from_str(text).map_err(|why| sqlx::Error::Decode(why.into()))
 }
 
 /// `($1, $2), ($3, $4)` for two rows of two columns.

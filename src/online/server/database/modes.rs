@@ -4,7 +4,7 @@ use futures_util::TryStreamExt;
 use serde::Serialize;
 use sqlx::AnyConnection;
 
-use super::{AccountId, Database, parsed};
+use super::{AccountId, Database, from_json, parsed};
 use crate::online::protocol::{ModeId, Name, PublishedMode, Reason, RuleText, TesterGame};
 
 const MAX_MODES_OF_AN_ACCOUNT: i64 = 20;
@@ -173,7 +173,7 @@ impl Database {
         let Some((publisher, number, rules)) = row else {
             return Ok(None);
         };
-        let rules = serde_json::from_str(&rules).map_err(|why| sqlx::Error::Decode(why.into()))?;
+        let rules = from_json(&rules)?;
         Ok(Some(OfferedMode {
             publisher: parsed(&publisher)?,
             version: number as u32,

@@ -8,11 +8,12 @@ use sqlx::AnyConnection;
 use super::{
     AccountId, Database,
     ratings::{Rated, RatedRound, read_ledger, write_ledger},
+    tournaments::insert_bout_round,
 };
 use crate::{
     game::{replay::Replay, rules::Ranking, versus::Placing},
     online::{
-        protocol::{GameId, Place, RatingChange, RoomKind, RoundKind},
+        protocol::{Code, GameId, Place, RatingChange, RoomKind, RoundKind},
         server::boards::fingerprint_of,
     },
     store::Run,
@@ -24,6 +25,8 @@ pub(in crate::online::server) struct Record {
     pub kind: RoomKind,
     /// Its room was in no list.
     pub is_private: bool,
+    /// In a tournament: the code of its room, and who has won it.
+    pub bout: Option<(Code, Option<AccountId>)>,
     pub seats: Vec<SeatRecord>,
     pub replay: Replay,
 }
@@ -99,6 +102,9 @@ impl Database {
                 .await?;
             insert_results(&mut transaction, record, &fingerprint).await?;
             queue_erasures(&mut transaction, &record.id).await?;
+            if let Some((room, winner)) = &record.bout {
+                insert_bout_round(&mut transaction, &record.id, room, *winner).await?;
+            }
             if is_rated {
                 rate(&mut transaction, record).await?;
             }
@@ -188,6 +194,7 @@ async fn insert_game(
         RoomKind::Quick => RoundKind::Quick,
         RoomKind::Ranked(board) if board.date().is_some() => RoundKind::Daily,
         RoomKind::Ranked(_) => RoundKind::Solo,
+        RoomKind::Tournament(_) => RoundKind::Tournament,
     };
     let query = "
         INSERT INTO games (id, ended, kind, private, rules, fingerprint, seats, ages_ratings)

@@ -54,7 +54,7 @@ impl Database {
         let query = "
             INSERT INTO rooms (code, server, address, renewed) VALUES ($1, $2, $3, $4)
             ON CONFLICT (code) DO UPDATE
-            SET server = excluded.server, address = excluded.address, renewed = excluded.renewed, listing = NULL, seeker = NULL
+            SET server = excluded.server, address = excluded.address, renewed = excluded.renewed, listing = NULL, seeker = NULL, closing = 0
             WHERE rooms.server = excluded.server OR rooms.renewed < $5";
         let query = sqlx::query(query)
             .bind(code.to_string())
@@ -173,6 +173,30 @@ impl Database {
                 .await?;
         }
         transaction.commit().await
+    }
+
+    /// Returns whether there is such a room, on any server.
+    pub(in crate::online::server) async fn ask_to_close(&self, code: &Code) -> sqlx::Result<bool> {
+        let update = sqlx::query("UPDATE rooms SET closing = 1 WHERE code = $1 AND renewed >= $2");
+        Ok(update
+            .bind(code.to_string())
+            .bind(live_since())
+            .execute(&self.pool())
+            .await?
+            .rows_affected()
+            > 0)
+    }
+
+    /// Each is named only once.
+    pub(in crate::online::server) async fn take_rooms_to_close(
+        &self,
+        server: ServerId,
+    ) -> sqlx::Result<Vec<Code>> {
+        let query = sqlx::query_scalar(
+            "UPDATE rooms SET closing = 0 WHERE server = $1 AND closing = 1 RETURNING code",
+        );
+        let codes: Vec<String> = query.bind(server.0).fetch_all(&self.pool()).await?;
+        codes.iter().map(|code| parsed(code)).collect()
     }
 
     /// The other server that has this room.

@@ -8,10 +8,11 @@ use sqlx::{
 use super::{Cause, backfill::backfill, connect::is_sqlite};
 
 /// In order. A new release only adds to this.
-const MIGRATIONS: [(&str, &str); 3] = [
+const MIGRATIONS: [(&str, &str); 4] = [
     ("first", include_str!("migrations/1-first.sql")),
     ("accounts", include_str!("migrations/2-accounts.sql")),
     ("modes", include_str!("migrations/3-modes.sql")),
+    ("clubs", include_str!("migrations/4-clubs.sql")),
 ];
 
 pub(super) const LATEST: usize = MIGRATIONS.len();

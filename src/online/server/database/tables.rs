@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use sqlx::AssertSqlSafe;
 
-use super::{AccountId, Database, accounts::Account, parsed, placeholders, results::unsigned};
+use super::{
+    AccountId, Database, accounts::Account, from_json, parsed, placeholders, results::unsigned,
+};
 use crate::online::protocol::{
     BoardCard, BoardEntry, BoardName, GameId, Name, PastRound, RoundKind,
 };
@@ -55,8 +57,7 @@ impl Database {
     pub(in crate::online::server) async fn played_boards(&self) -> sqlx::Result<Vec<BoardCard>> {
         let query = "SELECT name, fingerprint, rules, ranking FROM boards ORDER BY opened DESC, fingerprint";
         let card = |(name, fingerprint, rules, ranking): (String, String, String, String)| {
-            let ranking =
-                serde_json::from_str(&ranking).map_err(|why| sqlx::Error::Decode(why.into()))?;
+            let ranking = from_json(&ranking)?;
             Ok(BoardCard {
                 name: BoardName(name),
                 rules,

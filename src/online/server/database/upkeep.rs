@@ -9,8 +9,10 @@ use crate::{game::replay::Replay, online::protocol::Identity};
 
 /// Small, so that rounds that end meanwhile do not wait long to be stored.
 const ROWS_IN_A_STATEMENT: usize = 100;
+/// A tournament that has not begun by then is deleted.
+const ENTRY_DAYS: i64 = 30;
 
-/// Only the replays of rounds that count for no rating and no leaderboard are pruned. Their results stay.
+/// Only the replays of rounds that count for no rating, leaderboard or tournament are pruned. Their results stay.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Pruning")]
 pub struct Pruning {
@@ -38,12 +40,21 @@ pub(in crate::online::server) struct Pruned {
 
 impl Database {
     pub(in crate::online::server) async fn forget_expired(&self) -> sqlx::Result<()> {
+        let abandoned = now_ms() - ENTRY_DAYS * DAY_MS;
         let statements = [
             ("DELETE FROM link_codes WHERE expires < $1", now_ms()),
             ("DELETE FROM invitations WHERE expires < $1", now_ms()),
             (
                 "DELETE FROM unlinked_devices WHERE since < $1",
                 now_ms() - DAY_MS,
+            ),
+            (
+                "DELETE FROM entries WHERE tournament IN (SELECT code FROM tournaments WHERE phase = 'entering' AND opened < $1)",
+                abandoned,
+            ),
+            (
+                "DELETE FROM tournaments WHERE phase = 'entering' AND opened < $1",
+                abandoned,
             ),
         ];
         for (statement, time) in statements {
@@ -61,7 +72,7 @@ impl Database {
         }
         let query = "
             SELECT id, ended, CAST(LENGTH(file) AS BIGINT) FROM games JOIN replays ON replays.game = games.id
-            WHERE kind <> 'quick' AND NOT EXISTS (SELECT 1 FROM results WHERE results.game = games.id AND board IS NOT NULL)
+            WHERE kind NOT IN ('quick', 'tournament') AND NOT EXISTS (SELECT 1 FROM results WHERE results.game = games.id AND board IS NOT NULL)
             ORDER BY ended DESC";
         let unranked: Vec<(String, i64, i64)> =
             sqlx::query_as(query).fetch_all(&self.pool()).await?;

@@ -4,7 +4,7 @@ use crate::{
     game::rules::Rules,
     online::{
         protocol::{BoardName, Code, RoomKind, RoomSettings},
-        server::boards::is_shipped,
+        server::{boards::shipped, database::Bout},
     },
 };
 
@@ -19,26 +19,30 @@ pub(in crate::online::server) struct RoomConfig {
     pub(super) has_own_rules: bool,
     /// Otherwise each round has its own.
     pub(super) seed: Option<u64>,
+    /// In a tournament's room.
+    pub(super) bout: Option<Bout>,
 }
 
 fn unlisted(seats: u8, wins_needed: u8) -> RoomSettings {
     RoomSettings {
-        title: String::new(),
         seats,
         wins_needed,
-        is_listed: false,
+        ..RoomSettings::default()
     }
 }
 
 impl RoomConfig {
     fn new(kind: RoomKind, settings: RoomSettings, rules: &Rules) -> Self {
-        Self {
+        let mut config = Self {
             kind,
             settings,
             rules: rules.clone(),
-            has_own_rules: !is_shipped(rules),
+            has_own_rules: true,
             seed: None,
-        }
+            bout: None,
+        };
+        config.set_rules(rules);
+        config
     }
 
     pub fn hosted(settings: &RoomSettings, rules: &Rules) -> Self {
@@ -56,9 +60,23 @@ impl RoomConfig {
         }
     }
 
+    pub fn bout(bout: Bout, rules: &Rules) -> Self {
+        let config = Self::new(
+            RoomKind::Tournament(bout.tournament.clone()),
+            unlisted(2, bout.wins_needed),
+            rules,
+        );
+        Self {
+            bout: Some(bout),
+            ..config
+        }
+    }
+
+    /// All rooms share one copy of a shipped ruleset, whose tables take more memory than the rest of a room.
     pub(super) fn set_rules(&mut self, rules: &Rules) {
-        self.rules = rules.clone();
-        self.has_own_rules = !is_shipped(rules);
+        let shared = shipped(rules.name()).filter(|own| own.ruleset() == rules.ruleset());
+        self.rules = shared.unwrap_or(rules).clone();
+        self.has_own_rules = shared.is_none();
     }
 
     /// Quick matches and ranked games are in no list either, but their results are for all to see.

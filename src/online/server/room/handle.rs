@@ -6,8 +6,11 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{Arrival, MemberMessage, Room, Way};
 use crate::online::{
-    protocol::{Address, Code, Listing, Reason},
-    server::{database::Receipt, outgoing::Outgoing},
+    protocol::{Address, Code, Doing, Listing, Reason},
+    server::{
+        database::{AccountId, Receipt},
+        outgoing::Outgoing,
+    },
 };
 
 pub(in crate::online::server) enum Event {
@@ -16,6 +19,7 @@ pub(in crate::online::server) enum Event {
     Lose(Outgoing),
     Leave(Outgoing, Reason, oneshot::Sender<()>),
     SendSeekerTo(Code, Option<Address>),
+    Close(Reason),
     Stored(Option<Receipt>),
     Tick,
 }
@@ -25,6 +29,16 @@ pub(in crate::online::server) enum Event {
 pub(in crate::online::server) struct Sign {
     listing: Option<Listing>,
     is_seeking: bool,
+    is_private: bool,
+    /// In a tournament's room.
+    bout: Option<BoutSign>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(in crate::online::server) struct BoutSign {
+    pub tournament: Code,
+    pub present: Vec<AccountId>,
+    pub is_decided: bool,
 }
 
 #[derive(Clone)]
@@ -42,6 +56,26 @@ impl RoomHandle {
 
     pub fn is_seeking(&self) -> bool {
         !self.events.is_closed() && self.sign.borrow().is_seeking
+    }
+
+    pub fn bout(&self) -> Option<BoutSign> {
+        self.sign.borrow().bout.clone()
+    }
+
+    /// What others may be told of somebody who is in it.
+    pub fn doing(&self) -> Option<Doing> {
+        match &*self.sign.borrow() {
+            Sign {
+                is_private: true, ..
+            } => None,
+            Sign {
+                is_seeking: true, ..
+            } => Some(Doing::Seeking),
+            Sign {
+                listing: Some(_), ..
+            } => Some(Doing::InRoom(self.code.clone())),
+            _ => Some(Doing::Playing),
+        }
     }
 
     pub async fn enter(&self, arrival: &Arrival, way: Way) -> Result<(), Reason> {
@@ -69,6 +103,10 @@ impl RoomHandle {
         self.send(Event::SendSeekerTo(code, server)).await;
     }
 
+    pub async fn close(&self, why: Reason) {
+        self.send(Event::Close(why)).await;
+    }
+
     async fn send(&self, event: Event) {
         // A room that has closed has nobody left to care.
         let _ = self.events.send(event).await;
@@ -80,6 +118,12 @@ impl Sign {
         Self {
             listing: room.listing(),
             is_seeking: room.is_seeking(),
+            is_private: room.config.is_private(),
+            bout: room.config.bout.as_ref().map(|bout| BoutSign {
+                tournament: bout.tournament.clone(),
+                present: room.present_players(),
+                is_decided: room.is_bout_decided(),
+            }),
         }
     }
 }

@@ -31,7 +31,7 @@ pub(super) enum Stage {
     },
 }
 
-fn has_two_sides<'a>(members: impl Iterator<Item = &'a Member>) -> bool {
+pub(super) fn has_two_sides<'a>(members: impl Iterator<Item = &'a Member>) -> bool {
     let teams: Vec<_> = members.map(|member| member.view.team).collect();
     teams.len() >= 2 && teams.iter().any(|team| team.is_none() || *team != teams[0])
 }
@@ -52,9 +52,11 @@ impl Room {
 
     pub(super) fn start_if_due(&mut self, now: Duration) {
         match self.stage {
-            Stage::Lobby | Stage::Confirming { .. } if self.is_all_set() => {
+            Stage::Lobby | Stage::Confirming { .. }
+                if self.is_all_set() || self.starts_at.is_some_and(|time| now >= time) =>
+            {
                 if let Err(reason) = self.start_match(now) {
-                    self.tell_all(&ToClient::Refused(reason), None);
+                    self.tell_all(&ToClient::Refused(reason));
                     self.ask_all_to_get_ready();
                 }
             }
@@ -72,7 +74,7 @@ impl Room {
     fn is_all_set(&self) -> bool {
         let is_rematch = self.has_played();
         let is_solo = matches!(self.config.kind, RoomKind::Ranked(_));
-        self.seated().all(|member| member.view.is_ready && !member.view.is_away)
+        self.seated().all(Member::is_set) && !self.is_bout_decided()
             // Bots alone would play on and on by themselves.
             && self.seated().any(|member| member.guest().is_some())
             && (is_solo || has_two_sides(self.seated()))
@@ -85,34 +87,52 @@ impl Room {
         }
         if self
             .seated()
-            .any(|member| member.view.id != host && (!member.view.is_ready || member.view.is_away))
+            .any(|member| member.view.id != host && !member.is_set())
         {
             return Err(Reason::NotReady);
+        }
+        if let Some(host) = self.member_mut(host) {
+            host.view.is_ready = host.view.is_seated;
         }
         self.start_match(now)
     }
 
-    pub(super) fn house_bots(&self) -> usize {
-        self.members
-            .iter()
-            .filter(|member| member.guest().is_none())
-            .count()
+    /// A round that is being stored counts, so the host has to ask again in a moment.
+    pub(super) fn call_off(&mut self) -> Result<(), Reason> {
+        match self.stage {
+            Stage::Playing => self.void_round(),
+            Stage::Interval { .. } => self.end_match(),
+            _ => return Err(Reason::NotNow),
+        }
+        self.tell_all(&ToClient::Refused(Reason::CalledOff));
+        Ok(())
     }
 
+    /// Whoever is not ready sits it out.
     fn start_match(&mut self, now: Duration) -> Result<(), Reason> {
         let permits = self
             .services
             .bots
             .clone()
-            .try_acquire_many_owned(self.house_bots() as u32);
+            .try_acquire_many_owned(self.bot_load() as u32);
         self.bots_at_play = Some(permits.map_err(|_| Reason::TooManyBots)?);
-        let players = self.seated().map(|member| member.view.id);
+        let players = self
+            .seated()
+            .filter(|member| member.is_set())
+            .map(|member| member.view.id);
         self.score = Scoreboard::new(
             players,
             self.config.settings.wins_needed,
             MAX_ROUNDS_IN_A_MATCH as usize,
         );
-        self.start_round(1, now);
+        self.take_up_score();
+        let played = self
+            .config
+            .bout
+            .iter()
+            .flat_map(|bout| bout.wins)
+            .map(u32::from);
+        self.start_round(1 + played.sum::<u32>(), now);
         Ok(())
     }
 
@@ -144,7 +164,7 @@ impl Room {
             &seats,
             starts_at,
         );
-        self.tell_all(&ToClient::Round(round.view(None)), None);
+        self.tell_all(&ToClient::Round(round.view(None)));
         self.round = Some(round);
         self.stage = Stage::Playing;
     }
@@ -222,7 +242,7 @@ impl Room {
             return;
         }
         if round.is_void {
-            self.tell_all(&ToClient::Refused(Reason::AllCutOff), None);
+            self.tell_all(&ToClient::Refused(Reason::AllCutOff));
             return self.void_round();
         }
         let messages = round.take_messages();
@@ -230,8 +250,8 @@ impl Room {
         if is_over {
             self.unstored = round.record(&self.config);
         }
-        for (message, except) in messages {
-            self.tell_all(&message, except);
+        for (message, hearers) in messages {
+            self.tell(&message, &hearers);
         }
         match (is_over, &self.unstored) {
             (false, _) => {}
@@ -245,7 +265,7 @@ impl Room {
         match receipt {
             Some(receipt) => self.announce_outcome(&receipt, now),
             None => {
-                self.tell_all(&ToClient::Refused(Reason::NotStored), None);
+                self.tell_all(&ToClient::Refused(Reason::NotStored));
                 self.void_round();
             }
         }
@@ -259,6 +279,9 @@ impl Room {
             .map(LiveRound::winners)
             .unwrap_or_default();
         self.score.add_round(&winners);
+        if self.config.bout.is_some() {
+            self.note_bout_round(self.round.as_ref().and_then(LiveRound::winning_account));
+        }
         let can_go_on = has_two_sides(self.contestants()) || self.is_decider_forfeited();
         let Some(round) = &mut self.round else { return };
         let is_match_over = self.score.is_decided() || !can_go_on;
@@ -273,8 +296,9 @@ impl Room {
                 member.view.rating = Some(change.after);
             }
         }
-        self.tell_all(&ToClient::Outcome(outcome), None);
+        self.tell_all(&ToClient::Outcome(outcome));
         if is_match_over {
+            self.add_to_tally(&winners);
             self.end_match()
         } else {
             self.stage = Stage::Interval {
@@ -283,7 +307,19 @@ impl Room {
         }
     }
 
-    fn void_round(&mut self) {
+    fn add_to_tally(&mut self, winners: &[MemberId]) {
+        for member in self
+            .members
+            .iter_mut()
+            .filter(|member| winners.contains(&member.view.id))
+        {
+            member.view.wins = member.view.wins.saturating_add(1);
+            self.tally
+                .extend(member.account.map(|account| (account, member.view.wins)));
+        }
+    }
+
+    pub(super) fn void_round(&mut self) {
         self.round = None;
         self.end_match();
     }
@@ -292,6 +328,9 @@ impl Room {
         self.bots_at_play = None;
         self.walked_out = None;
         self.stage = Stage::Lobby;
-        self.ask_all_to_get_ready();
+        // A tournament's player who is left waiting must not forfeit for that.
+        if self.config.bout.is_none() {
+            self.ask_all_to_get_ready();
+        }
     }
 }

@@ -2,15 +2,20 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Room, Stage};
+use super::{FEW, Room, Stage};
 use crate::{
-    coach::bot::{BuiltIn, Opponent},
+    coach::bot::BuiltIn,
     online::{
         protocol::{
             GRACE, Guest, Identity, MemberId, MemberView, Rating, Reason, RoomKind, RuleText,
             ToClient,
         },
-        server::{database::AccountId, gate::Passes, outgoing::Outgoing, rated_seats::RatedSeat},
+        server::{
+            database::{AccountId, Bout, STARTING_RATING},
+            gate::Passes,
+            outgoing::Outgoing,
+            rated_seats::RatedSeat,
+        },
     },
 };
 
@@ -32,6 +37,8 @@ pub(in crate::online::server) enum Way {
     ByCode,
     /// As the second of a quick match.
     Paired,
+    /// To play or watch a tournament's match.
+    ToMatch,
     /// To a place that has been kept for it.
     Back,
 }
@@ -50,7 +57,7 @@ pub(super) enum Presence {
     Here(Guest, Outgoing),
     /// Since when.
     Away(Guest, Duration),
-    Bot(Opponent),
+    Bot(BuiltIn),
 }
 
 impl Presence {
@@ -58,7 +65,7 @@ impl Presence {
         match self {
             Self::Here(guest, _) => Self::Away(guest.clone(), now),
             Self::Away(guest, since) => Self::Away(guest.clone(), *since),
-            Self::Bot(bot) => Self::Bot(bot.clone()),
+            Self::Bot(bot) => Self::Bot(*bot),
         }
     }
 }
@@ -71,6 +78,11 @@ impl Member {
         }
     }
 
+    /// Whether a match could begin with it now.
+    pub fn is_set(&self) -> bool {
+        self.view.is_ready && !self.view.is_away
+    }
+
     pub fn outgoing(&self) -> Option<&Outgoing> {
         if let Presence::Here(_, outgoing) = &self.presence {
             Some(outgoing)
@@ -78,6 +90,11 @@ impl Member {
             None
         }
     }
+}
+
+/// Somebody with no rating counts as a newcomer does.
+pub(in crate::online::server) fn points_of(rating: Option<Rating>) -> i32 {
+    rating.map_or(STARTING_RATING, |rating| rating.points)
 }
 
 impl Room {
@@ -117,8 +134,9 @@ impl Room {
             None => self.admit(arrival, way, now)?,
         };
         self.show_around(id, &arrival.outgoing, kept_place.is_some());
-        self.shown = None;
         self.settle(now);
+        arrival.outgoing.send(&ToClient::Room(self.view()));
+        self.is_shown_unevenly |= self.members.len() > FEW;
         Ok(())
     }
 
@@ -127,11 +145,13 @@ impl Room {
         let is_own = |member: &&Member| {
             member.account == Some(arrival.account)
                 && member.view.identity.is_bot() == arrival.guest.is_bot
+                && member.view.is_screen == arrival.guest.is_screen
         };
         let member = self.members.iter().find(is_own)?;
         let id = member.view.id;
         if member.guest()?.visit == arrival.guest.visit
             || way == Way::ByCode && self.config.kind == RoomKind::Hosted
+            || way == Way::ToMatch && self.config.bout.is_some()
         {
             return Some(id);
         }
@@ -148,22 +168,41 @@ impl Room {
 
     fn admit(&mut self, arrival: &Arrival, way: Way, now: Duration) -> Result<MemberId, Reason> {
         match (way, &self.config.kind) {
-            (Way::Founding, _) | (Way::ByCode, RoomKind::Hosted) => {}
+            (Way::Founding, _)
+            | (Way::ByCode, RoomKind::Hosted)
+            | (Way::ToMatch, RoomKind::Tournament(_)) => {}
             (Way::Paired, _) if self.suits_as_opponent(arrival) => self.ask_both_to_confirm(now),
             (Way::Back, _) => return Err(Reason::Lost),
-            (Way::ByCode | Way::Paired, _) => return Err(Reason::NoSuchRoom),
+            (Way::ByCode | Way::Paired | Way::ToMatch, _) => return Err(Reason::NoSuchRoom),
         }
-        if self.barred.contains(&arrival.account) {
+        self.barred.retain(|&(_, until)| now < until);
+        if self
+            .barred
+            .iter()
+            .any(|&(account, _)| account == arrival.account)
+        {
             return Err(Reason::Removed);
         }
+        let may_sit = self.may_sit(&arrival.guest, arrival.account, arrival.rating);
+        let is_seated = may_sit.is_ok() && self.free_a_seat();
         // A bot has come to play, and would wait for ever among the spectators.
-        if !self.has_free_seat() && (arrival.guest.is_bot || !self.has_place_to_watch()) {
-            return Err(Reason::RoomFull);
+        if !is_seated && (arrival.guest.is_bot || !self.has_place_to_watch()) {
+            return Err(may_sit.err().unwrap_or(Reason::RoomFull));
         }
         let view = self.view_of_newcomer(arrival.guest.identity());
         self.members.push(Member {
             view: MemberView {
                 rating: arrival.rating,
+                is_seated,
+                is_waiting: !is_seated
+                    && may_sit.is_ok()
+                    && self.members.iter().any(Member::is_filler),
+                is_screen: arrival.guest.is_screen,
+                wins: self
+                    .tally
+                    .get(&arrival.account)
+                    .copied()
+                    .unwrap_or_default(),
                 ..view
             },
             presence: Presence::Here(arrival.guest.clone(), arrival.outgoing.clone()),
@@ -174,27 +213,32 @@ impl Room {
         Ok(MemberId(self.members_ever))
     }
 
-    pub(super) fn seat_bot(&mut self, bot: BuiltIn) {
-        let view = MemberView {
-            is_ready: true,
-            ..self.view_of_newcomer(Identity::HouseBot(bot))
-        };
-        self.members.push(Member {
-            view,
-            presence: Presence::Bot(bot.opponent()),
-            account: None,
-            passes: Vec::new(),
-            _rated_seat: None,
-        });
+    /// Whether it may have a seat, if there is one.
+    pub(super) fn may_sit(
+        &self,
+        guest: &Guest,
+        account: AccountId,
+        rating: Option<Rating>,
+    ) -> Result<(), Reason> {
+        let has_a_seat = self.seated().any(|member| member.account == Some(account));
+        let is_left_out = |bout: &Bout| !bout.players.contains(&account) || has_a_seat;
+        if guest.is_screen || self.config.bout.as_ref().is_some_and(is_left_out) {
+            return Err(Reason::RoomFull);
+        }
+        let is_in_range = self.config.settings.ratings.contains(points_of(rating));
+        is_in_range.then_some(()).ok_or(Reason::OutOfRange)
     }
 
-    fn view_of_newcomer(&mut self, identity: Identity) -> MemberView {
+    pub(super) fn view_of_newcomer(&mut self, identity: Identity) -> MemberView {
         self.members_ever += 1;
         MemberView {
             id: MemberId(self.members_ever),
             identity,
             rating: None,
-            is_seated: self.has_free_seat(),
+            is_seated: false,
+            is_waiting: false,
+            is_screen: false,
+            wins: 0,
             is_ready: matches!(self.config.kind, RoomKind::Ranked(_)),
             is_away: false,
             team: None,
@@ -225,6 +269,8 @@ impl Room {
         member.view.is_away = false;
         if let Some(round) = &mut self.round {
             round.renew_offers(id, now);
+            // What was on its way is lost, so it has to say again what it has.
+            round.follow(id, &[]);
         }
         id
     }
@@ -277,6 +323,7 @@ impl Room {
             self.note_walk_out(member, why);
         }
         if let Some(round) = &mut self.round {
+            round.follow(id, &[]);
             round.forfeit(id, why, now);
         }
     }
@@ -294,24 +341,12 @@ impl Room {
         }
     }
 
-    /// The host stays while it is in the room. A bot is host only until a person comes, and
-    /// a player takes over before somebody who only watches.
-    pub(super) fn keep_a_host(&mut self) {
-        let guests = self
-            .members
-            .iter()
-            .filter(|member| member.guest().is_some())
-            .map(|member| &member.view);
-        let best = guests.min_by_key(|view| {
-            (
-                view.identity.is_bot(),
-                Some(view.id) != self.host,
-                view.is_away,
-                !view.is_seated,
-            )
-        });
-        self.host = best
-            .map(|view| view.id)
-            .filter(|_| self.config.kind == RoomKind::Hosted);
+    /// Puts everybody out. A round that is on is void.
+    pub fn close(&mut self, why: Reason) {
+        self.tell_all(&ToClient::Outside(why));
+        self.members.clear();
+        if self.stage != Stage::Storing {
+            self.void_round();
+        }
     }
 }

@@ -2,7 +2,10 @@
 //! database, so tests can drive it step by step. `room_task.rs` gives it those.
 
 mod acts;
+mod automatic;
+mod bots;
 mod config;
+mod crowd;
 mod handle;
 mod matches;
 mod members;
@@ -10,8 +13,11 @@ mod quick;
 mod record;
 mod round;
 mod simulation;
+mod tournament;
 
 use std::{
+    cell::LazyCell,
+    collections::BTreeMap,
     panic::{self, AssertUnwindSafe},
     sync::Arc,
     time::Duration,
@@ -20,7 +26,11 @@ use std::{
 use axum::body::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use self::{matches::Stage, members::Member, round::LiveRound};
+use self::{
+    matches::Stage,
+    members::Member,
+    round::{Hearers, LiveRound},
+};
 use super::{
     database::{AccountId, Record},
     outgoing::Outgoing,
@@ -33,13 +43,14 @@ use crate::{
 };
 
 pub(super) use config::RoomConfig;
-pub(super) use handle::{Event, RoomHandle, Sign};
-pub(super) use members::{Arrival, Way};
+pub(super) use handle::{BoutSign, Event, RoomHandle, Sign};
+pub(super) use members::{Arrival, Way, points_of};
 pub use simulation::simulate_room;
 
 /// Every change goes to every member, so in a crowded room the changes are gathered.
 const FEW: usize = 8;
-const SHOW_EVERY: Duration = Duration::from_millis(100);
+/// For each member.
+const SHOW_EVERY: Duration = Duration::from_millis(10);
 
 /// What a member has sent.
 pub(super) enum MemberMessage {
@@ -70,8 +81,14 @@ pub(super) struct Room {
     members: Vec<Member>,
     members_ever: u32,
     host: Option<MemberId>,
-    /// Those that the host has removed.
-    barred: Vec<AccountId>,
+    /// Since when a player who is ready has waited for a host who does nothing.
+    host_awaited_since: Option<Duration>,
+    /// Those that the host has removed, each with the time when it may come back.
+    barred: Vec<(AccountId, Duration)>,
+    /// The matches that each has won here. It outlasts a visit to the hall.
+    tally: BTreeMap<AccountId, u16>,
+    /// When the countdown ends.
+    starts_at: Option<Duration>,
     stage: Stage,
     /// Of the match that is under way, or else of the last one.
     score: Scoreboard<MemberId>,
@@ -85,6 +102,8 @@ pub(super) struct Room {
     pub unstored: Option<Record>,
     /// What the members were last sent, and when.
     shown: Option<(RoomView, Duration)>,
+    /// One member has been sent a later view than that.
+    is_shown_unevenly: bool,
 }
 
 impl Room {
@@ -96,7 +115,10 @@ impl Room {
             members: Vec::new(),
             members_ever: 0,
             host: None,
+            host_awaited_since: None,
             barred: Vec::new(),
+            tally: BTreeMap::new(),
+            starts_at: None,
             stage: Stage::Lobby,
             score: Scoreboard::new([], 1, 0),
             walked_out: None,
@@ -105,6 +127,7 @@ impl Room {
             bots_at_play: None,
             unstored: None,
             shown: None,
+            is_shown_unevenly: false,
         }
     }
 
@@ -112,7 +135,7 @@ impl Room {
     pub fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
         if panic::catch_unwind(AssertUnwindSafe(|| work(self))).is_err() {
             tracing::error!(rules = self.config.rules.name(), "a room failed");
-            self.tell_all(&ToClient::Outside(Reason::RoomFailed), None);
+            self.tell_all(&ToClient::Outside(Reason::RoomFailed));
             self.members.clear();
             self.round = None;
             self.stage = Stage::Lobby;
@@ -121,13 +144,17 @@ impl Room {
 
     /// Whether its work may take long enough to hold up other rooms and connections.
     pub fn is_costly(&self) -> bool {
-        self.config.has_own_rules || self.house_bots() > 0
+        self.config.has_own_rules || self.bot_load() > 0
     }
 
     pub fn perform(&mut self, from: &Outgoing, message: MemberMessage, now: Duration) {
         let Some(id) = self.member_at(from) else {
             return;
         };
+        let changes_view = matches!(
+            message,
+            MemberMessage::Act(Act::Ready(_) | Act::Sit(_) | Act::Host(_))
+        );
         let outcome = match message {
             MemberMessage::Play { round, batch, .. } => return self.play(id, round, &batch, now),
             MemberMessage::Act(act) => self.act(id, act, now),
@@ -137,6 +164,16 @@ impl Room {
             from.send(&ToClient::Refused(reason));
         }
         self.settle(now);
+        // Whoever has pressed a button sees its effect at once.
+        if changes_view
+            && self
+                .shown
+                .as_ref()
+                .is_some_and(|(shown, _)| self.is_shown_unevenly || *shown != self.view())
+        {
+            from.send(&ToClient::Room(self.view()));
+            self.is_shown_unevenly = true;
+        }
     }
 
     /// Lets time pass.
@@ -160,26 +197,39 @@ impl Room {
     /// Does whatever follows from a change, and tells the members.
     fn settle(&mut self, now: Duration) {
         self.relay_round();
-        self.keep_a_host();
+        self.seat_the_waiting();
+        self.keep_countdown(now);
+        self.keep_a_host(now);
         self.start_if_due(now);
         let view = self.view();
         let is_due = self.shown.as_ref().is_none_or(|(shown, at)| {
-            let can_wait =
-                self.members.len() > FEW && shown.phase == view.phase && now < *at + SHOW_EVERY;
-            *shown != view && !can_wait
+            let can_wait = self.members.len() > FEW
+                && shown.phase == view.phase
+                && now < *at + SHOW_EVERY * self.members.len() as u32;
+            (*shown != view || self.is_shown_unevenly) && !can_wait
         });
         if is_due {
-            self.tell_all(&ToClient::Room(view.clone()), None);
+            self.tell_all(&ToClient::Room(view.clone()));
             self.shown = Some((view, now));
+            self.is_shown_unevenly = false;
         }
     }
 
-    pub fn tell_all(&self, message: &ToClient, except: Option<MemberId>) {
-        let bytes: Bytes = encode(message).into();
+    pub fn tell_all(&self, message: &ToClient) {
+        self.tell(message, &Hearers::All);
+    }
+
+    fn tell(&self, message: &ToClient, hearers: &Hearers) {
+        let is_hearer = |member: &&Member| match hearers {
+            Hearers::All => true,
+            Hearers::AllBut(id) => member.view.id != *id,
+            Hearers::Only(ids) => ids.contains(&member.view.id),
+        };
+        let bytes = LazyCell::new(|| Bytes::from(encode(message)));
         for outgoing in self
             .members
             .iter()
-            .filter(|member| Some(member.view.id) != except)
+            .filter(is_hearer)
             .filter_map(Member::outgoing)
         {
             outgoing.send_encoded(bytes.clone());
@@ -198,6 +248,7 @@ impl Room {
                 Stage::Playing | Stage::Storing => RoomPhase::Round,
                 Stage::Interval { until } => RoomPhase::Interval { until },
             },
+            starts_at: self.starts_at.filter(|_| self.stage == Stage::Lobby),
             host: self.host,
             members: self
                 .members
@@ -209,14 +260,14 @@ impl Room {
 
     fn listing(&self) -> Option<Listing> {
         let settings = &self.config.settings;
-        let players = self.seated().count();
+        let players = self.seated().filter(|member| !member.is_filler()).count();
         settings.is_listed.then(|| Listing {
             code: self.code.clone(),
             title: settings.title.clone(),
             rules: self.config.rules.name().into(),
             players: players as u32,
             seats: settings.seats.into(),
-            watching: (self.members.len() - players) as u32,
+            watching: (self.members.len() - self.seated().count()) as u32,
             playing: self.stage != Stage::Lobby,
             names: self
                 .seated()

@@ -7,7 +7,7 @@ use crate::{
     game::replay::Replay,
     online::{
         protocol::{GameId, MemberId, RoomKind, RoundOutcome, SeatOutcome},
-        server::database::{Receipt, Record, SeatRecord},
+        server::database::{AccountId, Receipt, Record, SeatRecord},
     },
     store::{ReplayId, Run},
 };
@@ -54,6 +54,10 @@ impl LiveRound {
             ended,
             kind: config.kind.clone(),
             is_private: config.is_private(),
+            bout: config
+                .bout
+                .as_ref()
+                .map(|bout| (bout.room.clone(), self.winning_account())),
             seats,
             replay,
         })
@@ -68,6 +72,10 @@ impl LiveRound {
             .collect()
     }
 
+    pub fn winning_account(&self) -> Option<AccountId> {
+        self.seats[self.seat_of(*self.winners().first()?)?].account
+    }
+
     pub fn conclude(
         &mut self,
         receipt: &Receipt,
@@ -79,6 +87,8 @@ impl LiveRound {
             placing: round.placings[seat],
             has_won: round.winners.contains(&seat),
             summary: round.tracks[seat].summary,
+            stats: round.stats[seat],
+            knocked_out_by: self.referee.knocked_out_by(seat).map(|seat| seat as u8),
             rating: receipt.ratings.get(&seat).copied(),
         };
         let seats = (0..self.seats.len()).map(seat).collect();

@@ -2,19 +2,22 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use super::members::{Member, Presence};
+use super::{
+    crowd::Crowd,
+    members::{Member, Presence},
+};
 use crate::{
     coach::bot::Pilot,
     game::{
         replay::Batch,
         rules::{Rules, TickRate, Ticks},
         sim::{Button, Edit, Input, Logged, Setup},
-        versus::{Dispatch, Entrant, Referee, Seat, Targeting},
+        versus::{Dispatch, Entrant, Referee, Targeting, is_crowd},
     },
     online::{
         protocol::{
-            GRACE, MemberId, Reason, RoundNumber, RoundOutcome, RoundView, SeatCard, Standing,
-            ToClient,
+            GRACE, MAX_FOLLOWED, MemberId, Reason, RoundNumber, RoundOutcome, RoundView, SeatCard,
+            Standing, ToClient,
         },
         server::{
             database::AccountId,
@@ -39,11 +42,14 @@ pub(super) struct LiveRound {
     pub blackout_at: Option<Duration>,
     /// Somebody has run out of time after that, so it cannot count.
     pub is_void: bool,
-    seed: u64,
-    starts_at: Duration,
-    rate: TickRate,
-    /// Each with the member who has no need of it.
-    messages: Vec<(ToClient, Option<MemberId>)>,
+    pub seed: u64,
+    pub starts_at: Duration,
+    pub rate: TickRate,
+    /// `None` in a round whose every seat is played at every client.
+    pub crowd: Option<Crowd>,
+    /// How far the bots have got, once they are left alone and run ahead of the clock.
+    pub hurried_to: Option<Ticks>,
+    pub messages: Vec<(ToClient, Hearers)>,
     told: Vec<Standing>,
 }
 
@@ -51,12 +57,19 @@ pub(super) struct LiveSeat {
     pub card: SeatCard,
     pub account: Option<AccountId>,
     pub standing: Standing,
-    pilot: Option<Pilot>,
+    pub pilot: Option<Pilot>,
     /// How far its playfield has been played here.
     played: Ticks,
     offers_made: u32,
     /// For each offer that it has not taken.
     deadlines: VecDeque<Deadline>,
+}
+
+/// Whom a message is for.
+pub(super) enum Hearers {
+    All,
+    AllBut(MemberId),
+    Only(Vec<MemberId>),
 }
 
 struct Deadline {
@@ -89,7 +102,11 @@ impl LiveRound {
                 wins,
             };
             let pilot = match &member.presence {
-                Presence::Bot(bot) => bot.pilot(rules, seed ^ u64::from(view.id.0), true).ok(),
+                // A thread would cost more than a small search does.
+                Presence::Bot(bot) => bot
+                    .opponent()
+                    .pilot(rules, seed ^ u64::from(view.id.0), !bot.suits_a_crowd())
+                    .ok(),
                 _ => None,
             };
             let entrant = Entrant {
@@ -117,6 +134,8 @@ impl LiveRound {
         Self {
             referee: Referee::new(entrants, ROUND_CAP),
             told: vec![Standing::default(); seats.len()],
+            crowd: is_crowd(seats.len()).then(|| Crowd::new(seats.len())),
+            hurried_to: None,
             messages: Vec::new(),
             outcome: None,
             blackout_at: None,
@@ -138,19 +157,15 @@ impl LiveRound {
         self.referee.is_over()
     }
 
-    pub fn has_bots(&self) -> bool {
-        self.seats.iter().any(|seat| seat.pilot.is_some())
-    }
-
     pub fn seat_of(&self, id: MemberId) -> Option<usize> {
         self.members().position(|member| member == id)
     }
 
-    fn is_playing(&self, seat: usize) -> bool {
+    pub fn is_playing(&self, seat: usize) -> bool {
         !self.is_over() && self.referee.seats()[seat].is_in()
     }
 
-    fn tick_at(&self, time: Duration) -> Ticks {
+    pub fn tick_at(&self, time: Duration) -> Ticks {
         self.rate.ticks_in(time.saturating_sub(self.starts_at))
     }
 
@@ -238,9 +253,9 @@ impl LiveRound {
         let may_attack = news
             .iter()
             .any(|logged| logged.input == Input::Press(Button::HardDrop));
-        let may_end_the_round = !self.referee.seats().iter().all(Seat::is_in);
+
         let unplayed = self.referee.sealed(seat) - self.seats[seat].played;
-        may_attack || may_end_the_round || self.rate.time_of(unplayed) >= PLAY_EVERY
+        may_attack || self.referee.is_nearly_over() || self.rate.time_of(unplayed) >= PLAY_EVERY
     }
 
     fn play_seat(&mut self, seat: usize, now: Duration) {
@@ -252,13 +267,13 @@ impl LiveRound {
     }
 
     /// What a quiet game has saved up cannot all be spent at once.
-    fn allow_work(&mut self, seat: usize, until: Ticks) {
+    pub fn allow_work(&mut self, seat: usize, until: Ticks) {
         let in_all = WORK.after(self.rate.whole_seconds(until));
         let at_once = self.referee.usage(seat).work + WORK.after(GRACE.as_secs() as u32);
         self.referee.limit_work(seat, in_all.min(at_once));
     }
 
-    fn put_out_if_overworked(&mut self, seat: usize) {
+    pub fn put_out_if_overworked(&mut self, seat: usize) {
         if self.referee.is_overworked(seat) {
             self.put_out(seat, Reason::TooMuchWork);
         }
@@ -274,24 +289,19 @@ impl LiveRound {
         was_playing
     }
 
-    fn play_bot(&mut self, seat: usize, now: Duration) {
-        let before = self.referee.sealed(seat);
-        let due = self.tick_at(now);
-        self.allow_work(seat, due);
-        let Some(pilot) = &mut self.seats[seat].pilot else {
-            return;
-        };
-        let dispatches = self.referee.play_bot(seat, pilot, due);
-        self.pass_on(seat, self.referee.batch_after(seat, before));
-        self.offer(&dispatches, now);
-        self.put_out_if_overworked(seat);
-    }
-
-    fn pass_on(&mut self, seat: usize, batch: Batch) {
+    pub fn pass_on(&mut self, seat: usize, batch: Batch) {
         let LiveSeat {
             card, deadlines, ..
         } = &mut self.seats[seat];
-        deadlines.drain(..deadlines.len() - self.referee.untaken(seat).len());
+        deadlines.drain(
+            ..deadlines
+                .len()
+                .saturating_sub(self.referee.untaken(seat).len()),
+        );
+        let hearers = match &self.crowd {
+            Some(crowd) => Hearers::Only(crowd.followers_of(seat)),
+            None => Hearers::AllBut(card.member),
+        };
         if batch.sealed > batch.after {
             self.messages.push((
                 ToClient::Played {
@@ -299,12 +309,12 @@ impl LiveRound {
                     seat: seat as u8,
                     batch,
                 },
-                Some(card.member),
+                hearers,
             ));
         }
     }
 
-    fn offer(&mut self, dispatches: &[Dispatch], now: Duration) {
+    pub fn offer(&mut self, dispatches: &[Dispatch], now: Duration) {
         let round = self.number;
         let take_by = self.tick_at(now + TAKE_OFFER_WITHIN);
         for &Dispatch {
@@ -319,6 +329,10 @@ impl LiveRound {
                 offered_at: now,
                 take_by,
             });
+            let hearers = match self.crowd {
+                Some(_) => Hearers::Only(vec![self.seats[target].card.member]),
+                None => Hearers::All,
+            };
             let attacker = attacker as u8;
             let target = target as u8;
             self.messages.push((
@@ -329,7 +343,7 @@ impl LiveRound {
                     number,
                     offer,
                 },
-                None,
+                hearers,
             ));
         }
     }
@@ -344,9 +358,18 @@ impl LiveRound {
     /// Lets the bots play, and returns the members who have fallen too far behind.
     pub fn watch(&mut self, now: Duration) -> Vec<MemberId> {
         let mut too_slow = Vec::new();
+        if self.is_left_to_bots() {
+            self.hurry_bots();
+            return too_slow;
+        }
+        let news = self
+            .crowd
+            .as_mut()
+            .and_then(|crowd| crowd.changes(&self.referee, self.number, now));
+        self.messages.extend(news.map(|news| (news, Hearers::All)));
         for seat in 0..self.seats.len() {
             if self.is_playing(seat) && self.seats[seat].pilot.is_some() {
-                self.play_bot(seat, now);
+                self.play_bot_in_time(seat, now);
             } else if self.seats[seat].played < self.referee.sealed(seat)
                 && self.behind(seat, now) > PLAY_EVERY
             {
@@ -379,6 +402,29 @@ impl LiveRound {
         }
     }
 
+    /// In a crowd, sends a member the keys of these seats: those that it lacks, and then each batch as it comes.
+    pub fn follow(&mut self, id: MemberId, wanted: &[(u8, Ticks)]) {
+        let Some(crowd) = &mut self.crowd else { return };
+        let mut seats = Vec::new();
+        for &(seat, known) in wanted.iter().take(MAX_FOLLOWED) {
+            if usize::from(seat) < self.seats.len() {
+                let batch = self
+                    .referee
+                    .batch_after(seat.into(), known.min(self.referee.sealed(seat.into())));
+                self.messages.push((
+                    ToClient::Played {
+                        round: self.number,
+                        seat,
+                        batch,
+                    },
+                    Hearers::Only(vec![id]),
+                ));
+                seats.push(seat.into());
+            }
+        }
+        crowd.follow(id, seats);
+    }
+
     pub fn aim(&mut self, id: MemberId, targeting: Targeting) {
         if let Some(seat) = self.seat_of(id) {
             self.referee.aim(seat, targeting);
@@ -396,15 +442,17 @@ impl LiveRound {
         self.is_void |= has_forfeited && is_out_of_time && follows_blackout;
     }
 
-    pub fn take_messages(&mut self) -> Vec<(ToClient, Option<MemberId>)> {
+    pub fn take_messages(&mut self) -> Vec<(ToClient, Hearers)> {
         // The last placings are a result, and wait for the database.
-        for (seat, refereed) in self
-            .seats
-            .iter_mut()
-            .zip(self.referee.seats())
-            .filter(|_| !self.referee.is_over())
-        {
-            seat.standing.placing = refereed.placing;
+        if !self.is_over() {
+            for (index, (seat, refereed)) in
+                self.seats.iter_mut().zip(self.referee.seats()).enumerate()
+            {
+                seat.standing.placing = refereed.placing;
+                seat.standing.is_out = !refereed.is_in();
+                seat.standing.knocked_out_by =
+                    self.referee.knocked_out_by(index).map(|seat| seat as u8);
+            }
         }
         if !self.seats.iter().map(|seat| &seat.standing).eq(&self.told) {
             self.told = self.seats.iter().map(|seat| seat.standing).collect();
@@ -413,7 +461,7 @@ impl LiveRound {
                     round: self.number,
                     seats: self.told.clone(),
                 },
-                None,
+                Hearers::All,
             ));
         }
         std::mem::take(&mut self.messages)
@@ -424,15 +472,17 @@ impl LiveRound {
             let untaken = self.referee.untaken(seat);
             (self.seats[seat].offers_made - untaken.len() as u32..).zip(untaken.iter().copied())
         });
+        let log = |seat: usize| match self.crowd {
+            Some(_) if Some(seat) != own => Batch::of(&[], Ticks::ZERO, Ticks::ZERO),
+            _ => self.referee.batch_after(seat, Ticks::ZERO),
+        };
         RoundView {
             number: self.number,
             ordinal: self.ordinal,
             seed: self.seed,
             starts_at: self.starts_at,
             seats: self.seats.iter().map(|seat| seat.card.clone()).collect(),
-            logs: (0..self.seats.len())
-                .map(|seat| self.referee.batch_after(seat, Ticks::ZERO))
-                .collect(),
+            logs: (0..self.seats.len()).map(log).collect(),
             offers: offers.collect(),
         }
     }
@@ -452,6 +502,7 @@ impl LiveRound {
         ];
         so_far
             .into_iter()
+            .chain(self.crowd.iter().map(|crowd| crowd.whole(self.number)))
             .chain(
                 self.outcome
                     .iter()

@@ -146,6 +146,7 @@ impl SimulatedRoom {
                     _ if room.members_ever == 0 => Way::Founding,
                     JoinRequest::Return(_) => Way::Back,
                     JoinRequest::Quick { .. } => Way::Paired,
+                    JoinRequest::Match(_) => Way::ToMatch,
                     _ => Way::ByCode,
                 };
                 let arrival = Arrival {
@@ -212,6 +213,7 @@ pub fn simulate_room(mut script: &[u8]) {
         seats: 2,
         wins_needed: 2,
         is_listed: true,
+        ..RoomSettings::default()
     };
     let mut stage = SimulatedRoom::new(RoomConfig::hosted(&settings, &VERSUS), 1);
     for name in ["one", "two"] {

@@ -1,6 +1,7 @@
 //! Whole servers on loopback, with clients that behave and clients that do not.
 
 mod accounts;
+mod admins;
 mod community;
 mod impostors;
 mod rogue;
@@ -64,6 +65,7 @@ fn room(code: &str, seats: u8, seconds: u32) -> JoinRequest {
         seats,
         wins_needed: 1,
         is_listed: true,
+        ..RoomSettings::default()
     };
     JoinRequest::Room {
         code: code.parse().unwrap(),
@@ -97,7 +99,11 @@ impl Client {
     }
 
     fn at(destination: Destination, name: &str, keyring: Arc<dyn Keyring>) -> Self {
-        let (link, keeper) = Link::new(destination, bot(name), keyring, || {});
+        Self::of(bot(name), destination, keyring)
+    }
+
+    fn of(guest: Guest, destination: Destination, keyring: Arc<dyn Keyring>) -> Self {
+        let (link, keeper) = Link::new(destination, guest, keyring, || {});
         tokio::spawn(keeper);
         let stand_in = StandIn::new(Opponent::find(&Library::default(), "2").unwrap(), 1, false);
         Self {

@@ -62,6 +62,7 @@ async fn a_wish_that_cannot_be_granted_says_why() {
         seats: 2,
         wins_needed: 1,
         is_listed: true,
+        ..RoomSettings::default()
     };
     let naming_a_file = RoomPlan {
         settings,
@@ -161,6 +162,7 @@ async fn a_room_under_rules_that_take_too_much_work_holds_up_no_other_even_on_on
         seats: 7,
         wins_needed: 9,
         is_listed: true,
+        ..RoomSettings::default()
     };
     let mut host = Client::new(
         &server,

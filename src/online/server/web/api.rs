@@ -13,11 +13,14 @@ use axum::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Selection, Shared, status_of};
+use super::{Selection, Shared, status_of, tournaments::view_of};
 use crate::{
     game::replay::EXTENSION,
     online::{
-        protocol::{BoardCard, BoardEntry, BoardName, GameId, Listing, RatingEntry, Reason},
+        protocol::{
+            BoardCard, BoardEntry, BoardName, GameId, Listing, RatingEntry, Reason,
+            TournamentListing,
+        },
         server::{Hub, database::History, gate::Peer, limits::MAX_TESTER_GAME_BYTES},
     },
 };
@@ -43,6 +46,8 @@ pub(super) fn routes() -> Router<Arc<Hub>> {
         .route("/rooms", get(rooms))
         .route("/leaderboards", get(leaderboards))
         .route("/leaderboards/{name}", get(leaderboard))
+        .route("/tournaments", get(tournaments))
+        .route("/tournaments/{code}", get(tournament))
         .route("/ratings", get(ratings))
         .route("/players/{name}", get(player))
         .route("/replays/{id}", get(replay))
@@ -71,6 +76,19 @@ async fn leaderboard(
         hub.leaderboard(&hub.board(&name).await?, wanted.bots, wanted.rows())
             .await?,
     ))
+}
+
+async fn tournaments(
+    State(hub): Shared,
+    Query(wanted): Query<Selection>,
+) -> Answered<Vec<TournamentListing>> {
+    Ok(Json(
+        hub.read(hub.database.tournaments(wanted.rows())).await?,
+    ))
+}
+
+async fn tournament(State(hub): Shared, Path(code): Path<String>) -> Answered<serde_json::Value> {
+    Ok(Json(view_of(&hub, &code).await?.as_json()))
 }
 
 async fn ratings(

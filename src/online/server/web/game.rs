@@ -44,13 +44,17 @@ fn into_game(query: Option<String>) -> Response {
     Redirect::temporary(&format!("{GAME_PATH}{query}")).into_response()
 }
 
-fn into_game_with(name: &str, value: impl ToString, RawQuery(more): RawQuery) -> Response {
+pub(super) fn into_game_with(
+    name: &str,
+    value: impl ToString,
+    RawQuery(more): RawQuery,
+) -> Response {
     let more = more.map(|more| format!("&{more}")).unwrap_or_default();
     into_game(Some(format!("{name}={}{more}", encoded(value))))
 }
 
 /// A link that ends a sentence often takes its full stop along.
-fn trimmed(text: &str) -> &str {
+pub(super) fn trimmed(text: &str) -> &str {
     text.trim_end_matches(['.', ',', '!', ')', '>', '"', '\'', ' '])
 }
 

@@ -5,6 +5,7 @@ mod game;
 mod pages;
 mod parts;
 mod tables;
+mod tournaments;
 mod wording;
 
 use std::sync::Arc;
@@ -53,6 +54,7 @@ pub(super) fn routes(hub: Arc<Hub>) -> Router {
         .route("/metrics", get(metrics))
         .nest("/api/v1", api::routes())
         .merge(game::routes())
+        .merge(tournaments::routes())
         .merge(pages::routes())
         .layer(middleware::from_fn_with_state(hub.clone(), guard))
         .with_state(hub)

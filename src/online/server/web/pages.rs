@@ -17,11 +17,16 @@ use super::{
     Selection, Shared,
     parts::{apology, explain, how_to_join, no_game_note, page},
     tables::{board_table, board_title, history_table, player_link, ratings_table, rooms_table},
+    tournaments::tournaments_table,
     wording::Wording,
 };
 use crate::online::{
     protocol::{BoardCard, BoardName, GAME_PATH, Rating, Reason},
-    server::{Hub, boards::today, questions::ROWS},
+    server::{
+        Hub,
+        boards::today,
+        questions::{LISTED_TOURNAMENTS, ROWS},
+    },
 };
 
 const TOP_ROWS: u32 = 5;
@@ -69,7 +74,13 @@ async fn nearest_page(words: Wording, uri: Uri) -> Response {
 }
 
 async fn api(words: Wording) -> Markup {
-    const ROUTES: [&str; 4] = ["rooms", "leaderboards", "leaderboards/daily", "ratings"];
+    const ROUTES: [&str; 5] = [
+        "rooms",
+        "tournaments",
+        "leaderboards",
+        "leaderboards/daily",
+        "ratings",
+    ];
     let content = html! {
         h1 { "API" }
         section {
@@ -84,6 +95,9 @@ async fn api(words: Wording) -> Markup {
 async fn front(State(hub): Shared, words: Wording) -> Page {
     let content = async {
         let people = hub.metrics.players.get();
+        let tournaments = hub
+            .read(hub.database.tournaments(LISTED_TOURNAMENTS))
+            .await?;
         Ok(html! {
             div.hero {
                 h1 { (words.say("web.welcome")) }
@@ -98,6 +112,7 @@ async fn front(State(hub): Shared, words: Wording) -> Page {
                 div { h2 { (words.say("web.on-now")) " " small { (words.say("web.people").replace("{0}", &people.to_string())) } } section { (rooms_table(words, &hub.listed_rooms().await?)) } }
                 div { h2 { (words.say("online.daily")) } (todays_challenge(&hub, words).await?) }
             }
+            @if !tournaments.is_empty() { h2 { (words.say("hall.tournaments")) } section { (tournaments_table(words, &tournaments)) } }
             h2 id="boards" { (words.say("online.boards")) }
             (top_of_each_board(&hub, words, false).await?)
             h2 { (words.say("web.bots-boards")) }

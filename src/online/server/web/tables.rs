@@ -49,12 +49,16 @@ fn date(seconds: u64) -> String {
 }
 
 /// A room's own rules may have any name, and then that is their title.
-fn rules_title(words: Wording, name: &str) -> String {
+pub(super) fn rules_title(words: Wording, name: &str) -> String {
     shipped(name).map_or_else(|| name.into(), |rules| rules.title(words.code))
 }
 
 pub(super) fn board_title(words: Wording, board: &BoardCard) -> String {
-    let mut title = rules_title(words, &board.rules);
+    let mut title = if board.name.mode().is_some() {
+        format!("{} · {}", board.rules, words.say("boards.club"))
+    } else {
+        rules_title(words, &board.rules)
+    };
     if let Some(date) = board.name.date() {
         title = format!("{} · {title} · {date}", words.say("online.daily"));
     }
@@ -80,7 +84,12 @@ impl Ranking {
 /// The key of its words, if it has any, and whether a phone leaves it out.
 type Heading = (&'static str, bool);
 
-fn table(words: Wording, headings: &[Heading], rows: Vec<Markup>, if_empty: &str) -> Markup {
+pub(super) fn table(
+    words: Wording,
+    headings: &[Heading],
+    rows: Vec<Markup>,
+    if_empty: &str,
+) -> Markup {
     html! {
         @if rows.is_empty() {
             p.none { (words.say(if_empty)) }

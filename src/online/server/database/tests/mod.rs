@@ -6,6 +6,7 @@ mod opening;
 mod ratings;
 mod results;
 mod rooms;
+mod tournaments;
 
 use jiff::Timestamp;
 use sqlx::{AssertSqlSafe, Executor};
@@ -113,6 +114,7 @@ async fn record(database: &Database, kind: RoomKind, seats: &[(&str, u64)], seco
         ended: Timestamp::from_second(second).unwrap(),
         kind,
         is_private: false,
+        bout: None,
         seats: Vec::new(),
         replay: Replay {
             date: 0,

@@ -51,6 +51,7 @@ fn only_the_host_sets_the_room_up_and_within_limits() {
         seats: 1,
         wins_needed: 200,
         is_listed: false,
+        ..RoomSettings::default()
     };
     for act in [
         HostAct::Configure(wild.clone()),
@@ -79,7 +80,8 @@ fn only_the_host_sets_the_room_up_and_within_limits() {
             title: format!("<b>{}", "x".repeat(27)),
             seats: 3,
             wins_needed: 9,
-            is_listed: false
+            is_listed: false,
+            ..RoomSettings::default()
         }
     );
     assert_eq!(

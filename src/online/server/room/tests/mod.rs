@@ -2,6 +2,8 @@
 
 mod agreement;
 mod clocks;
+mod club;
+mod crowd;
 mod lobby;
 mod quick;
 
@@ -44,6 +46,7 @@ fn settings(seats: u8, wins_needed: u8) -> RoomSettings {
         seats,
         wins_needed,
         is_listed: true,
+        ..RoomSettings::default()
     }
 }
 
@@ -66,6 +69,11 @@ impl SimulatedRoom {
         let mut stage = Self::lobby(&rules("versus"), names.len() as u8, 1, names);
         stage.start();
         stage
+    }
+
+    fn allow_bots(&mut self, count: usize) {
+        self.room.services.max_bots = count;
+        self.room.services.bots = std::sync::Arc::new(tokio::sync::Semaphore::new(count));
     }
 
     fn join(&mut self, guest: Guest) -> usize {
