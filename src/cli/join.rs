@@ -6,7 +6,12 @@ use bevy::ecs::world::World;
 use serde::Serialize;
 use tokio::time::{self, MissedTickBehavior};
 
-use super::{Context, Outcome, members::invitation_code, online::runtime, terminal::complain};
+use super::{
+    Context, Outcome,
+    members::invitation_code,
+    online::{BOT_STEP, explained, runtime},
+    terminal::complain,
+};
 use crate::{
     coach::bot::Opponent,
     data::short_name,
@@ -16,12 +21,10 @@ use crate::{
         connection::{Destination, Link, News, ServerSession, StandIn},
         protocol::{
             Admission, BoardName, Code, Fingerprint, GameId, Guest, Invitation, JoinRequest, Name,
-            PassCode, Reason, RoomPlan, RoomSettings, RuleText, SeatOutcome, Trouble, random,
+            PassCode, Reason, RoomPlan, RoomSettings, RuleText, SeatOutcome, random,
         },
     },
 };
-
-const BOT_STEP: Duration = Duration::from_millis(25);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -57,6 +60,15 @@ pub(super) struct Args {
     /// Be paired by rating. A bot that is given no room does this too
     #[arg(long, conflicts_with_all = ["room", "rules", "seats", "private"])]
     quick: bool,
+    /// In a room that is made, count down to a match once this many are ready
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_SEATS as i64))]
+    start_with: Option<u8>,
+    /// Enter this tournament. A bot plays all its matches
+    #[arg(long, value_name = "CODE", conflicts_with_all = ["room", "rules", "seats", "private", "ranked", "quick", "start_with"])]
+    tournament: Option<Code>,
+    /// Show the room or the tournament as a big screen, for a projector
+    #[arg(long, conflicts_with_all = ["bot", "ranked", "quick"])]
+    screen: bool,
     /// Open no window, and let a bot play one round: a level from 1 to 6, a simulated player, or tbp:COMMAND
     #[arg(long, value_name = "BOT")]
     bot: Option<String>,
@@ -92,6 +104,9 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
             .bot_name()
             .map(|(name, claim)| (name, Some(claim)))?,
     };
+    if let Some(code) = destination.tournament.clone() {
+        return super::entrant::run(&code, &destination, &Guest::bot(name), bot, context);
+    }
     let server = destination.server.clone();
     let join_request = destination
         .join_request
@@ -140,24 +155,10 @@ fn destination_of(args: &Args, context: &Context) -> Result<Destination, super::
         name: args.name.clone(),
         admission: given.or(invited.admission),
         join_request: wish_of(args, context)?,
+        tournament: args.tournament.clone().or(invited.tournament),
+        is_screen: args.screen || invited.is_screen,
         ..invited
     })
-}
-
-/// The sentence, with the flag that is the way on from there.
-fn explained(trouble: &Trouble) -> String {
-    match (trouble.reason, trouble.new_key) {
-        (_, Some(key)) => format!(
-            "{trouble} If the host confirms that the new key is {key}, add --accept-key {key}"
-        ),
-        (Reason::NameTaken, _) => {
-            format!(
-                "{trouble} If it is yours, add --link with a code from your other computer or the host."
-            )
-        }
-        (Reason::NotInvited, _) => format!("{trouble} Give its code with --invite."),
-        _ => trouble.to_string(),
-    }
 }
 
 fn wish_of(args: &Args, context: &Context) -> Result<Option<JoinRequest>, super::Failure> {
@@ -176,6 +177,8 @@ fn wish_of(args: &Args, context: &Context) -> Result<Option<JoinRequest>, super:
         seats: args.seats.unwrap_or(2),
         wins_needed: if args.bot.is_some() { 1 } else { 2 },
         is_listed: !args.private,
+        starts_with: args.start_with,
+        ..RoomSettings::default()
     };
     let plan = RoomPlan {
         settings,
@@ -192,7 +195,8 @@ fn wish_of(args: &Args, context: &Context) -> Result<Option<JoinRequest>, super:
             "note: a code of your own choosing can be guessed; leave out --room, and the server makes up one that cannot",
         );
     }
-    let describes_a_room = args.rules.is_some() || args.seats.is_some() || args.private;
+    let describes_a_room =
+        args.rules.is_some() || args.seats.is_some() || args.start_with.is_some() || args.private;
     Ok(match (args.room.clone(), args.url.room().cloned()) {
         (Some(code), _) => Some(JoinRequest::Room {
             code,

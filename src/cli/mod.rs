@@ -5,10 +5,12 @@ mod backup;
 mod batches;
 mod board_file;
 mod check;
+mod club;
 mod common;
 mod compare;
 mod curve;
 mod duel;
+mod entrant;
 mod find;
 mod fit;
 mod import;
@@ -37,6 +39,7 @@ mod serve;
 mod solve;
 mod swarm;
 mod terminal;
+mod tournament;
 mod tune;
 mod twin;
 
@@ -136,8 +139,15 @@ enum Command {
     Serve(serve::Args),
     /// Open the game on a server, or let a bot play there
     Join(join::Args),
+    /// Open a tournament on a server, or organise one
+    #[command(subcommand)]
+    Tournament(tournament::Command),
     /// Search the local network for servers
     Find(find::Args),
+    /// Let a player moderate your server from the game
+    Admin(club::AdminArgs),
+    /// Give a published mode a leaderboard on your server
+    Leaderboard(club::LeaderboardArgs),
     /// Ban a name from your server
     Ban(moderate::BanArgs),
     /// Remove a result, or a published mode, from your server
@@ -264,6 +274,9 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Outcome {
         Command::Perft(args) => perft::run(args, context),
         Command::Serve(args) => serve::run(args, context),
         Command::Join(args) => join::run(args, context),
+        Command::Tournament(command) => tournament::run(command, context),
+        Command::Admin(args) => club::admin(args, context),
+        Command::Leaderboard(args) => club::leaderboard(args, context),
         Command::Find(args) => find::run(args, context),
         Command::Ban(args) => moderate::ban(args, context),
         Command::Remove(args) => moderate::remove(args, context),

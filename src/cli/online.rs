@@ -1,12 +1,20 @@
 //! What the online subcommands share.
 
+use std::time::Duration;
+
 use tokio::runtime::{Builder, Runtime};
 
 use super::Failure;
 use crate::{
-    online::server::{Database, DatabaseError, DatabaseUrl, UrlError},
+    online::{
+        protocol::{Reason, Trouble},
+        server::{Database, DatabaseError, DatabaseUrl, UrlError},
+    },
     store::Home,
 };
+
+/// How often a bot on a server gets to play.
+pub(super) const BOT_STEP: Duration = Duration::from_millis(25);
 
 /// With one thread, it is the caller's own.
 pub(super) fn runtime(threads: usize) -> Result<Runtime, Failure> {
@@ -55,5 +63,21 @@ impl DatabaseArg {
             database.close().await;
             Ok(outcome.map_err(|why| DatabaseError::of_query(&url, why))?)
         })
+    }
+}
+
+/// The sentence, with the flag that is the way on from there.
+pub(super) fn explained(trouble: &Trouble) -> String {
+    match (trouble.reason, trouble.new_key) {
+        (_, Some(key)) => format!(
+            "{trouble} If the host confirms that the new key is {key}, add --accept-key {key}"
+        ),
+        (Reason::NameTaken, _) => {
+            format!(
+                "{trouble} If it is yours, add --link with a code from your other computer or the host."
+            )
+        }
+        (Reason::NotInvited, _) => format!("{trouble} Give its code with --invite."),
+        _ => trouble.to_string(),
     }
 }

@@ -137,6 +137,7 @@ pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
             .transpose()?
             .or_else(WebGame::installed),
         is_for_members_only: args.members_only,
+        owner: None,
         pruning: args.pruning,
         limits: args.limits,
     };

@@ -140,7 +140,16 @@ impl Host {
         assert!(self.server.take().unwrap().status().success());
     }
 
+    /// With `kill -9`, and on the same port.
+    pub fn kill_and_serve_again(&mut self) {
+        self.serve_on(self.port, &[]);
+    }
+
     pub fn serve_with(&mut self, flags: &[&str]) {
+        self.serve_on(0, flags);
+    }
+
+    fn serve_on(&mut self, port: u16, flags: &[&str]) {
         self.server = None;
         let log = File::options()
             .create(true)
@@ -148,7 +157,7 @@ impl Host {
             .open(self.path("log"))
             .unwrap();
         let mut server = Running(
-            self.chagok(&["serve", "--listen", "127.0.0.1:0"])
+            self.chagok(&["serve", "--listen", &format!("127.0.0.1:{port}")])
                 .args(flags)
                 .stdout(Stdio::piped())
                 .stderr(log)

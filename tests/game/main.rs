@@ -27,6 +27,8 @@ mod publishing;
 mod site;
 #[cfg(unix)]
 mod skipping;
+#[cfg(unix)]
+mod tournaments;
 mod upgrade;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;

@@ -1,7 +1,7 @@
 //! Where a player is going, and what they bring to be let in.
 
 use crate::online::protocol::{
-    Address, Admission, Fingerprint, GameId, Invitation, JoinRequest, Moment, Name, Target,
+    Address, Admission, Code, Fingerprint, GameId, Invitation, JoinRequest, Moment, Name, Target,
 };
 
 #[derive(Clone)]
@@ -18,6 +18,9 @@ pub struct Destination {
     /// A replay to watch there.
     pub replay: Option<GameId>,
     pub moment: Option<Moment>,
+    /// One to enter, or only to show on a big screen.
+    pub tournament: Option<Code>,
+    pub is_screen: bool,
 }
 
 impl Destination {
@@ -45,6 +48,12 @@ impl From<Invitation> for Destination {
             admission: invitation.membership.map(Admission::Invitation),
             join_request,
             moment: invitation.moment,
+            is_screen: invitation.is_for_screen,
+            tournament: if let Some(Target::Tournament(code)) = &invitation.target {
+                Some(code.clone())
+            } else {
+                None
+            },
             replay: if let Some(Target::Replay(game)) = invitation.target {
                 Some(game)
             } else {

@@ -1,20 +1,17 @@
 //! A designer's connection: publishes a mode, and fetches its testers' games into the user's folder.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::path::PathBuf;
 
-use super::{Destination, Link, LinkEvent};
+use super::{Destination, errand::Errand};
 use crate::{
     game::{replay::EXTENSION, rules::Rules},
     online::protocol::{
-        Address, Answer, Fingerprint, Guest, Invitation, ModeId, Name, PublishAct, PublishedMode,
-        Question, Reason, RuleText, Target, TesterGame, ToClient, ToServer, Trouble, random,
+        Answer, Invitation, ModeId, PublishAct, PublishedMode, Question, Reason, RuleText, Target,
+        TesterGame, Trouble,
     },
-    platform::{sleep, storage},
+    platform::storage,
     store::Home,
 };
-
-/// After the server has said that requests come too fast.
-const BREATHER: Duration = Duration::from_millis(500);
 
 #[derive(Debug, thiserror::Error)]
 pub enum PublishError {
@@ -31,78 +28,27 @@ impl From<Reason> for PublishError {
 }
 
 pub struct Publisher {
-    link: Link,
+    errand: Errand,
     home: Home,
-    /// Where testers reach the server.
-    address: Address,
-    key: Option<Fingerprint>,
 }
 
 impl Publisher {
-    /// Signs in under the destination's name, or else the last one, or else a made-up one. Call it on Tokio.
+    /// Call it on Tokio.
     pub async fn sign_in(home: &Home, destination: Destination) -> Result<Self, PublishError> {
-        let made_up = || {
-            format!("designer-{:06x}", u32::from_le_bytes(random()) >> 8)
-                .parse()
-                .ok()
-        };
-        let name: Name = destination
-            .name
-            .clone()
-            .or(home.contacts().0.name)
-            .or_else(made_up)
-            .ok_or(Reason::NameUnseen)?;
-        let address = destination.server.clone();
-        let guest = Guest::person(name.clone(), Default::default());
-        let (link, keeper) = Link::new(destination, guest, Arc::new(home.clone()), || {});
-        tokio::spawn(keeper);
-        let mut publisher = Self {
-            link,
+        let errand = Errand::sign_in(home, destination, "designer")
+            .await
+            .map_err(PublishError::Server)?;
+        Ok(Self {
+            errand,
             home: home.clone(),
-            address,
-            key: None,
-        };
-        while publisher.key.is_none() {
-            publisher.hear().await?;
-        }
-        // The games can be read only under this name. Its token is stored already, so a failure here loses nothing.
-        let _ = home.change_contacts(|contacts| contacts.name = Some(name));
-        Ok(publisher)
+        })
     }
 
-    async fn hear(&mut self) -> Result<LinkEvent, PublishError> {
-        let event = self.link.next().await;
-        match &event {
-            LinkEvent::Failed(trouble) => return Err(PublishError::Server(trouble.clone())),
-            LinkEvent::Connected { key, .. } => self.key = Some(*key),
-            LinkEvent::Heard(ToClient::Welcome { public, .. }) if self.address.is_loopback() => {
-                self.address = public.first().unwrap_or(&self.address).clone();
-            }
-            _ => {}
-        }
-        Ok(event)
-    }
-
-    /// Every request may safely be made twice.
     async fn ask(&mut self, act: PublishAct) -> Result<Answer, PublishError> {
-        let request = ToServer::Ask(Question::Publishing(act));
-        // A reconnection that has happened meanwhile must not make it send the request again.
-        while let Some(event) = self.link.try_next() {
-            if let LinkEvent::Failed(trouble) = event {
-                return Err(PublishError::Server(trouble));
-            }
-        }
-        self.link.send(request.clone());
-        loop {
-            match self.hear().await? {
-                LinkEvent::Heard(ToClient::Answer(answer)) => return Ok(answer),
-                LinkEvent::Heard(ToClient::Refused(Reason::TooFast)) => sleep(BREATHER).await,
-                LinkEvent::Heard(ToClient::Refused(reason)) => return Err(reason.into()),
-                LinkEvent::Connected { .. } => {}
-                _ => continue,
-            }
-            self.link.send(request.clone());
-        }
+        self.errand
+            .ask(Question::Publishing(act))
+            .await
+            .map_err(PublishError::Server)
     }
 
     async fn ask_for_modes(&mut self, act: PublishAct) -> Result<Vec<PublishedMode>, PublishError> {
@@ -141,11 +87,7 @@ impl Publisher {
     }
 
     pub fn link_to(&self, id: ModeId) -> Invitation {
-        Invitation {
-            key: self.key,
-            target: Some(Target::Mode(id)),
-            ..Invitation::to(self.address.clone())
-        }
+        self.errand.link_to(Target::Mode(id))
     }
 
     /// Saves the games that came after number `last`, and moves that on. Returns their files.

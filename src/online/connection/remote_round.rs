@@ -1,5 +1,5 @@
 //! A round at a client. Its own playfield is played at once, as offline, and the others are played
-//! again from their inputs, a little behind.
+//! again from their inputs, a little behind. In a crowd only those that it follows are.
 
 use std::time::Duration;
 
@@ -10,10 +10,11 @@ use crate::{
         replay::{Batch, Game, MAX_SEATS, Replay, Summary, Track},
         rules::{Rules, Ticks},
         sim::{Edit, Input, Logged, Offer, Setup},
+        versus::{Glimpse, is_crowd},
     },
     online::protocol::{
-        MAX_ROUND_SECONDS, MemberId, Reason, RoundNumber, RoundOutcome, RoundView, SeatCard,
-        Standing, ToServer,
+        Act, MAX_FOLLOWED, MAX_ROUND_SECONDS, MemberId, Reason, RoundNumber, RoundOutcome,
+        RoundView, SeatCard, Standing, ToServer,
     },
 };
 
@@ -24,6 +25,8 @@ const SEAL_EVERY: Duration = Duration::from_millis(200);
 const MOST_IN_HAND: Duration = Duration::from_millis(700);
 /// Play that one call may catch up on, so that coming in late does not freeze the window.
 const CATCH_UP_SECONDS: u32 = 20;
+/// Stepping through a crowd asks for only some of its seats, or the server would refuse.
+const FOLLOW_EVERY: Duration = Duration::from_millis(400);
 
 pub struct RemoteRound {
     pub number: RoundNumber,
@@ -40,15 +43,19 @@ pub struct RemoteRound {
     sent_at: Duration,
     offers_taken: u32,
     followed_at: Duration,
+    /// In a crowd: the seats that are played here besides the own, and those that the server was last asked for.
+    followed: Vec<usize>,
+    asked_for: (Vec<usize>, Duration),
 }
 
 pub struct RemoteSeat {
     pub card: SeatCard,
     pub game: Game,
     pub standing: Standing,
-    /// The seat that it attacked last, and the one that attacked it last.
+    /// The seat that it attacked last, or in a crowd the one that it aims at.
     pub target: Option<usize>,
-    pub attacker: Option<usize>,
+    /// Only in a crowd.
+    pub glimpse: Glimpse,
     sealed: Ticks,
     /// How far behind the clock it is shown. It grows when inputs come late, and shrinks slowly.
     delay: Duration,
@@ -81,7 +88,7 @@ impl RemoteRound {
                 game,
                 standing,
                 target: None,
-                attacker: None,
+                glimpse: Glimpse::default(),
                 sealed: Ticks::ZERO,
                 delay,
             }
@@ -99,11 +106,58 @@ impl RemoteRound {
             sent_at: Duration::ZERO,
             offers_taken: 0,
             followed_at: Duration::ZERO,
+            followed: Vec::new(),
+            asked_for: Default::default(),
         })
     }
 
     pub fn games(&self) -> impl Iterator<Item = Game> + '_ {
         self.seats.iter().map(|seat| seat.game)
+    }
+
+    pub fn is_crowd(&self) -> bool {
+        is_crowd(self.seats.len())
+    }
+
+    /// Whether its playfield here is being played, and does not only stand where it was left.
+    pub fn is_played_here(&self, seat: usize) -> bool {
+        !self.is_crowd() || self.own == Some(seat) || self.followed.contains(&seat)
+    }
+
+    /// In a crowd, chooses the other seats to play here.
+    pub fn follow_seats(&mut self, seats: &[usize]) {
+        if self.outcome.is_some() {
+            return;
+        }
+        let others = seats
+            .iter()
+            .copied()
+            .filter(|&seat| seat < self.seats.len() && Some(seat) != self.own);
+        self.followed = others.take(MAX_FOLLOWED).collect();
+    }
+
+    pub(super) fn request_to_follow(&mut self, now: Duration) -> Option<ToServer> {
+        let (asked, at) = &self.asked_for;
+        if !self.is_crowd()
+            || self.outcome.is_some()
+            || *asked == self.followed
+            || now.abs_diff(*at) < FOLLOW_EVERY
+        {
+            return None;
+        }
+        self.asked_for = (self.followed.clone(), now);
+        let seats = self
+            .followed
+            .iter()
+            .map(|&seat| (seat as u8, self.seats[seat].sealed));
+        Some(ToServer::Act(Act::Follow(seats.collect())))
+    }
+
+    pub fn knock_outs(&self, seat: usize) -> usize {
+        self.seats
+            .iter()
+            .filter(|other| other.standing.knocked_out_by.map(usize::from) == Some(seat))
+            .count()
     }
 
     pub fn own_seat(&self) -> Option<&RemoteSeat> {
@@ -174,12 +228,10 @@ impl RemoteRound {
             .min(self.rules.rate().time_of(self.last_tick()));
         let regained = now.saturating_sub(self.followed_at) / 20;
         self.followed_at = now;
-        for (_, seat) in self
-            .seats
-            .iter_mut()
-            .enumerate()
-            .filter(|(index, _)| Some(*index) != self.own)
-        {
+        let others = (0..self.seats.len())
+            .filter(|&seat| Some(seat) != self.own && self.is_played_here(seat));
+        for index in others.collect::<Vec<usize>>() {
+            let seat = &mut self.seats[index];
             let least = elapsed.saturating_sub(rate.time_of(seat.sealed));
             let is_far_behind = seat.delay > least + MOST_IN_HAND;
             seat.delay = if is_far_behind {
@@ -212,6 +264,8 @@ impl RemoteRound {
         for (seat, batch) in round.logs.iter().enumerate() {
             self.hear_batch(world, seat, batch)?;
         }
+        // The server has forgotten whom this client follows.
+        self.asked_for.0.clear();
         for &(number, offer) in &round.offers {
             self.take_offer(world, number, offer);
         }
@@ -263,8 +317,32 @@ impl RemoteRound {
         if attacker.max(target) >= self.seats.len() {
             return Err(Reason::ServerJunk);
         }
-        self.seats[attacker].target = Some(target);
-        self.seats[target].attacker = Some(attacker);
+        if !self.is_crowd() {
+            self.seats[attacker].target = Some(target);
+        }
+        Ok(())
+    }
+
+    pub(super) fn see_crowd(
+        &mut self,
+        boards: Vec<(u8, Glimpse)>,
+        aims: Vec<(u8, Option<u8>)>,
+    ) -> Result<(), Reason> {
+        for (seat, glimpse) in boards {
+            self.seats
+                .get_mut(usize::from(seat))
+                .ok_or(Reason::ServerJunk)?
+                .glimpse = glimpse;
+        }
+        for (seat, target) in aims {
+            let target = target
+                .map(usize::from)
+                .filter(|&target| target < self.seats.len());
+            self.seats
+                .get_mut(usize::from(seat))
+                .ok_or(Reason::ServerJunk)?
+                .target = target;
+        }
         Ok(())
     }
 
@@ -291,23 +369,36 @@ impl RemoteRound {
         if !is_sound || outcome.seats.len() != self.seats.len() {
             return Err(Reason::ServerJunk);
         }
-        for (seat, result) in self.seats.iter_mut().zip(&outcome.seats) {
-            if seat.game.now(world) > result.summary.ticks {
-                seat.game.seek(world, result.summary.ticks);
+        // A seat that was only just asked for stays where it is.
+        let (seats, results) = (&self.seats, &outcome.seats);
+        self.followed
+            .retain(|&seat| seats[seat].sealed >= results[seat].summary.ticks);
+        for (index, result) in outcome.seats.iter().enumerate() {
+            let game = self.seats[index].game;
+            if self.is_played_here(index) {
+                if game.now(world) > result.summary.ticks {
+                    game.seek(world, result.summary.ticks);
+                }
+                game.advance(world, result.summary.ticks);
             }
-            seat.game.advance(world, result.summary.ticks);
-            seat.standing.placing = Some(result.placing);
+            let standing = &mut self.seats[index].standing;
+            standing.placing = Some(result.placing);
+            standing.is_out |= result.summary.ending.is_some();
+            standing.knocked_out_by = result.knocked_out_by;
         }
         self.outcome = Some(outcome);
         Ok(())
     }
 
-    /// Whether every playfield here has ended as the server says that it did.
+    /// Whether every playfield that is played here has ended as the server says that it did.
     pub fn agrees(&self, world: &World) -> bool {
-        let here = self.games().map(|game| Summary::of(&game.view(world)));
-        self.outcome
-            .as_ref()
-            .is_some_and(|outcome| here.eq(outcome.seats.iter().map(|seat| seat.summary)))
+        let Some(outcome) = &self.outcome else {
+            return false;
+        };
+        let mut played = (0..self.seats.len()).filter(|&seat| self.is_played_here(seat));
+        played.all(|seat| {
+            Summary::of(&self.seats[seat].game.view(world)) == outcome.seats[seat].summary
+        })
     }
 
     /// The round as far as it has been played here, with no date.

@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use bevy::ecs::world::World;
 
-use super::{LinkEvent, RemoteRound};
+use super::{
+    LinkEvent, RemoteRound,
+    attendance::{Attendance, Move, Part, Whereabouts},
+};
 use crate::{
     game::{replay::Replay, rules::Rules},
     online::protocol::{
         AccountAct, Act, Address, Answer, CHAT_CHARS, Code, Fingerprint, Identity, Invitation,
-        JoinRequest, MemberId, MemberView, Name, Question, Reason, RoomPhase, RoomSettings,
-        RoomView, RoundNumber, RoundView, SeatCard, TITLE_CHARS, Target, ToClient, ToServer,
-        Trouble, plain_line,
+        JoinRequest, MemberId, MemberView, Name, Question, Reason, RoomKind, RoomPhase,
+        RoomSettings, RoomView, RoundNumber, RoundView, TITLE_CHARS, Target, ToClient, ToServer,
+        TournamentAct, TournamentView, Trouble, plain_line,
     },
 };
 
@@ -23,8 +26,10 @@ pub enum News {
     /// The server has said what the account is called, for the first time or after a change.
     Named(Name),
     Entered,
-    /// Somebody who had a seat in the latest round has left the room.
+    /// Another person or program has come into the room, left it, or become its host.
+    Came(Identity),
     Left(Identity),
+    NewHost(Identity),
     Outside(Reason),
     Refused(Reason),
     Chat {
@@ -52,6 +57,8 @@ pub struct ServerSession {
     pub rules: Option<Rules>,
     /// The latest, which stays when it is over.
     pub round: Option<RemoteRound>,
+    /// The tournament that it takes part in or looks at.
+    pub attendance: Option<Attendance>,
     /// Until the server grants or refuses it.
     join_request: Option<JoinRequest>,
     place: Option<(Code, MemberId)>,
@@ -128,7 +135,73 @@ impl ServerSession {
         self.outgoing.push(ToServer::Leave);
     }
 
+    pub fn attend(&mut self, code: Code, part: Part) {
+        self.attendance = Some(Attendance::new(code, part));
+    }
+
+    pub fn tournament(&self) -> Option<&TournamentView> {
+        self.attendance.as_ref()?.view.as_ref()
+    }
+
+    pub fn act_in_tournament(&mut self, act: TournamentAct) {
+        let question = self
+            .attendance
+            .as_ref()
+            .map(|attendance| attendance.question(act));
+        self.outgoing.extend(question.map(ToServer::Ask));
+    }
+
+    /// Call at least once a second. It keeps the bracket current, and goes to each match as it is called,
+    /// once the result of the last has been up for `result_shown`.
+    pub fn keep_up_with_tournament(
+        &mut self,
+        world: &mut World,
+        now: Duration,
+        result_shown: Duration,
+    ) {
+        let round = self.round.as_ref().filter(|round| round.outcome.is_none());
+        let here = Whereabouts {
+            room: self.room.as_ref().map(|room| &room.code),
+            is_in_a_match_room: self.is_in_a_match_room(),
+            is_busy: self.is_entering()
+                || round
+                    .and_then(RemoteRound::own_seat)
+                    .is_some_and(|seat| !seat.standing.is_out),
+            is_round_on: round.is_some(),
+        };
+        let Some(attendance) = self.attendance.as_mut().filter(|_| self.server.is_some()) else {
+            return;
+        };
+        let question = attendance.next_question(now);
+        // Moves are made only when it asks, so that a room which refuses it is not tried again at once.
+        let next_move = question
+            .as_ref()
+            .and_then(|_| attendance.next_move(&here, now, result_shown));
+        self.outgoing.extend(question.map(ToServer::Ask));
+        match next_move {
+            Some(Move::Enter(room)) => self.enter(world, JoinRequest::Match(room)),
+            Some(Move::Leave) => self.leave(world),
+            None => {}
+        }
+    }
+
+    fn is_in_a_match_room(&self) -> bool {
+        self.room
+            .as_ref()
+            .is_some_and(|room| matches!(room.kind, RoomKind::Tournament(_)))
+    }
+
     pub fn act(&mut self, act: Act) {
+        // In a crowd, the server tells nobody of a change of aim.
+        if let (Act::Aim(targeting), Some(room), Some((_, you))) =
+            (&act, &mut self.room, &self.place)
+            && let Some(own) = room
+                .members
+                .iter_mut()
+                .find(|member| member.id == *you && member.is_seated)
+        {
+            own.targeting = *targeting;
+        }
         self.outgoing.push(ToServer::Act(act));
     }
 
@@ -146,7 +219,14 @@ impl ServerSession {
             .round
             .as_mut()
             .and_then(|round| round.report(world, now));
-        let messages = report.into_iter().chain(self.outgoing.drain(..));
+        let follow = self
+            .round
+            .as_mut()
+            .and_then(|round| round.request_to_follow(now));
+        let messages = report
+            .into_iter()
+            .chain(follow)
+            .chain(self.outgoing.drain(..));
         messages.filter(|_| self.server.is_some()).collect()
     }
 
@@ -182,10 +262,14 @@ impl ServerSession {
             .iter()
             .filter(|message| **message == ToServer::Leave);
         self.unanswered_leaves = leaves.count();
-        let way_back = self
-            .place
-            .as_ref()
-            .map(|(code, _)| JoinRequest::Return(code.clone()));
+        self.attendance.iter_mut().for_each(Attendance::start_over);
+        // A tournament's room is opened again if its server has lost it.
+        let way = if self.is_in_a_match_room() {
+            JoinRequest::Match
+        } else {
+            JoinRequest::Return
+        };
+        let way_back = self.place.as_ref().map(|(code, _)| way(code.clone()));
         self.outgoing.splice(
             ..0,
             self.join_request.clone().or(way_back).map(ToServer::Enter),
@@ -209,7 +293,20 @@ impl ServerSession {
                 self.take_name(name);
             }
             ToClient::Renamed(name) => self.take_name(name),
-            ToClient::Refused(reason) => self.news.push(News::Refused(reason)),
+            ToClient::Refused(reason) => {
+                // A tournament that could not be opened is not the one that has its code.
+                if matches!(reason, Reason::NoSuchTournament | Reason::CodeTaken) {
+                    self.attendance = None;
+                }
+                self.news.push(News::Refused(reason));
+            }
+            ToClient::Answer(Answer::Tournament(view)) => {
+                if let Some((attendance, view)) = self.attendance.as_mut().zip(view)
+                    && attendance.code == view.code
+                {
+                    attendance.see(*view);
+                }
+            }
             ToClient::Answer(answer) => self.news.push(News::Answer(answer)),
             ToClient::Departed => self.unanswered_leaves = self.unanswered_leaves.saturating_sub(1),
             _ if self.unanswered_leaves > 0 => {}
@@ -218,6 +315,7 @@ impl ServerSession {
                 self.news.push(News::Refused(Reason::NoShow));
             }
             ToClient::Outside(reason) if is_expected => {
+                self.attendance.iter_mut().for_each(Attendance::start_over);
                 self.forget_room(world);
                 self.join_request = None;
                 self.news.push(News::Outside(reason));
@@ -259,7 +357,7 @@ impl ServerSession {
             self.server = None;
         }
         let join_request = match self.join_request.take() {
-            Some(join_request @ JoinRequest::Room { .. }) => join_request,
+            Some(join_request @ (JoinRequest::Room { .. } | JoinRequest::Match(_))) => join_request,
             None if self.place.as_ref().is_some_and(|(own, _)| *own == code) => return,
             _ => JoinRequest::Quick { paired: Some(code) },
         };
@@ -285,21 +383,9 @@ impl ServerSession {
         {
             self.forget_round(world);
         }
-        let players = self
-            .round
-            .iter()
-            .flat_map(|round| &round.seats)
-            .map(|seat| &seat.card);
-        let was_here = |card: &&SeatCard| {
-            self.room
-                .as_ref()
-                .is_some_and(|old| old.member(card.member).is_some())
-        };
-        let gone = players
-            .filter(was_here)
-            .filter(|card| room.member(card.member).is_none());
-        let farewells: Vec<News> = gone.map(|card| News::Left(card.identity.clone())).collect();
-        self.news.extend(farewells);
+        if let Some(old) = &self.room {
+            self.news.extend(changes(old, &room));
+        }
         self.room = Some(RoomView {
             settings: RoomSettings {
                 title: plain_line(&room.settings.title, TITLE_CHARS),
@@ -353,6 +439,11 @@ impl ServerSession {
                     round.take_offer(world, number, offer);
                 }
             }
+            ToClient::Glimpses {
+                round,
+                boards,
+                aims,
+            } if let Some(round) = self.round_in_play(round) => round.see_crowd(boards, aims)?,
             ToClient::Standings { round, seats } if let Some(round) = self.round_in_play(round) => {
                 for (seat, standing) in round.seats.iter_mut().zip(seats) {
                     seat.standing = standing;
@@ -388,6 +479,30 @@ impl ServerSession {
     }
 }
 
+/// The server's own bots and big screens come and go without a word.
+fn changes(old: &RoomView, new: &RoomView) -> Vec<News> {
+    let only_in = |room: &RoomView, other: &RoomView| -> Vec<Identity> {
+        let is_news = |member: &&MemberView| {
+            member.identity.name().is_some()
+                && !member.is_screen
+                && other.member(member.id).is_none()
+        };
+        room.members
+            .iter()
+            .filter(is_news)
+            .map(|member| member.identity.clone())
+            .collect()
+    };
+    let host = new
+        .host
+        .filter(|&host| Some(host) != old.host)
+        .and_then(|host| new.member(host));
+    let left = only_in(old, new).into_iter().map(News::Left);
+    let came = only_in(new, old).into_iter().map(News::Came);
+    left.chain(came)
+        .chain(host.map(|host| News::NewHost(host.identity.clone())))
+        .collect()
+}
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -18,7 +18,8 @@ pub struct StandIn {
     seed: u64,
     /// Whether it thinks off the caller's thread.
     is_threaded: bool,
-    pilot: Option<(RoundNumber, Pilot)>,
+    /// With its round's number and start. Each room counts its rounds from 1.
+    pilot: Option<((RoundNumber, Duration), Pilot)>,
     asked_at: Option<Duration>,
 }
 
@@ -67,14 +68,14 @@ impl StandIn {
             return Ok(());
         };
         let pilot = match &mut self.pilot {
-            Some((number, pilot)) if *number == round.number => pilot,
+            Some((played, pilot)) if *played == (round.number, round.starts_at) => pilot,
             stale => {
                 let pilot = self.bot.pilot(
                     &round.rules,
                     self.seed.wrapping_add(round.number.0.into()),
                     self.is_threaded,
                 )?;
-                &mut stale.insert((round.number, pilot)).1
+                &mut stale.insert(((round.number, round.starts_at), pilot)).1
             }
         };
         pilot.play(world, game, round.own_tick_due(world, now), u32::MAX)?;

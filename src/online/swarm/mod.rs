@@ -16,6 +16,7 @@ use self::{
     player::{Cast, Phase, Table, Tally},
     subject::Subject,
 };
+use crate::game::replay::MAX_SEATS;
 
 /// Between two rooms' starts, so that their players do not all send at one moment.
 const STAGGER: Duration = Duration::from_micros(20_300);
@@ -43,13 +44,27 @@ pub struct Report {
     pub server_rss_mb: f64,
 }
 
-pub async fn swarm(players: u32, length: Duration) -> Result<Report, String> {
+/// The seats of each room. Those left over get a room of their own, but one alone joins the first.
+fn rooms_for(players: u32, seats: u8) -> Vec<u8> {
+    let mut rooms = vec![seats; (players / u32::from(seats)) as usize];
+    match ((players % u32::from(seats)) as u8, rooms.first_mut()) {
+        (0, _) => {}
+        (1, Some(first)) if usize::from(*first) < MAX_SEATS => *first += 1,
+        (1, Some(first)) => {
+            *first -= 1;
+            rooms.push(2);
+        }
+        (rest, _) => rooms.push(rest),
+    }
+    rooms
+}
+
+pub async fn swarm(players: u32, seats: u8, length: Duration) -> Result<Report, String> {
     let mut subject = Subject::start(players)?;
     let phase = watch::Sender::new(Phase::Gathering);
     let mut tasks = JoinSet::new();
-    let cast = Arc::new(Cast::new(subject.address.clone(), phase.subscribe()));
-    for room in 0..players / 2 {
-        let seats = if room == 0 { 2 + players as u8 % 2 } else { 2 };
+    let cast = Arc::new(Cast::new(subject.address.clone(), seats, phase.subscribe()));
+    for (room, seats) in (0..).zip(rooms_for(players, seats)) {
         let table = Arc::new(Table::new(room, seats));
         for chair in 0..seats {
             tasks.spawn(player::play(cast.clone(), table.clone(), chair));
@@ -106,4 +121,17 @@ async fn gather(mut tasks: JoinSet<Tally>) -> Tally {
         total.add(joined.unwrap_or_default());
     }
     total
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_player_has_a_room_with_somebody_else_in_it() {
+        assert_eq!(rooms_for(5, 2), [3, 2]);
+        assert_eq!(rooms_for(250, 100), [100, 100, 50]);
+        assert_eq!(rooms_for(101, 100), [99, 2]);
+        assert_eq!(rooms_for(7, 100), [7]);
+    }
 }

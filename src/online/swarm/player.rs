@@ -20,12 +20,13 @@ use crate::{
         replay::PeerInput,
         rules::{Rules, Ticks, roles},
         sim::{Button, bare_world},
+        versus::is_crowd,
     },
     online::{
         connection::{Destination, Link, LinkEvent, News, OneToken, ServerSession, StandIn},
         protocol::{
-            Act, Address, Guest, JoinRequest, RoomPlan, RoomSettings, RoundNumber, RuleText,
-            ToClient, ToServer, Token,
+            Act, Address, Guest, JoinRequest, Question, RoomPlan, RoomSettings, RoundNumber,
+            RuleText, ToClient, ToServer, Token,
         },
     },
 };
@@ -54,7 +55,7 @@ pub(super) struct Cast {
 }
 
 impl Cast {
-    pub fn new(server: Address, phase: watch::Receiver<Phase>) -> Self {
+    pub fn new(server: Address, seats: u8, phase: watch::Receiver<Phase>) -> Self {
         let library = Library::default();
         let mut bot = Opponent::find(&library, "3").expect("a shipped bot");
         // Two pieces a second, with little search: it is the server that is measured.
@@ -67,7 +68,12 @@ impl Cast {
             nodes: 1,
             ..*bot.player
         };
-        let rules = RuleText::of(&Rules::in_role(&roles().versus));
+        let role = if is_crowd(seats.into()) {
+            &roles().crowd
+        } else {
+            &roles().versus
+        };
+        let rules = RuleText::of(&Rules::in_role(role));
         Self {
             server,
             phase,
@@ -189,6 +195,7 @@ impl Simulated {
             seats: table.seats,
             wins_needed: 1,
             is_listed: true,
+            ..RoomSettings::default()
         };
         let code = format!("S{}", table.number).parse().expect("a short code");
         let mut world = bare_world();
@@ -272,7 +279,9 @@ impl Simulated {
         }
         let can_wait = matches!(
             event,
-            LinkEvent::Heard(ToClient::Played { .. } | ToClient::Ping { .. })
+            LinkEvent::Heard(
+                ToClient::Played { .. } | ToClient::Glimpses { .. } | ToClient::Ping { .. }
+            )
         );
         self.unheard.push(event);
         if !can_wait {
@@ -288,6 +297,15 @@ impl Simulated {
             match news {
                 News::RoundEnded => {
                     self.tally.rounds += 1;
+                    // As a window does, which has only its own part of a crowd's round.
+                    let crowd = self
+                        .server_session
+                        .round
+                        .as_ref()
+                        .filter(|round| round.is_crowd());
+                    if let Some(outcome) = crowd.and_then(|round| round.outcome.clone()) {
+                        self.server_session.ask(Question::Replay(outcome.game));
+                    }
                     self.tally.mismatches += u32::from(
                         !self
                             .server_session
@@ -356,6 +374,10 @@ impl Simulated {
         let Some(round) = &mut self.server_session.round else {
             return;
         };
+        // In a crowd it watches its neighbour, as a player who is out would.
+        round.follow_seats(&Vec::from_iter(
+            round.own.map(|own| (own + 1) % round.seats.len()),
+        ));
         round.follow(&mut self.world, now);
         for game in round.games() {
             game.clear_outbox(&mut self.world);

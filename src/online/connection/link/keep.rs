@@ -158,7 +158,10 @@ impl Keeper {
 
     async fn report(&self, event: LinkEvent, bytes: usize) {
         // While a round is on, the window draws frames anyway.
-        let can_wait = matches!(event, LinkEvent::Heard(ToClient::Played { .. }));
+        let can_wait = matches!(
+            event,
+            LinkEvent::Heard(ToClient::Played { .. } | ToClient::Glimpses { .. })
+        );
         if self
             .reports
             .send(Stamped {
