@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::{
     client::{
         base::{CurrentScreen, Notices},
-        online::Online,
+        online::{ChatLine, Online},
         play::{Fields, MenuMatch, RuleReload},
         ui::{ControlSpots, Ui},
     },
@@ -78,7 +78,8 @@ fn describe_session(
         "invitation": server_session.invitation().map(|link| link.to_string()),
         "members": members.collect::<Vec<_>>(), "own": server_session.round.as_ref().and_then(|round| round.own),
         "placings": outcome.map(|outcome| outcome.seats.iter().map(|seat| seat.placing).collect::<Vec<_>>()),
-        "chat": chat.iter().map(|line| &line.text).collect::<Vec<_>>(),
+        "chat": chat.iter().filter_map(ChatLine::text).collect::<Vec<_>>(),
         "replay": outcome.map(|outcome| &outcome.game),
+        "tournament": server_session.tournament().map(|view| view.as_json()),
     })
 }

@@ -62,6 +62,10 @@ pub enum MenuPage {
     Boards,
     History,
     Account,
+    /// The bracket of the one that the player attends.
+    Tournament,
+    NewTournament,
+    Admin,
     /// Why online play has ended.
     Trouble,
 }
@@ -122,7 +126,9 @@ impl MenuPage {
             Self::Lessons | Self::Puzzles | Self::Openers | Self::Sandbox => Some(Self::Lessons),
             Self::Replays | Self::Records | Self::Twin | Self::Career => Some(Self::Replays),
             Self::Play | Self::More | Self::Modes | Self::Campaign | Self::Lobby => Some(self),
-            Self::Servers | Self::Hall | Self::Boards | Self::History => Some(self),
+            Self::Servers | Self::Hall | Self::Boards | Self::History | Self::Tournament => {
+                Some(self)
+            }
             _ => None,
         }
     }

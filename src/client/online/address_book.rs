@@ -1,10 +1,13 @@
-//! The player's name, the servers that they have been on, and whom they have muted.
+//! The player's name, the servers that they have been on, whom they have muted, and the rooms that they have saved.
 
 use bevy::prelude::*;
 
 use crate::{
     client::base::{Jobs, Notices, UserFolder},
-    online::{connection::Contacts, protocol::Identity},
+    online::{
+        connection::{Contacts, Presets},
+        protocol::Identity,
+    },
 };
 
 #[derive(Resource, Deref)]
@@ -24,7 +27,21 @@ impl AddressBook {
     }
 }
 
+#[derive(Resource, Deref)]
+pub struct RoomPresets(Presets);
+
+impl RoomPresets {
+    /// Makes the change here, and in the file as it then is.
+    pub fn change(&mut self, jobs: &Jobs, change: impl Fn(&mut Presets) + Send + 'static) {
+        change(&mut self.0);
+        jobs.write(move |home| home.change_presets(change));
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
+    let (presets, notice) = app.world().resource::<UserFolder>().presets();
+    app.world_mut().resource_mut::<Notices>().report_all(notice);
+    app.insert_resource(RoomPresets(presets));
     let (contacts, notice) = app.world().resource::<UserFolder>().contacts();
     app.world_mut().resource_mut::<Notices>().report_all(notice);
     app.insert_resource(AddressBook(contacts));

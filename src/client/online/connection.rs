@@ -6,24 +6,27 @@ use bevy::prelude::*;
 use tokio::sync::oneshot;
 
 use super::{
-    AddressBook, ConnectionFailure, Hosting, Online, OnlineRequest, Postponed, news::Heard, round,
-    threads::NetworkThreads,
+    AddressBook, ConnectionFailure, Hosting, Online, OnlineRequest, Postponed, Spotlight,
+    news::Heard, round, threads::NetworkThreads, warm_up,
 };
 use crate::{
     client::{
-        base::{AppState, FrameSystems, Jobs, MenuPage, Notices, UserFolder, Waker},
+        base::{AppState, Frame, FrameSystems, Jobs, MenuPage, Notices, UserFolder, Waker},
         files::Prefs,
         play::{AnswerRequest, Session, SetTheClock},
     },
     online::{
-        connection::{Destination, Link, News, ServerSession},
-        protocol::{Guest, Name, Reason, Trouble},
+        connection::{Destination, Link, News, Part, ServerSession},
+        protocol::{Guest, Name, Reason, RoomPhase, Trouble, random},
     },
     platform::timeout,
 };
 
 /// For the server to hear that the player has left, so that the others need not wait for them.
 const FAREWELL: Duration = Duration::from_millis(700);
+/// A match's result stays up for this long before a tournament moves the player on.
+const RESULT_SHOWN: Duration = Duration::from_secs(5);
+const TOURNAMENT_FRAME: Duration = Duration::from_millis(500);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, answer_requests);
@@ -51,6 +54,12 @@ fn receive(world: &mut World) {
             online.server_session.hear(world, event);
         }
         online.now = online.link.now();
+        online
+            .server_session
+            .keep_up_with_tournament(world, online.now, RESULT_SHOWN);
+        if online.server_session.attendance.is_some() {
+            world.resource_mut::<Frame>().wake_in(TOURNAMENT_FRAME);
+        }
         let failure = pass_on_news(world, online);
         if let Some(mirror) = &mut online.server_session.round {
             round::follow_server(world, mirror, online.now);
@@ -80,7 +89,9 @@ fn has_gone_offline(world: &World) -> bool {
     let in_main_menu = world
         .get_resource::<State<MenuPage>>()
         .is_some_and(|page| *page.get() == MenuPage::Main);
-    world.contains_resource::<Session>() && !round::is_online_session(world)
+    world.contains_resource::<Session>()
+        && !round::is_online_session(world)
+        && !warm_up::is_warming_up(world)
         || in_main_menu && !is_leaving
 }
 
@@ -88,7 +99,24 @@ fn has_gone_offline(world: &World) -> bool {
 fn pass_on_news(world: &mut World, online: &mut Online) -> Option<ConnectionFailure> {
     let mut kept_a_round = false;
     let mut failure = None;
-    for news in online.server_session.take_news() {
+    let all_news = online.server_session.take_news();
+    let needs_the_player = |news: &News| {
+        matches!(
+            news,
+            News::Entered
+                | News::Outside(_)
+                | News::RoundBegan
+                | News::RoundEnded
+                | News::Failed(_)
+        )
+    };
+    let room = online.server_session.room.as_ref();
+    if all_news.iter().any(needs_the_player)
+        || room.is_some_and(|room| matches!(room.phase, RoomPhase::Confirming { .. }))
+    {
+        warm_up::stop(world, &online.server_session);
+    }
+    for news in all_news {
         match news {
             News::Failed(trouble) => {
                 failure = Some(ConnectionFailure {
@@ -100,9 +128,11 @@ fn pass_on_news(world: &mut World, online: &mut Online) -> Option<ConnectionFail
             News::RoundCutShort(replay) => kept_a_round = round::keep_unfinished(world, replay),
             News::RoundBegan => {
                 online.has_new_round = true;
+                world.resource_mut::<Spotlight>().seats.clear();
                 world.write_message(Heard(news));
             }
             News::RoundEnded => {
+                round::ask_for_whole_round(world, online);
                 if online
                     .server_session
                     .round
@@ -146,6 +176,16 @@ fn answer_requests(world: &mut World) {
                 change_session(world, ServerSession::leave);
                 page
             }
+            OnlineRequest::WarmUp => {
+                warm_up::start(world);
+                continue;
+            }
+            OnlineRequest::StopWarmUp => {
+                change_session(world, |server_session, world| {
+                    warm_up::stop(world, server_session)
+                });
+                continue;
+            }
             OnlineRequest::Disconnect => {
                 close(world);
                 MenuPage::Servers
@@ -188,7 +228,10 @@ fn connect(world: &mut World, destination: Destination) -> MenuPage {
     };
     let keyring = Arc::new(world.resource::<UserFolder>().0.clone());
     let waker = world.resource::<Waker>().clone();
-    let guest = Guest::person(name, world.resource::<Prefs>().solo.handling);
+    let guest = Guest {
+        is_screen: destination.is_screen,
+        ..Guest::person(name, world.resource::<Prefs>().solo.handling)
+    };
     let (link, keeper) = Link::new(destination.clone(), guest, keyring, move || waker.wake());
     let (hang_up, hung_up) = oneshot::channel();
     let task = async {
@@ -216,6 +259,17 @@ fn connect(world: &mut World, destination: Destination) -> MenuPage {
             MenuPage::Room
         }
         (None, Some(_)) => MenuPage::History,
+        (None, None) if let Some(code) = online.destination.tournament.clone() => {
+            online.server_session.attend(
+                code,
+                if online.is_big_screen {
+                    Part::Screen
+                } else {
+                    Part::Entrant
+                },
+            );
+            MenuPage::Tournament
+        }
         (None, None) => MenuPage::Hall,
     };
     world.insert_resource(online);
@@ -233,11 +287,21 @@ fn name_for(world: &mut World, destination: &Destination) -> Option<Name> {
             .resource_mut::<AddressBook>()
             .change(&jobs, move |contacts| contacts.name = Some(name.clone()));
     }
-    world.resource::<AddressBook>().name.clone()
+    let known = world.resource::<AddressBook>().name.clone();
+    // Nobody should have to type at a projector.
+    let made_up = || {
+        format!("screen-{:04x}", u16::from_le_bytes(random()))
+            .parse()
+            .ok()
+    };
+    known.or_else(|| destination.is_screen.then(made_up)?)
 }
 
 /// A round that is under way is kept as a replay.
 fn close(world: &mut World) -> Option<Online> {
+    change_session(world, |server_session, world| {
+        warm_up::stop(world, server_session)
+    });
     change_session(world, ServerSession::leave);
     world.remove_resource::<Online>()
 }

@@ -110,7 +110,7 @@ fn start_or_stop(
         .as_ref()
         .filter(|_| !hosting.listen.ip().is_loopback())
         .map(ToString::to_string);
-    let starting = HostedServer::start(hosting.listen, home.0.clone(), announce);
+    let starting = HostedServer::start(hosting.listen, home.0.clone(), announce, book.name.clone());
     let results = jobs.clone();
     if let Err(why) = threads.spawn(async move { results.deliver(Started(starting.await)) }) {
         jobs.deliver(Started(Err(why)));

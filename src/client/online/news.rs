@@ -2,24 +2,26 @@
 
 use bevy::prelude::*;
 
-use super::{AddressBook, ChatLine, Hosting, Online};
+use super::{AddressBook, ChatLine, Hosting, Online, Said};
 use crate::{
     client::{
         base::{
             AppState, Frame, FrameSystems, Jobs, MenuPage, Navigator, Notices, PlayPhase, Screen,
             UserFolder,
         },
-        play::WatchLinkedReplay,
+        play::{Session, WatchLinkedReplay},
         ui::Ui,
     },
     game::replay::{Replay, ReplayError},
     online::{
         connection::News,
-        protocol::{Answer, JoinRequest, Name, Reason, RoomKind},
+        protocol::{
+            Answer, Identity, Invitation, JoinRequest, Name, Reason, RoomKind, TournamentView,
+        },
     },
 };
 
-const CHAT_KEPT: usize = 60;
+const CHAT_KEPT: usize = 300;
 
 #[derive(Message)]
 pub(super) struct Heard(pub News);
@@ -46,8 +48,22 @@ fn keep_news(
     home: Res<UserFolder>,
     frame: Res<Frame>,
     jobs: Res<Jobs>,
+    mut notices: ResMut<Notices>,
 ) {
     for Heard(news) in heard.read() {
+        if let Some((from, said)) = line_for(news) {
+            online.chat.push_back(ChatLine {
+                from: from.clone(),
+                said,
+                at: frame.now,
+            });
+            let excess = online.chat.len().saturating_sub(CHAT_KEPT);
+            online.chat.drain(..excess);
+        }
+        if let News::Refused(_) = news {
+            online.wanted_as = None;
+            online.awaits_admin = false;
+        }
         match news {
             News::Named(name) if is_usual_name(name, &online, &book, &home) => {
                 let name = name.clone();
@@ -72,21 +88,31 @@ fn keep_news(
             }
             // A refusal comes at once, so it is of the latest line.
             News::Refused(Reason::TooFast) => online.refused_line = online.unheard_lines.pop_back(),
-            News::Chat { from, text } => {
+            News::Chat { from, .. }
                 if online
                     .server_session
                     .you()
-                    .is_some_and(|you| you.identity == *from)
-                {
-                    online.unheard_lines.pop_front();
+                    .is_some_and(|you| you.identity == *from) =>
+            {
+                online.unheard_lines.pop_front();
+            }
+            News::Answer(Answer::Admin(view)) => {
+                if let Some(code) = view.invitation.clone() {
+                    online.membership = Some(Invitation {
+                        membership: Some(code),
+                        ..online.link_to(None)
+                    });
+                } else if online.awaits_admin {
+                    notices.tell("admin.done", &[]);
                 }
-                online.chat.push_back(ChatLine {
-                    from: from.clone(),
-                    text: text.clone(),
-                    at: frame.now,
+                online.awaits_admin = false;
+                online.admin = Some(view.clone());
+            }
+            News::Answer(Answer::Replay(file)) if let Some(id) = online.wanted_as.take() => {
+                let file = file.clone();
+                jobs.write(move |home| {
+                    Replay::decode(&file).map_or(Ok(()), |replay| home.write_replay(&id, &replay))
                 });
-                let excess = online.chat.len().saturating_sub(CHAT_KEPT);
-                online.chat.drain(..excess);
             }
             News::Answer(Answer::Hall(hall)) => online.hall = Some(hall.clone()),
             News::Answer(Answer::Replay(file)) => {
@@ -101,6 +127,16 @@ fn keep_news(
             News::Answer(table) => online.table = Some(table.clone()),
             _ => {}
         }
+    }
+}
+
+fn line_for(news: &News) -> Option<(&Identity, Said)> {
+    match news {
+        News::Chat { from, text } => Some((from, Said::Text(text.clone()))),
+        News::Came(who) => Some((who, Said::Deed("room.came"))),
+        News::Left(who) => Some((who, Said::Deed("room.went"))),
+        News::NewHost(who) => Some((who, Said::Deed("room.new-host"))),
+        _ => None,
     }
 }
 
@@ -123,18 +159,37 @@ fn note_way_back(mut online: ResMut<Online>) {
             code: room.code.clone(),
             or_make: None,
         });
+        let is_drawn_back = |view: &&TournamentView| view.you.is_some() || online.is_big_screen;
+        let has_heard = online
+            .server_session
+            .attendance
+            .as_ref()
+            .is_none_or(|attendance| attendance.view.is_some());
+        if has_heard {
+            online.destination.tournament = online
+                .server_session
+                .tournament()
+                .filter(is_drawn_back)
+                .map(|view| view.code.clone());
+        }
     }
 }
 
 fn watch_fetched_replay(
     mut fetched: ResMut<Messages<ReplayFetched>>,
     page: Option<Res<State<MenuPage>>>,
+    state: Res<State<AppState>>,
     online: Res<Online>,
     mut watch: MessageWriter<WatchLinkedReplay>,
     mut notices: ResMut<Notices>,
 ) {
-    let is_waited_for =
-        page.is_some_and(|page| matches!(page.get(), MenuPage::Boards | MenuPage::History));
+    let is_waited_for = *state.get() == AppState::GameOver
+        || page.is_some_and(|page| {
+            matches!(
+                page.get(),
+                MenuPage::Boards | MenuPage::History | MenuPage::Tournament
+            )
+        });
     match fetched.drain().last() {
         Some(ReplayFetched(Ok(replay))) if is_waited_for => {
             watch.write_batch(
@@ -153,22 +208,30 @@ fn follow_news(
     mut heard: MessageReader<Heard>,
     online: Res<Online>,
     state: Res<State<AppState>>,
+    session: Option<Res<Session>>,
     mut ui: ResMut<Ui>,
     mut notices: ResMut<Notices>,
     mut navigator: Navigator,
 ) {
     for Heard(news) in heard.read() {
         match news {
+            // A projector has nobody to tell.
+            News::Outside(Reason::MatchOver) if online.is_big_screen => {}
+            News::Entered if online.server_session.attendance.is_some() => {
+                navigator.open(MenuPage::Room)
+            }
             News::Refused(reason) | News::Outside(reason) => {
                 notices.warn("notice.plain", &[&ui.say(&reason.key())])
             }
             // In a larger room, the list of members says it.
             News::Left(identity)
-                if online
-                    .server_session
-                    .round
-                    .as_ref()
-                    .is_some_and(|round| round.seats.len() == 2) =>
+                if online.server_session.round.as_ref().is_some_and(|round| {
+                    round.seats.len() == 2
+                        && round
+                            .seats
+                            .iter()
+                            .any(|seat| seat.card.identity == *identity)
+                }) =>
             {
                 let name = identity.name().map(ToString::to_string);
                 for name in name.iter() {
@@ -192,7 +255,8 @@ fn follow_news(
         }
     }
     // From there, a player who is in no room goes on to the hall.
-    if *state.get() != AppState::Menu && online.server_session.round.is_none() {
+    let is_warming_up = session.is_some_and(|session| session.plan.purpose.is_warm_up());
+    if *state.get() != AppState::Menu && online.server_session.round.is_none() && !is_warming_up {
         navigator.open(MenuPage::Room);
     }
 }

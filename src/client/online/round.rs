@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Online, OnlineRequest};
+use super::{Online, OnlineRequest, Spotlight};
 use crate::{
     client::{
         base::Jobs,
@@ -18,11 +18,11 @@ use crate::{
         replay::Replay,
         rules::Ticks,
         sim::Setup,
-        versus::{Controller, Match, ProfileId},
+        versus::{Controller, Glimpse, Match, ProfileId},
     },
     online::{
         connection::{RemoteRound, ServerSession},
-        protocol::{BoardName, JoinRequest, RoomKind},
+        protocol::{BoardName, JoinRequest, Question, RoomKind},
     },
 };
 
@@ -58,7 +58,11 @@ pub(super) fn join_new_round(
             who: if is_own { Who::ALONE } else { Who::Remote },
             entrant: seat.card.entrant(),
         });
-        if is_own {
+        if !is_own {
+            commands
+                .entity(seat.game.0)
+                .insert(Controller::Remote { until: Ticks::ZERO });
+        } else {
             commands
                 .entity(seat.game.0)
                 .insert((Controller::Local(ProfileId::Solo), Pads::All));
@@ -153,6 +157,10 @@ pub(super) fn follow_server(world: &mut World, round: &mut RemoteRound, now: Dur
     timer.elapsed = round.rules.rate().time_of(due);
     timer.starts_in = round.starts_at.saturating_sub(now);
 
+    round.follow_seats(&world.resource::<Spotlight>().seats);
+    if round.is_crowd() {
+        show_crowd(world, round);
+    }
     for (game, until) in round.pace_others(world, now) {
         world
             .entity_mut(game.0)
@@ -166,11 +174,44 @@ pub(super) fn follow_server(world: &mut World, round: &mut RemoteRound, now: Dur
             .entity_mut(own.game.0)
             .insert(Controller::Remote { until: Ticks::ZERO });
     }
-    let standings = round
-        .seats
-        .iter()
-        .map(|seat| (seat.standing.placing, seat.standing.forfeit.is_some()));
+    // A playfield that is played here is out when it gets to its end, a moment after the server has said so.
+    let standings = round.seats.iter().enumerate().map(|(index, seat)| {
+        let is_out =
+            seat.standing.forfeit.is_some() || seat.standing.is_out && !round.is_played_here(index);
+        (seat.standing.placing, is_out)
+    });
     world.resource_scope(|world, mut contest: Mut<Match>| {
         contest.follow_referee(world, standings, round.outcome.is_some())
     });
+}
+
+/// Gives each playfield its glimpse, and stops those that are no longer followed.
+fn show_crowd(world: &mut World, round: &RemoteRound) {
+    for (index, seat) in round.seats.iter().enumerate() {
+        let mut playfield = world.entity_mut(seat.game.0);
+        if playfield.get::<Glimpse>() != Some(&seat.glimpse) {
+            playfield.insert(seat.glimpse.clone());
+        }
+        if !round.is_played_here(index) {
+            playfield.insert(Controller::Remote { until: Ticks::ZERO });
+        }
+    }
+}
+
+/// Only the server has all of a crowd's round. Its replay takes the place of the player's own part.
+pub(super) fn ask_for_whole_round(world: &World, online: &mut Online) {
+    let round = online
+        .server_session
+        .round
+        .as_ref()
+        .filter(|round| round.is_crowd());
+    let session = world
+        .get_resource::<Session>()
+        .filter(|session| session.is_stored());
+    if let Some((outcome, session)) = round.and_then(|round| round.outcome.as_ref()).zip(session) {
+        online.wanted_as = Some(session.id.clone());
+        online
+            .server_session
+            .ask(Question::Replay(outcome.game.clone()));
+    }
 }

@@ -30,6 +30,7 @@ const CLOCK_STEP_MS: u64 = 100;
 const BORROWED_MS: u32 = 8;
 /// Often enough for remote playfields to move smoothly, and it leaves the machine free for the player's keys.
 const REMOTE_FRAME: Duration = Duration::from_millis(33);
+const GLIMPSE_FRAME: Duration = Duration::from_millis(200);
 
 /// A playfield's outbox, for sound and effects.
 #[derive(Message, Clone)]
@@ -222,6 +223,8 @@ fn log_keys(world: &mut World, game: Game, due: Ticks) -> Option<Ticks> {
 fn time_to_next_change(world: &World, contest: &Match) -> Duration {
     let wait = |game: Game| match world.get(game.0) {
         Some(Controller::Local(_)) => quiet_time(&game.view(world)),
+        // One of a crowd that is only glimpsed, a few times a second.
+        Some(Controller::Remote { until: Ticks::ZERO }) if contest.is_crowd() => GLIMPSE_FRAME,
         Some(Controller::Remote { .. }) => REMOTE_FRAME,
         _ => Duration::ZERO,
     };

@@ -103,6 +103,8 @@ pub enum Purpose {
     Game,
     /// A round on a server, whose playfields belong to the connection.
     Online,
+    /// Practice while the player waits on a server. Nothing of it is kept.
+    WarmUp,
     Task(Arc<Task>),
     Sandbox,
     /// One piece, for the review's card with this index.
@@ -116,6 +118,10 @@ impl Purpose {
 
     pub fn is_online(&self) -> bool {
         matches!(self, Self::Online)
+    }
+
+    pub fn is_warm_up(&self) -> bool {
+        matches!(self, Self::WarmUp)
     }
 
     /// Whether it ends with a page of results.

@@ -9,7 +9,7 @@ use crate::{
     game::{
         replay::{Replay, Track},
         rules::{Curve, Ticks},
-        versus::Match,
+        versus::{Match, is_crowd},
     },
     store::{Home, Notice, ReplayId},
 };
@@ -50,13 +50,14 @@ impl Session {
         let id = self.id.clone();
         let is_online = self.plan.purpose.is_online();
         let rival = self.plan.rival.clone();
+        let own_part = self.own_part();
         move |home, replay| {
             let kept = match &rival {
                 Some(rival) if !replay.finished => home.keep_ghost(&id, &rival.track),
                 _ => Ok(()),
             };
             if is_online {
-                home.write_replay(&id, replay)?
+                home.write_replay(&id, &own_part(replay.clone()))?
             } else {
                 home.save_replay(&id, replay)?
             }
@@ -70,6 +71,23 @@ impl Session {
     pub fn become_practice(&mut self) {
         if matches!(self.mode, Mode::Ranked | Mode::Seeded) {
             self.mode = Mode::Practice;
+        }
+    }
+
+    /// Of a crowd on a server, only the player's own game is known here. Returns what cuts a replay down to that.
+    fn own_part(&self) -> impl FnOnce(Replay) -> Replay + Send + use<> {
+        let is_partial = self.plan.purpose.is_online() && is_crowd(self.plan.seats.len());
+        let own = is_partial.then(|| self.plan.own_seat().unwrap_or_default());
+        move |replay| match own {
+            Some(own) => Replay {
+                date: replay.date,
+                practice: true,
+                ..Replay::solo(Track {
+                    placing: None,
+                    ..replay.rounds[0][own].clone()
+                })
+            },
+            None => replay,
         }
     }
 

@@ -40,7 +40,26 @@ pub(super) fn name_of(ui: &Ui, identity: &Identity) -> String {
         Identity::Person(name) => name.to_string(),
         Identity::Program(name) => ui.say_with("seat.program", &[&name.to_string()]),
         Identity::HouseBot(bot) => bot_name(ui, *bot),
+        Identity::Filler(_, number) => {
+            ui.say_with("seat.program", &[&nickname(ui, (*number).into())])
+        }
     }
+}
+
+/// One word from each of two lists.
+fn nickname(ui: &Ui, number: usize) -> String {
+    let lists = [
+        ui.say("seat.nickname-kinds"),
+        ui.say("seat.nickname-animals"),
+    ];
+    let [kinds, animals] = lists
+        .each_ref()
+        .map(|list| list.split(',').map(str::trim).collect::<Vec<_>>());
+    format!(
+        "{} {}",
+        kinds[number % kinds.len()],
+        animals[number / kinds.len() % animals.len()]
+    )
 }
 
 pub(super) fn team_colour(ui: &Ui, Team(number): Team) -> Color {

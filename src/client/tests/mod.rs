@@ -1,6 +1,7 @@
 //! The client's logic in a headless `App`, driven by the messages that real devices send.
 
 mod campaigns;
+mod club;
 mod fitting;
 mod gamepad;
 mod importing;

@@ -20,7 +20,7 @@ impl Rig {
         self.frame(16)
     }
 
-    fn write(&mut self, text: &str) -> &mut Self {
+    pub(super) fn write(&mut self, text: &str) -> &mut Self {
         self.compose(Ime::Commit {
             window: Entity::PLACEHOLDER,
             value: text.into(),
@@ -43,7 +43,7 @@ impl Rig {
         self.wait(48)
     }
 
-    fn named(name: &str) -> Self {
+    pub(super) fn named(name: &str) -> Self {
         let mut rig = Self::new();
         rig.choose("menu.online")
             .until("Menu/Name")
@@ -63,7 +63,7 @@ impl Rig {
         rig
     }
 
-    fn guest_of(host: &Self, name: &str) -> Self {
+    pub(super) fn guest_of(host: &Self, name: &str) -> Self {
         let mut rig = Self::named(name);
         let code = host
             .get::<Online>()
@@ -86,7 +86,7 @@ impl Rig {
         rig
     }
 
-    fn own_server(&self) -> Destination {
+    pub(super) fn own_server(&self) -> Destination {
         Destination::at(self.get::<Hosting>().destination().unwrap().server)
     }
 
@@ -342,7 +342,7 @@ fn typing_goes_on_as_a_private_round_ends_and_the_round_is_then_among_ones_own_g
         rig.get::<Online>()
             .chat
             .iter()
-            .any(|line| line.text == "good game")
+            .any(|line| line.text() == Some("good game"))
     });
     assert!(host.shows("Bo has left"));
 
@@ -481,7 +481,7 @@ fn a_wrong_code_and_a_line_that_came_too_fast_stay_with_a_reason() {
             rig.get::<Online>()
                 .chat
                 .iter()
-                .any(|heard| heard.text == *line)
+                .any(|heard| heard.text() == Some(line))
         };
         host.write(line)
             .keys(&[KeyCode::Enter])

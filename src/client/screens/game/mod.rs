@@ -17,6 +17,7 @@ use bevy::prelude::*;
 
 use crate::{client::play::Session, game::sim::Field};
 
+pub(super) use arena::crowd::{CrowdBoard, Enlarge, crowd, flanks};
 pub(super) use arena::{Arena, SeatNote, header_height, win_marks};
 pub(super) use play::draw as draw_round;
 pub(super) use results::{free_key, offer_inspection};
@@ -39,5 +40,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// An online round has a menu and results of its own, in `screens/online/round/`.
 fn is_local(session: Option<Res<Session>>) -> bool {
-    session.is_some_and(|session| !session.plan.purpose.is_online())
+    session.is_some_and(|session| {
+        !session.plan.purpose.is_online() && !session.plan.purpose.is_warm_up()
+    })
 }

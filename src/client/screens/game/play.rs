@@ -104,7 +104,7 @@ pub fn draw(
         screen = screen.child(El::layer().centred().child(number(&ui, 120.0)));
     }
     // In a crowd, the foot is needed for the keys that aim.
-    if plan.own_seat().is_some() && (small.is_none() || arena.contest.can_pause() || ui.uses_touch)
+    if plan.own_seat().is_some() && (small.is_empty() || arena.contest.can_pause() || ui.uses_touch)
     {
         let has_take_back = arena
             .attempt
@@ -118,7 +118,9 @@ pub fn draw(
         );
     }
     ui.pause_hint(
-        if arena.contest.can_pause() {
+        if plan.purpose.is_warm_up() {
+            "room.stop-practice"
+        } else if arena.contest.can_pause() {
             "action.Pause"
         } else {
             "results.menu"
@@ -136,7 +138,7 @@ fn name_the_keys(ui: &mut Ui, session: &Session, rules: &Ruleset, can_undo: bool
     if session.allows_help() {
         match session.plan.purpose {
             _ if !can_undo => {}
-            Purpose::Game | Purpose::Sandbox => {
+            Purpose::Game | Purpose::Sandbox | Purpose::WarmUp => {
                 help.push((vec![KeyAction::Undo, KeyAction::Redo], "hint.undo"))
             }
             Purpose::Task(_) => help.push((vec![KeyAction::Undo], "action.Undo")),

@@ -15,14 +15,14 @@ use crate::{
             picking::{ModePicked, Picker, Picking},
         },
         ui::{
-            AddScreen, Control, El, Open, Row, ScreenAction, Ui, clock, date, figure_text, grouped,
-            stepped,
+            self, AddScreen, Control, El, Open, Row, ScreenAction, Ui, clock, date, figure_text,
+            grouped, stepped,
         },
     },
     game::rules::{Ranking, roles},
     online::protocol::{
-        Answer, BoardCard, BoardEntry, BoardName, GameId, JoinRequest, Name, Question, Rating,
-        RatingEntry,
+        AdminAct, Answer, BoardCard, BoardEntry, BoardName, GameId, JoinRequest, Name, Question,
+        Rating, RatingEntry,
     },
 };
 
@@ -117,13 +117,13 @@ fn act(
     chosen.is_stale = true;
 }
 
-/// Without the daily challenge, and those of earlier rules.
+/// Without the daily challenge, a club's own, and those of earlier rules.
 fn modes_boards(online: &Online) -> impl Iterator<Item = &BoardCard> {
     online
         .hall
         .iter()
         .flat_map(|hall| &hall.boards)
-        .filter(|card| card.open && card.name.date().is_none())
+        .filter(|card| card.open && card.name.date().is_none() && card.name.mode().is_none())
 }
 
 fn take_picked(
@@ -279,6 +279,19 @@ fn draw(mut ui: ResMut<Ui>, online: Res<Online>, chosen: Res<Chosen>, mut modes:
     ui.back("hint.back", Open(MenuPage::Hall));
     let panel = match ui.focus.current() {
         Some(Action::Entry(index)) if let Some(standing) = standings.get(index) => {
+            if let Some(game) = standing.replay.clone().filter(|_| online.is_admin()) {
+                let remove = ui::Question::new(
+                    "ask.remove-result",
+                    "admin.remove",
+                    Go::Moderate(AdminAct::Remove(game, true)),
+                );
+                ui.shortcut(
+                    KeyCode::Delete,
+                    GamepadButton::West,
+                    "admin.remove",
+                    remove.of(&standing.name),
+                );
+            }
             explanation(&ui, standing.name.to_string(), title, panel_size).child(figures(
                 &ui,
                 standing.figures.clone(),
@@ -308,7 +321,11 @@ fn title_and_about(ui: &Ui, catalog: &Catalog, card: Option<&BoardCard>) -> (Str
             ),
         );
     };
-    let title = title_of(ui, catalog, &card.rules);
+    let title = if card.name.mode().is_some() {
+        card.rules.clone()
+    } else {
+        title_of(ui, catalog, &card.rules)
+    };
     if !card.open {
         return (
             format!("{title} · {}", ui.say("boards.earlier")),
@@ -319,6 +336,16 @@ fn title_and_about(ui: &Ui, catalog: &Catalog, card: Option<&BoardCard>) -> (Str
         return (
             ui.say("online.daily"),
             format!("{title}\n\n{}", ui.say("hall.daily-about")),
+        );
+    }
+    if card.name.mode().is_some() {
+        return (
+            title,
+            format!(
+                "{}\n\n{}",
+                ui.say("boards.club-about"),
+                ui.say("boards.about")
+            ),
         );
     }
     let rules = catalog

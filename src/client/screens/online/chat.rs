@@ -1,12 +1,14 @@
 //! A room's chat: what has been said, and the line that is being typed.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 
 use crate::{
     client::{
         base::{FrameSystems, Navigator, Notices, PlayPhase},
         controls::Stroke,
-        online::{AddressBook, ChatLine, Online},
+        online::{AddressBook, ChatLine, Online, Said},
         play::Fields,
         screens::captions::name_of,
         ui::{AddScreen, Control, El, ScreenAction, TextField, Ui},
@@ -15,10 +17,17 @@ use crate::{
 };
 
 const LINE_HEIGHT: f32 = 20.0;
+const BAR_ROOM: f32 = 16.0;
 
 /// It outlasts a change of screen, so a round that begins loses nothing.
 #[derive(Resource, Default)]
-pub(super) struct Draft(TextField);
+pub(super) struct Draft {
+    field: TextField,
+    /// How many of the latest lines are scrolled out of view.
+    scrolled_back: usize,
+    /// When it was scrolled. Later lines do not move what is being read.
+    scrolled_at: Duration,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Chat {
@@ -26,6 +35,10 @@ pub(super) enum Chat {
     Send,
     /// Gives the box the focus.
     Begin,
+    /// Leaves this many of the latest lines out of view.
+    ScrollBack(usize),
+    /// The scroll bar has been dragged this far along.
+    Drag(f32),
 }
 
 impl ScreenAction for Chat {}
@@ -49,20 +62,28 @@ fn act(
     mut ui: ResMut<Ui>,
     mut draft: ResMut<Draft>,
     mut online: ResMut<Online>,
+    book: Res<AddressBook>,
     fields: Fields,
     mut notices: ResMut<Notices>,
     mut navigator: Navigator,
 ) {
     match action {
         Chat::Begin => ui.focus.set(chat_field()),
-        Chat::Type(stroke) => draft.0.apply(&stroke, CHAT_CHARS),
+        Chat::Type(stroke) => draft.field.apply(&stroke, CHAT_CHARS),
+        Chat::ScrollBack(lines) => (draft.scrolled_back, draft.scrolled_at) = (lines, ui.now),
+        Chat::Drag(along) => {
+            let hidden = unmuted(&online, &book).count().saturating_sub(1) as f32;
+            (draft.scrolled_back, draft.scrolled_at) =
+                ((hidden * (1.0 - along)).round() as usize, ui.now);
+        }
         Chat::Send => {
+            draft.scrolled_back = 0;
             if online.is_reconnecting() {
                 notices.warn("online.reconnecting", &[]);
-            } else if draft.0.text().trim().is_empty() {
+            } else if draft.field.text().trim().is_empty() {
                 ui.focus.reset();
             } else {
-                online.say(std::mem::take(&mut draft.0).text());
+                online.say(std::mem::take(&mut draft.field).text());
             }
             // Somebody whose pieces are falling needs the keys back.
             let own = online
@@ -80,7 +101,7 @@ fn act(
 /// A line that came too fast is put back, before whatever has been typed since.
 fn take_back_refused(mut online: ResMut<Online>, mut draft: ResMut<Draft>) {
     if let Some(line) = online.refused_line.take() {
-        draft.0 = TextField::holding(format!("{line} {}", draft.0.text()).trim_end());
+        draft.field = TextField::holding(format!("{line} {}", draft.field.text()).trim_end());
     }
 }
 
@@ -99,14 +120,36 @@ pub(super) fn chat_box(
     draft: &Draft,
     size: Vec2,
 ) -> El {
-    ui.focus
-        .add_row([chat_field().hinted(if draft.0.text().trim().is_empty() {
+    ui.focus.add_row([
+        chat_field().hinted(if draft.field.text().trim().is_empty() {
             "hint.back"
         } else {
             "hint.send"
-        })]);
+        }),
+    ]);
     let height = size.y - ui.row_height() - 8.0;
+    let rows = ((height / LINE_HEIGHT) as usize).max(1);
+    let all: Vec<&ChatLine> = unmuted(online, book).collect();
+    let is_unread = |line: &&&ChatLine| draft.scrolled_back > 0 && line.at > draft.scrolled_at;
+    let hidden = (draft.scrolled_back + all.iter().filter(is_unread).count())
+        .min(all.len().saturating_sub(1));
+    let end = all.len() - hidden;
+    let shown = end.saturating_sub(rows)..end;
+    ui.focus
+        .bind(KeyCode::PageUp, Chat::ScrollBack(hidden + rows.div_ceil(2)));
+    ui.focus.bind(
+        KeyCode::PageDown,
+        Chat::ScrollBack(hidden.saturating_sub(rows.div_ceil(2))),
+    );
     let line = |line: &ChatLine| {
+        let said = match &line.said {
+            Said::Text(text) => text,
+            Said::Deed(key) => {
+                return ui
+                    .dim(ui.say_with(key, &[&name_of(ui, &line.from)]), 13.0)
+                    .within(size.x - BAR_ROOM);
+            }
+        };
         let name = ui
             .text(name_of(ui, &line.from), 14.0)
             .bold()
@@ -114,29 +157,38 @@ pub(super) fn chat_box(
             .within(size.x * 0.35);
         let text = El::column(0.0)
             .grow()
-            .child(ui.paragraph(&line.text, 14.0).colour(ui.look.text));
+            .child(ui.paragraph(said, 14.0).colour(ui.look.text));
         El::row(8.0)
             .rigid()
             .align(AlignItems::Start)
             .child(name)
             .child(text)
     };
-    let mut lines: Vec<El> = unmuted(online, book)
-        .rev()
-        .take((height / LINE_HEIGHT) as usize)
-        .map(line)
-        .collect();
-    lines.reverse();
-    let log = El::column(3.0)
+    let size_of_log = Vec2::new(size.x - BAR_ROOM, height);
+    let lines = El::column(3.0)
         .packed_to_end()
         .clipped()
+        .width(size_of_log.x)
+        .height(height)
+        .padding(4.0, 0.0);
+    let lines = lines.children(all[shown.clone()].iter().copied().map(line));
+    // Lines wrap, so only the first of them is sure to fit once it is scrolled to the top.
+    let bar = (all.len() > rows / 2).then(|| {
+        ui.scroll_bar(
+            Control::slider(Chat::Drag),
+            &(end - 1..end),
+            all.len(),
+            size_of_log,
+        )
+    });
+    let log = El::column(0.0)
         .width(size.x)
         .height(height)
-        .padding(4.0, 0.0)
-        .children(lines);
+        .child(lines)
+        .children(bar.flatten());
     El::column(8.0).child(log).child(ui.text_box(
         &chat_field(),
-        &draft.0,
+        &draft.field,
         "room.say",
         Vec2::new(size.x, ui.row_height()),
     ))

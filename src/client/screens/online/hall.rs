@@ -4,22 +4,32 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::parts::{
-    Go, explanation, figures, illustrated, is_due, is_up, show_waiting, title_bar, title_of,
+use super::{
+    boards::Chosen,
+    parts::{
+        Go, banning, closing, explanation, figures, headed, illustrated, is_due, is_up,
+        show_waiting, title_bar, title_of,
+    },
 };
 use crate::{
     client::{
-        base::{FrameSystems, MenuPage, Notices},
+        base::{FrameSystems, Jobs, MenuPage, Navigator, Notices},
         controls::Stroke,
         files::Catalog,
-        online::{Online, OnlineRequest},
+        online::{Online, OnlineRequest, RoomPresets},
         screens::menu::Modes,
-        ui::{AddScreen, Control, El, Open, Row, ScreenAction, TextField, Ui},
+        ui::{self, AddScreen, Control, El, Open, Row, ScreenAction, TextField, Ui},
     },
-    game::rules::{Rules, roles},
-    online::protocol::{
-        BoardName, Code, Hall, Invitation, JoinRequest, Listing, Name, Question, RoomPlan,
-        RoomSettings, RuleText, TITLE_CHARS, plain_line,
+    game::{
+        replay::MAX_SEATS,
+        rules::{Rules, roles},
+    },
+    online::{
+        connection::Part,
+        protocol::{
+            BoardName, Code, Doing, Hall, Invitation, JoinRequest, Listing, Name, Question,
+            RoomPlan, RoomSettings, RuleText, TITLE_CHARS, plain_line,
+        },
     },
 };
 
@@ -33,6 +43,12 @@ enum Action {
     Daily,
     MakeRoom,
     MakePrivateRoom,
+    MakeRoyale,
+    ForgetPreset(String),
+    UsePreset(String),
+    Attend(Code),
+    Board(BoardName),
+    Person(Name),
     TypeCode(Stroke),
     SubmitCode,
     Join(Code),
@@ -60,7 +76,11 @@ pub(super) fn plugin(app: &mut App) {
 fn act(
     In(action): In<Action>,
     ui: Res<Ui>,
-    online: Res<Online>,
+    mut online: ResMut<Online>,
+    mut presets: ResMut<RoomPresets>,
+    mut chosen: ResMut<Chosen>,
+    jobs: Res<Jobs>,
+    mut navigator: Navigator,
     mut typed: ResMut<TypedCode>,
     mut notices: ResMut<Notices>,
     mut requests: MessageWriter<OnlineRequest>,
@@ -70,6 +90,38 @@ fn act(
         Action::Daily => JoinRequest::Ranked(BoardName::today()),
         Action::MakeRoom => JoinRequest::Make(new_room(&ui, name, true)),
         Action::MakePrivateRoom => JoinRequest::Make(new_room(&ui, name, false)),
+        Action::MakeRoyale => {
+            let usual = new_room(&ui, name, true).settings;
+            let settings = RoomSettings {
+                seats: MAX_SEATS as u8,
+                wins_needed: 1,
+                ..usual
+            };
+            JoinRequest::Make(RoomPlan {
+                settings,
+                rules: RuleText::of(&Rules::in_role(&roles().crowd)),
+            })
+        }
+        Action::UsePreset(title) => match presets
+            .rooms
+            .iter()
+            .find(|room| room.settings.title == title)
+        {
+            Some(plan) => JoinRequest::Make(plan.clone()),
+            None => return,
+        },
+        Action::ForgetPreset(title) => {
+            return presets.change(&jobs, move |presets| presets.forget(&title));
+        }
+        Action::Attend(code) => {
+            online.server_session.attend(code, Part::Visitor);
+            return navigator.open(MenuPage::Tournament);
+        }
+        Action::Board(board) => {
+            *chosen = Chosen::of(&board);
+            return navigator.open(MenuPage::Boards);
+        }
+        Action::Person(_) => return,
         Action::Join(code) => JoinRequest::Room {
             code,
             or_make: None,
@@ -87,6 +139,7 @@ fn draw(
     mut ui: ResMut<Ui>,
     mut online: ResMut<Online>,
     typed: Res<TypedCode>,
+    presets: Res<RoomPresets>,
     mut asked: Local<Option<Duration>>,
     mut modes: Modes,
 ) {
@@ -103,7 +156,7 @@ fn draw(
         );
     };
     let (halves, list_size, panel_size) = ui.halves(450.0);
-    let rows = rows(
+    let mut rows = rows(
         &ui,
         hall,
         online.server_session.name.as_ref(),
@@ -111,9 +164,11 @@ fn draw(
         &modes.catalog,
         list_size.x,
     );
+    rows.extend(club_rows(&ui, hall, &presets, &modes.catalog));
     let texts = ui.explain(&rows);
     let list = ui.list(rows, list_size);
     ui.back("hall.disconnect", Go::Disconnect);
+    offer_shortcut(&mut ui, &online);
     let about = match ui.focus.current() {
         Some(Action::Join(code))
             if let Some(room) = hall.rooms.iter().find(|room| room.code == code) =>
@@ -174,6 +229,8 @@ fn new_room(ui: &Ui, name: Option<&Name>, is_listed: bool) -> RoomPlan {
             seats: NEW_ROOM_SEATS,
             wins_needed: 2,
             is_listed,
+            starts_with: Some(2),
+            ..RoomSettings::default()
         },
         rules: RuleText::of(&rules),
     }
@@ -223,6 +280,10 @@ fn rows(
             .about("hall.make-about"),
         ui.row(Action::MakePrivateRoom, "hall.make-private")
             .about("hall.make-private-about"),
+        ui.row(Action::MakeRoyale, "hall.royale")
+            .about("hall.royale-about"),
+        ui.row(Open(MenuPage::NewTournament), "hall.new-tournament")
+            .about("hall.new-tournament-about"),
         ui.text_row(code, typed, "hall.code", width)
             .named(ui.say("hall.code-title"))
             .about("hall.code-about"),
@@ -231,8 +292,14 @@ fn rows(
         ui.row(Open(MenuPage::Account), "account.title")
             .detail(name.map(ToString::to_string).unwrap_or_default())
             .about("account.about"),
-        Row::heading(ui.say("hall.rooms")),
     ];
+    if hall.is_admin {
+        rows.push(
+            ui.row(Open(MenuPage::Admin), "admin.title")
+                .about("admin.about"),
+        );
+    }
+    rows.push(Row::heading(ui.say("hall.rooms")));
     for room in &hall.rooms {
         let detail = format!("{} / {} · {}", room.players, room.seats, state_of(ui, room));
         rows.push(Row::new(Action::Join(room.code.clone()), room_title(room)).detail(detail));
@@ -241,6 +308,85 @@ fn rows(
         rows.push(Row::note(ui.say("hall.no-rooms")));
     }
     rows
+}
+
+/// The tournaments, the club's own leaderboards, the player's presets, and who is on.
+fn club_rows(ui: &Ui, hall: &Hall, presets: &RoomPresets, catalog: &Catalog) -> Vec<Row> {
+    let tournaments = hall.tournaments.iter().map(|cup| {
+        let name = format!("{} · {}", cup.code, title_of(ui, catalog, &cup.rules));
+        let detail = format!(
+            "{} / {} · {}",
+            cup.entered,
+            cup.players,
+            ui.say(&format!("cup.phase-{:?}", cup.phase))
+        );
+        Row::new(Action::Attend(cup.code.clone()), name)
+            .detail(detail)
+            .about(format!("cup.about-{:?}", cup.format))
+    });
+    let boards = hall
+        .boards
+        .iter()
+        .filter(|card| card.open && card.name.mode().is_some());
+    let boards = boards.map(|card| {
+        Row::new(Action::Board(card.name.clone()), &card.rules).about("boards.club-about")
+    });
+    let presets = presets.rooms.iter().map(|RoomPlan { settings, rules }| {
+        Row::new(Action::UsePreset(settings.title.clone()), &settings.title)
+            .detail(title_of(ui, catalog, rules.name()))
+            .about("hall.presets-about")
+    });
+    let people = hall.people.iter().map(|(name, doing)| {
+        let control = Control::inert(Action::Person(name.clone()));
+        let (control, doing) = match doing {
+            Doing::Seeking => (
+                control.on_press(
+                    Go::Enter(JoinRequest::Quick { paired: None }),
+                    "online.quick",
+                ),
+                ui.say("hall.seeking"),
+            ),
+            Doing::InRoom(code) => (
+                control.on_press(Action::Join(code.clone()), "hint.select"),
+                ui.say_with("room.named", &[&code.to_string()]),
+            ),
+            Doing::InTheHall => (control, String::new()),
+            Doing::Playing => (control, ui.say("hall.playing")),
+        };
+        Row::new(control, name.to_string())
+            .detail(doing)
+            .about("hall.people-about")
+    });
+    let sections: [(&str, Vec<Row>); 4] = [
+        ("hall.tournaments", tournaments.collect()),
+        ("boards.club", boards.collect()),
+        ("hall.presets", presets.collect()),
+        ("hall.people", people.collect()),
+    ];
+    headed(ui, sections)
+}
+
+/// For the row that has the focus.
+fn offer_shortcut(ui: &mut Ui, online: &Online) {
+    let (key, question) = match ui.focus.current() {
+        Some(Action::UsePreset(title)) => (
+            "hint.forget",
+            ui::Question::new(
+                "ask.forget-preset",
+                "hint.forget",
+                Action::ForgetPreset(title.clone()),
+            )
+            .of(title),
+        ),
+        Some(Action::Join(code)) if online.is_admin() => ("admin.close", closing(&code)),
+        Some(Action::Person(name))
+            if online.is_admin() && online.server_session.name.as_ref() != Some(&name) =>
+        {
+            ("admin.ban", banning(&name))
+        }
+        _ => return,
+    };
+    ui.shortcut(KeyCode::Delete, GamepadButton::West, key, question);
 }
 
 fn describe_room(ui: &Ui, catalog: &Catalog, room: &Listing, size: Vec2) -> El {

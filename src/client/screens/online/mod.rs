@@ -1,7 +1,10 @@
 //! The screens of online play.
 
 mod account;
+mod admin;
+mod big_screen;
 mod boards;
+mod bracket;
 mod chat;
 mod hall;
 mod history;
@@ -11,7 +14,9 @@ mod pass_code;
 mod room;
 mod round;
 mod servers;
+mod tournament;
 mod trouble;
+mod warm_up;
 
 use bevy::prelude::*;
 
@@ -31,5 +36,9 @@ pub(super) fn plugin(app: &mut App) {
         account::plugin,
         room::plugin,
         round::plugin,
+        admin::plugin,
+        big_screen::plugin,
+        tournament::plugin,
+        warm_up::plugin,
     ));
 }

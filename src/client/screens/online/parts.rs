@@ -6,13 +6,20 @@ use bevy::prelude::*;
 
 use crate::{
     client::{
-        base::{CurrentScreen, MenuPage, Trail},
+        base::{CurrentScreen, MenuPage, Notices, Trail},
         files::Catalog,
         online::{Online, OnlineRequest},
         screens::menu::{Modes, captioned},
-        ui::{AddScreen, El, Quad, Question, ScreenAction, Ui, width_of},
+        ui::{AddScreen, Control, El, Quad, Question, Row, ScreenAction, Ui, width_of},
     },
-    online::protocol::{GameId, JoinRequest, RoomKind, RoomPhase, RoomView},
+    game::rules::Rules,
+    online::{
+        connection::ServerSession,
+        protocol::{
+            AdminAct, Code, GameId, JoinRequest, MemberView, Name, RoomKind, RoomPhase, RoomView,
+        },
+    },
+    platform::Clipboard,
 };
 
 /// What any online screen can ask for.
@@ -23,6 +30,10 @@ pub(super) enum Go {
     Leave,
     Disconnect,
     Watch(GameId),
+    WarmUp,
+    BigScreen(bool),
+    Moderate(AdminAct),
+    Copy(String),
 }
 
 impl ScreenAction for Go {}
@@ -35,6 +46,8 @@ fn go(
     In(action): In<Go>,
     mut online: ResMut<Online>,
     trail: Res<Trail>,
+    clipboard: Option<ResMut<Clipboard>>,
+    mut notices: ResMut<Notices>,
     mut requests: MessageWriter<OnlineRequest>,
 ) {
     match action {
@@ -43,18 +56,30 @@ fn go(
             let page = if trail.way_back() == MenuPage::Boards {
                 MenuPage::Boards
             } else {
-                MenuPage::Hall
+                online.page_outside()
             };
+            online.set_big_screen(false);
             requests.write(OnlineRequest::Leave(page));
         }
         Go::Disconnect => _ = requests.write(OnlineRequest::Disconnect),
         Go::Watch(game) => online.watch(game, None),
+        Go::WarmUp => _ = requests.write(OnlineRequest::WarmUp),
+        Go::BigScreen(is_on) => online.set_big_screen(is_on),
+        Go::Moderate(act) => online.moderate(act),
+        Go::Copy(link) => {
+            if let Some(mut clipboard) = clipboard {
+                clipboard.set_text(&link);
+            }
+            notices.tell("notice.link-copied", &[]);
+        }
     }
 }
 
 /// A ranked game is the player's alone, and a quick match that is over has nothing to lose.
-pub(super) fn leaving(room: &RoomView) -> Question {
+pub(super) fn leaving(room: &RoomView, you: Option<&MemberView>) -> Question {
     match room.kind {
+        RoomKind::Tournament(_) => Question::new("ask.leave-bout", "room.leave", Go::Leave)
+            .only_if(room.phase != RoomPhase::Lobby && you.is_some_and(|you| you.is_seated)),
         RoomKind::Hosted => Question::new("ask.leave-room", "room.leave", Go::Leave).of(&room.code),
         RoomKind::Quick => Question::new("ask.leave-match", "room.leave", Go::Leave)
             .only_if(room.phase != RoomPhase::Lobby),
@@ -62,6 +87,60 @@ pub(super) fn leaving(room: &RoomView) -> Question {
             Question::new("ask.leave-match", "room.leave", Go::Leave).only_if(false)
         }
     }
+}
+
+pub(super) fn banning(name: &Name) -> Question {
+    Question::new(
+        "ask.ban",
+        "admin.ban",
+        Go::Moderate(AdminAct::Ban(name.clone(), true)),
+    )
+    .of(name)
+}
+
+pub(super) fn closing(code: &Code) -> Question {
+    Question::new(
+        "ask.close-room",
+        "admin.close",
+        Go::Moderate(AdminAct::CloseRoom(code.clone())),
+    )
+    .of(code)
+}
+
+pub(super) fn is_big_screen(online: Option<Res<Online>>) -> bool {
+    online.is_some_and(|online| online.is_big_screen)
+}
+
+/// Whole seconds until a time on the server's clock, rounded up. Asks for the frames that count them down.
+pub(super) fn seconds_until(ui: &mut Ui, online: &Online, time: Duration) -> String {
+    ui.wake_in(Duration::from_millis(250));
+    (time.saturating_sub(online.now).as_secs() + 1).to_string()
+}
+
+/// What a stepper for a number of players goes through.
+pub(super) fn head_counts(most: u8) -> Vec<u8> {
+    (2..=16)
+        .chain([20, 24, 28, 32, 40, 50, 64, 80, 100, 128])
+        .filter(|&count| count <= most)
+        .collect()
+}
+
+/// The next of `choices` above or below `current`, which need not be among them. It stops at the ends.
+pub(super) fn nudged<T: Copy + Ord>(choices: &[T], current: T, step: i32) -> T {
+    let mut choices = choices.iter().copied();
+    let next = if step < 0 {
+        choices.rfind(|&choice| choice < current)
+    } else {
+        choices.find(|&choice| choice > current)
+    };
+    next.unwrap_or(current)
+}
+
+pub(super) fn modes_for_a_room(catalog: &Catalog) -> impl Iterator<Item = &Rules> {
+    catalog
+        .playable()
+        .map(|(_, rules)| rules)
+        .filter(|rules| !rules.ruleset().goes_on_for_ever())
 }
 
 /// The page is up, and there is a server to show.
@@ -190,4 +269,33 @@ pub(super) fn is_due(ui: &mut Ui, last: &mut Option<Duration>, every: Duration) 
     }
     ui.wake_in((last.unwrap_or_default() + every).saturating_sub(ui.now));
     is_due
+}
+
+pub(super) const VALUE_WIDTH: f32 = 160.0;
+
+/// A value that everybody sees, and the host can step.
+pub(super) fn hosts_row<A: ScreenAction>(
+    ui: &Ui,
+    server_session: &ServerSession,
+    action: impl Fn(i32) -> A,
+    key: &str,
+    value: String,
+) -> Row {
+    if server_session.is_host() {
+        ui.row(Control::stepper(action), key)
+            .stepper(value, VALUE_WIDTH)
+    } else {
+        ui.row(Control::inert(action(0)), key).detail(value)
+    }
+}
+
+/// Each list of rows under the heading with its key, unless it is empty.
+pub(super) fn headed<'a>(
+    ui: &Ui,
+    sections: impl IntoIterator<Item = (&'a str, Vec<Row>)>,
+) -> Vec<Row> {
+    let filled = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
+    filled
+        .flat_map(|(key, rows)| std::iter::once(Row::heading(ui.say(key))).chain(rows))
+        .collect()
 }

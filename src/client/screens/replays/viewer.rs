@@ -12,9 +12,10 @@ use crate::{
         screens::{
             MenuPage, ResultsPage,
             captions::{corner_title, name_over, seat_name, seat_names},
+            game::{CrowdBoard, Enlarge, crowd, flanks},
         },
         ui::{AddScreen, Control, El, Quad, ScreenAction, Ui, clock, cycle, date},
-        view::{AllEffects, Hud, WellsOnScreen, viewer_controls_height, watching_layouts},
+        view::{AllEffects, Hud, Layout, WellsOnScreen, viewer_controls_height, watching_layouts},
     },
     data::Folder,
     game::{
@@ -59,18 +60,6 @@ struct Choices {
     /// For taking over: 0 is the replay's own curve, and the rest are the library's.
     curve: usize,
     curves: Vec<String>,
-    /// The one to take over, race or copy.
-    seat: usize,
-}
-
-impl Choices {
-    /// Another replay, with fewer seats, may have been dropped on the window.
-    fn track<'a>(&self, viewer: &'a Viewer) -> &'a Track {
-        viewer
-            .tracks()
-            .get(self.seat)
-            .unwrap_or(&viewer.tracks()[0])
-    }
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -80,13 +69,19 @@ pub(super) fn plugin(app: &mut App) {
         .and_then(resource_exists::<Viewer>)
         .and_then(resource_exists::<MenuMatch>);
     app.add_screen(watching, (keep_speed, draw), act);
+    app.add_actions(
+        |In(Enlarge(seat)): In<Enlarge>, viewer: Option<ResMut<Viewer>>| {
+            if let Some(mut viewer) = viewer {
+                viewer.seat = seat.min(viewer.tracks().len() - 1);
+            }
+        },
+    );
 }
 
 fn reset_choices(mut choices: ResMut<Choices>, catalog: Res<Catalog>) {
     *choices = Choices {
         speed: 2,
         curve: 0,
-        seat: 0,
         curves: catalog.library.list(Folder::Curves).into_keys().collect(),
     };
 }
@@ -169,7 +164,7 @@ fn act(
         }
         Action::Round(step) => viewer.round = cycle(viewer.round, step, viewer.replay.rounds.len()),
         Action::Curve(step) => choices.curve = cycle(choices.curve, step, choices.curves.len() + 1),
-        Action::Seat(step) => choices.seat = cycle(choices.seat, step, viewer.tracks().len()),
+        Action::Seat(step) => viewer.seat = cycle(viewer.seat, step, viewer.tracks().len()),
         Action::TakeOver => {
             let curve = choices
                 .curve
@@ -177,7 +172,7 @@ fn act(
                 .map(|index| catalog.library.load(Folder::Curves, &choices.curves[index]));
             match curve.transpose() {
                 Ok(curve) => {
-                    let track = Box::new(choices.track(&viewer).clone());
+                    let track = Box::new(viewer.track().clone());
                     requests.write(SessionRequest::TakeOver {
                         track,
                         tick: now,
@@ -189,8 +184,8 @@ fn act(
                     .warn("notice.broken-file", &[&error.summary()]),
             }
         }
-        Action::Race => race(&jobs, choices.track(&viewer).clone()),
-        Action::CopyFumen => fumens.copy_game(choices.track(&viewer)),
+        Action::Race => race(&jobs, viewer.track().clone()),
+        Action::CopyFumen => fumens.copy_game(viewer.track()),
         Action::CopyLink => {
             if let Some(link) = viewer.link.clone() {
                 let moment = Some(Moment(viewer.rules().rate().whole_seconds(now)));
@@ -253,7 +248,7 @@ fn draw(
     }
     let controls_height = viewer_controls_height(&ui);
     let mut screen = El::layer();
-    let layouts = watching_layouts(&ui, rules, menu_match.contest.seats().len());
+    let mut layouts = watching_layouts(&ui, rules, menu_match.contest.seats().len());
     let names = seat_names(&ui, viewer.tracks().iter().map(|track| &track.player));
     // It would spoil the round to say so sooner.
     let winners = if menu_match.contest.is_round_over() {
@@ -261,7 +256,24 @@ fn draw(
     } else {
         Vec::new()
     };
-    for (seat, (game, layout)) in menu_match.contest.games().zip(layouts).enumerate() {
+    if viewer.is_crowd() {
+        let (middle, sides) = flanks(
+            &ui,
+            Rect::new(0.0, 8.0, ui.size.x, ui.size.y - ui.foot() - controls_height),
+        );
+        layouts = vec![Layout::new(&ui, rules, middle, false)];
+        screen = screen.child(crowd(
+            &ui,
+            rules,
+            &crowd_at(&ui, &viewer, &names, now_in(&viewer, &menu_match)),
+            &sides,
+            true,
+        ));
+    }
+    for (seat, (game, layout)) in viewer
+        .played_seats()
+        .zip(menu_match.contest.games().zip(layouts))
+    {
         let Some((track, name)) = viewer.tracks().get(seat).zip(names.get(seat)) else {
             continue;
         };
@@ -303,6 +315,29 @@ fn draw(
     ui.show(screen);
 }
 
+fn crowd_at<'a>(
+    ui: &Ui,
+    viewer: &'a Viewer,
+    names: &'a [String],
+    now: Ticks,
+) -> Vec<CrowdBoard<'a>> {
+    let board = |(seat, track): (usize, &Track)| {
+        let glimpses = viewer.glimpses.get(seat).map_or(&[][..], Vec::as_slice);
+        let past = &glimpses[..glimpses.partition_point(|(tick, _)| *tick <= now)];
+        let is_out = now >= track.summary.ticks;
+        CrowdBoard {
+            seat,
+            glimpse: past.last().map(|(_, glimpse)| glimpse),
+            name: &names[seat],
+            team: track.team,
+            is_out,
+            placing: track.placing.filter(|_| is_out),
+            frame: (seat == viewer.seat).then_some(ui.look.text),
+        }
+    };
+    viewer.tracks().iter().enumerate().map(board).collect()
+}
+
 fn controls(
     ui: &mut Ui,
     viewer: &Viewer,
@@ -339,7 +374,7 @@ fn controls(
         .map_or(ui.say("viewer.same-curve"), |index| {
             choices.curves[index].clone()
         });
-    let seat = seat_name(ui, &choices.track(viewer).player);
+    let seat = seat_name(ui, &viewer.track().player);
     let mut stepper = |action: fn(i32) -> Action, key: &str, value: String, width: f32| {
         let control = Control::stepper(action).on_confirm(Action::PlayOrPause, play);
         ui.focus.add_row([control.clone()]);
@@ -364,6 +399,8 @@ fn controls(
     }
     if viewer.replay.is_solo() {
         row = row.child(stepper(Action::Curve, "viewer.curve", curve, 100.0));
+    } else if viewer.is_crowd() {
+        row = row.child(stepper(Action::Seat, "watch.seat", seat, 140.0));
     } else if can_play {
         row = row.child(stepper(Action::Seat, "viewer.seat", seat, 100.0));
     }

@@ -1,10 +1,16 @@
 //! The playfields of a game, side by side, with their names and notes.
 
+pub(super) mod crowd;
+mod seating;
 pub(super) mod small_boards;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use self::small_boards::{grid_of_small_boards, mark_over};
+use self::{
+    crowd::CrowdBoard,
+    seating::ABOVE_SMALL_BOARDS,
+    small_boards::{grid_of_small_boards, mark_over},
+};
 use super::{
     brief,
     rival::{self, rival_column},
@@ -12,22 +18,21 @@ use super::{
 use crate::{
     client::{
         files::{Learning, Records},
+        online::Spotlight,
         play::{Attempt, Coaching, Fields, Mode, Purpose, Reviewing, RuleReload, Session},
         screens::captions::{corner_title, name_over, seat_names},
         ui::{Backdrop, El, Ui},
-        view::{AllEffects, Hud, Layout, WellsOnScreen, hour_of, layouts, room_for_buttons},
+        view::{AllEffects, Hud, Layout, WellsOnScreen, hour_of},
     },
     coach::{bot::Choice, learn::TaskKind},
     game::{
         rules::Ruleset,
-        versus::{Match, Scoreboard},
+        versus::{Glimpse, Match, Scoreboard},
     },
-    store::{KeyAction, Settings},
+    store::KeyAction,
 };
 
-const MARGIN: f32 = 24.0;
-/// For a line about the player's attacks.
-const ABOVE_SMALL_BOARDS: f32 = 40.0;
+pub use seating::Seating;
 
 /// A few words on a playfield, such as that its player is lagging.
 #[derive(Component, Clone, Copy)]
@@ -36,14 +41,6 @@ pub struct SeatNote {
     pub colour: Color,
     /// Otherwise it is about attacks, and only a small board shows it.
     pub is_trouble: bool,
-}
-
-/// Where the playfields go.
-pub struct Seating {
-    /// By seat.
-    pub large: Vec<(usize, Layout)>,
-    /// The room for the other seats, if there are any.
-    pub small: Option<Rect>,
 }
 
 /// The playfields of the game in progress, which the pause and results screens show too.
@@ -60,115 +57,12 @@ pub struct Arena<'w, 's> {
     pub attempt: Option<Res<'w, Attempt>>,
     pub learning: Res<'w, Learning>,
     pub notes: Query<'w, 's, &'static SeatNote>,
+    pub spotlight: Res<'w, Spotlight>,
+    glimpses: Query<'w, 's, &'static Glimpse>,
     pub(super) wells: ResMut<'w, WellsOnScreen>,
 }
 
 impl Arena<'_, '_> {
-    /// One person among several has a large board, and the others small ones.
-    pub fn seating(&self, ui: &Ui) -> Seating {
-        let rules = self.contest.rules();
-        let count = self.contest.seats().len();
-        let own = self.session.plan.own_seat();
-        let header = if self.session.plan.purpose.is_online() {
-            header_height(ui)
-        } else {
-            8.0
-        };
-        let foot = ui.foot() + room_for_buttons(ui);
-        let room = Rect::new(
-            0.0,
-            header,
-            ui.size.x,
-            ui.size.y
-                - foot
-                - if ui.is_narrow() && !ui.uses_touch {
-                    24.0
-                } else {
-                    0.0
-                },
-        );
-        let inset = |room: Rect| {
-            Rect::new(
-                room.min.x + MARGIN,
-                room.min.y,
-                room.max.x - MARGIN,
-                room.max.y,
-            )
-        };
-        match own {
-            _ if self.attempt.is_some() => Seating {
-                large: vec![(0, Layout::new(ui, rules, brief::rooms(ui).1, false))],
-                small: None,
-            },
-            // The player's well needs all of a phone's width, so the others go above it.
-            Some(own) if count > 1 && ui.is_on_phone && ui.is_upright() => {
-                let middle = room.min.y + room.height() * 0.27;
-                let large = Rect {
-                    min: room.min.with_y(middle + 30.0),
-                    ..room
-                };
-                let small = Rect::new(
-                    MARGIN,
-                    room.min.y - if count == 2 { ABOVE_SMALL_BOARDS } else { 0.0 },
-                    room.max.x - MARGIN,
-                    middle,
-                );
-                Seating {
-                    large: vec![(own, Layout::new(ui, rules, large, false))],
-                    small: Some(small),
-                }
-            }
-            // The buttons are on both sides, so the others go above those on the right.
-            Some(own) if count > 1 && ui.is_short() && ui.settings.touch.buttons => {
-                let large = Rect {
-                    min: room.min + Vec2::Y * 30.0,
-                    ..room
-                };
-                let small = Rect::new(
-                    room.max.x * 0.72,
-                    room.min.y - if count == 2 { ABOVE_SMALL_BOARDS } else { 0.0 },
-                    room.max.x - MARGIN,
-                    ui.size.y * 0.48,
-                );
-                Seating {
-                    large: vec![(own, Layout::new(ui, rules, large, false))],
-                    small: Some(small),
-                }
-            }
-            Some(own) if count > 2 => {
-                let (large, rest) = split(ui, room, if ui.is_narrow() { 0.62 } else { 0.54 });
-                let layout = Layout::new(
-                    ui,
-                    rules,
-                    Rect {
-                        min: large.min + Vec2::Y * 30.0,
-                        ..large
-                    },
-                    false,
-                );
-                Seating {
-                    large: vec![(own, layout)],
-                    small: Some(inset(rest)),
-                }
-            }
-            None if count > Settings::SEATS => Seating {
-                large: Vec::new(),
-                small: Some(inset(room)),
-            },
-            _ => {
-                let mut order = Vec::from_iter(0..count);
-                order.sort_by_key(|&seat| Some(seat) != own);
-                Seating {
-                    large: order
-                        .into_iter()
-                        .zip(layouts(ui, rules, count, header, foot, 0.0))
-                        .collect(),
-                    small: None,
-                }
-            }
-        }
-    }
-
     pub fn draw(&mut self, ui: &mut Ui, hidden: bool) -> El {
         let Seating { large, small } = self.seating(ui);
         ui.backdrop = self.backdrop(ui);
@@ -181,23 +75,76 @@ impl Arena<'_, '_> {
                     .push((self.contest.seats()[seat].game, layout.well));
             }
         }
-        if let Some(room) = small
-            && !hidden
-        {
-            let others: Vec<usize> = (0..self.contest.seats().len())
-                .filter(|seat| large.iter().all(|(own, _)| own != seat))
-                .collect();
-            screen = screen.child(grid_of_small_boards(
-                ui,
-                self,
-                &others,
-                Rect {
-                    min: room.min + Vec2::Y * ABOVE_SMALL_BOARDS,
-                    ..room
-                },
-            ));
+        let below_figures = |room: &Rect| Rect {
+            min: room.min + Vec2::Y * ABOVE_SMALL_BOARDS,
+            ..*room
+        };
+        let small: Vec<Rect> = small.iter().map(below_figures).collect();
+        match small[..] {
+            _ if hidden => {}
+            [] => {}
+            _ if self.contest.is_crowd() => screen = screen.child(self.draw_crowd(ui, &small)),
+            [room, ..] => {
+                let is_small = |seat: &usize| large.iter().all(|(own, _)| own != seat);
+                let others: Vec<usize> = (0..self.contest.seats().len()).filter(is_small).collect();
+                screen = screen.child(grid_of_small_boards(ui, self, &others, room));
+            }
         }
         screen.children(self.file_banner(ui))
+    }
+
+    /// The seats that somebody who is not playing has chosen to look at.
+    pub fn enlarged(&self) -> &[usize] {
+        let seats = &self.spotlight.seats;
+        let is_in_force = self.session.plan.purpose.is_online()
+            && seats.iter().all(|&seat| seat < self.contest.seats().len());
+        if is_in_force { seats } else { &[] }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.session.plan.purpose.is_online() && !self.is_playing()
+    }
+
+    fn draw_crowd(&self, ui: &Ui, rooms: &[Rect]) -> El {
+        let names = if self.is_watching() {
+            self.names(ui)
+        } else {
+            Vec::new()
+        };
+        let own = self.session.plan.own_seat().filter(|_| self.is_playing());
+        let others = self
+            .contest
+            .seats()
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| Some(index) != own);
+        let boards = others.map(|(index, seat)| {
+            let note = self
+                .notes
+                .get(seat.game.0)
+                .ok()
+                .filter(|note| !note.is_trouble);
+            CrowdBoard {
+                seat: index,
+                glimpse: self.glimpses.get(seat.game.0).ok(),
+                name: names.get(index).map_or("", String::as_str),
+                team: seat.entrant.team,
+                is_out: !seat.is_in(),
+                placing: seat.placing,
+                frame: self
+                    .enlarged()
+                    .contains(&index)
+                    .then_some(ui.look.text)
+                    .or(note.map(|note| note.colour)),
+            }
+        });
+        crowd::crowd(
+            ui,
+            self.contest.rules(),
+            &boards.collect::<Vec<_>>(),
+            rooms,
+            self.is_watching(),
+        )
     }
 
     fn large_board(&self, ui: &mut Ui, index: usize, layout: Layout, hidden: bool) -> Option<El> {
@@ -403,33 +350,5 @@ pub fn win_marks(score: &Scoreboard<usize>, seat: usize) -> String {
             .map(|win| if win < wins { '●' } else { '○' })
             .collect(),
         needed => format!("{wins}/{needed}"),
-    }
-}
-
-/// Side by side, or one above the other in a narrow window.
-fn split(ui: &Ui, room: Rect, share: f32) -> (Rect, Rect) {
-    let middle = room.min + room.size() * share;
-    if ui.is_narrow() && room.height() > room.width() {
-        (
-            Rect {
-                max: room.max.with_y(middle.y),
-                ..room
-            },
-            Rect {
-                min: room.min.with_y(middle.y),
-                ..room
-            },
-        )
-    } else {
-        (
-            Rect {
-                max: room.max.with_x(middle.x),
-                ..room
-            },
-            Rect {
-                min: room.min.with_x(middle.x),
-                ..room
-            },
-        )
     }
 }

@@ -2,7 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{Arena, win_marks};
+use super::{
+    Arena,
+    crowd::{Enlarge, lines_left},
+    win_marks,
+};
 use crate::{
     client::{
         screens::captions::{placing_name, team_colour, team_name},
@@ -102,10 +106,25 @@ pub fn grid_of_small_boards(ui: &mut Ui, arena: &mut Arena, seats: &[usize], roo
             .team
             .map(|team| team_name(ui, team))
             .unwrap_or_default();
-        let usual = format!("{team} {}", win_marks(&arena.contest.score, index));
+        let left = lines_left(rules, field.score.lines)
+            .map(|left| ui.say_with("hud.lines-to-go", &[&left.to_string()]));
+        let usual = format!(
+            "{team} {} {}",
+            left.unwrap_or_default(),
+            win_marks(&arena.contest.score, index)
+        );
         let (text, colour) = note.map_or((usual.trim().into(), ui.look.dim), |note| {
             (ui.say(note.key), note.colour)
         });
+        if arena.is_watching() {
+            labels.push(
+                El::default()
+                    .at(corner.x, corner.y)
+                    .width(slot.x)
+                    .height(slot.y)
+                    .control(Enlarge(index)),
+            );
+        }
         let captions = El::column(0.0)
             .centred()
             .at(corner.x, outer.max.y + 3.0)

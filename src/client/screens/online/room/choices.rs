@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::club::{self, Teams};
 use crate::{
     client::{
         base::{MenuPage, Notices},
@@ -11,23 +12,22 @@ use crate::{
         screens::{
             captions::bot_name,
             figures::bot_strength,
-            online::parts::Go,
+            online::parts::{Go, VALUE_WIDTH, head_counts, hosts_row, modes_for_a_room, nudged},
             picking::{ModePicked, Picker, Picking},
         },
-        ui::{Control, Row, ScreenAction, TextField, Ui, cycle, stepped},
+        ui::{Control, Question, Row, ScreenAction, TextField, Ui, cycle, stepped},
     },
     coach::bot::BuiltIn,
-    game::{rules::Rules, versus::Targeting},
+    game::{replay::MAX_SEATS, rules::Rules, versus::Targeting},
     online::{
         connection::ServerSession,
         protocol::{
-            Act, HostAct, Invitation, JoinRequest, RoomKind, RoomSettings, RuleText, TITLE_CHARS,
+            Act, HostAct, Invitation, JoinRequest, RoomKind, RoomPhase, RoomSettings, RuleText,
+            TITLE_CHARS,
         },
     },
     platform::Clipboard,
 };
-
-const VALUE_WIDTH: f32 = 160.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
@@ -91,6 +91,7 @@ impl Choices {
         ui: &Ui,
         server_session: &ServerSession,
         catalog: &Catalog,
+        teams: &Teams,
         width: f32,
     ) -> Vec<Row> {
         let mut rows = Vec::new();
@@ -111,7 +112,13 @@ impl Choices {
             return rows;
         }
         if server_session.is_host() {
-            rows.push(ui.row(Action::Start, "room.start"));
+            rows.push(match room.phase {
+                RoomPhase::Lobby => ui.row(Action::Start, "room.start"),
+                _ => ui.row(
+                    Question::new("ask.call-off", "room.call-off", club::Action::CallOff),
+                    "room.call-off",
+                ),
+            });
             let add_bot =
                 Control::from(Action::AddBot).with_steps(Action::ChooseBot, "hint.change");
             rows.push(
@@ -119,10 +126,11 @@ impl Choices {
                     .stepper(bot_name(ui, self.bot), VALUE_WIDTH),
             );
             rows.push(Row::note(bot_strength(ui, self.bot)));
+            rows.extend(club::line_up_rows(ui, room, self.bot, teams));
         }
         rows.push(ui.row(
             Action::Sit,
-            if you.is_seated {
+            if you.is_seated || you.is_waiting {
                 "room.watch"
             } else {
                 "room.sit"
@@ -144,11 +152,28 @@ impl Choices {
             );
         }
 
+        rows.push(ui.row(Go::WarmUp, "room.practise"));
+        rows.push(ui.row(Go::BigScreen(true), "screen.title"));
+        if let Some(link) = self.link(server_session) {
+            rows.push(
+                ui.row(
+                    Go::Copy(
+                        Invitation {
+                            is_for_screen: true,
+                            ..link
+                        }
+                        .to_string(),
+                    ),
+                    "screen.copy",
+                ),
+            );
+        }
         let RoomSettings {
             title,
             seats,
             wins_needed,
             is_listed,
+            ..
         } = &room.settings;
         rows.push(Row::heading(ui.say("room.settings")));
         if !is_listed {
@@ -186,6 +211,7 @@ impl Choices {
             "lobby.rounds",
             wins_needed.to_string(),
         ));
+        rows.extend(club::setting_rows(ui, server_session, &room.settings));
         if server_session.is_host() {
             rows.push(
                 ui.row(Control::switch(Action::Listed), "room.listed")
@@ -199,23 +225,8 @@ impl Choices {
                 width,
             ));
         }
+        rows.push(ui.row(club::Action::SavePreset, "room.save-preset"));
         rows
-    }
-}
-
-/// A value that everybody sees, and the host can step.
-pub(super) fn hosts_row<A: ScreenAction>(
-    ui: &Ui,
-    server_session: &ServerSession,
-    action: impl Fn(i32) -> A,
-    key: &str,
-    value: String,
-) -> Row {
-    if server_session.is_host() {
-        ui.row(Control::stepper(action), key)
-            .stepper(value, VALUE_WIDTH)
-    } else {
-        ui.row(Control::inert(action(0)), key).detail(value)
     }
 }
 
@@ -261,7 +272,7 @@ pub(super) fn act(
     let mut settings = room.settings.clone();
     match action {
         Action::Ready => server_session.act(Act::Ready(!you.is_ready)),
-        Action::Sit => server_session.act(Act::Sit(!you.is_seated)),
+        Action::Sit => server_session.act(Act::Sit(!you.is_seated && !you.is_waiting)),
         Action::Targets(step) => {
             server_session.act(Act::Aim(stepped(&Targeting::ALL, &you.targeting, step)))
         }
@@ -299,7 +310,9 @@ pub(super) fn act(
                 .unwrap_or_default(),
             has_options: true,
         }),
-        Action::Seats(step) => settings.seats = settings.seats.saturating_add_signed(step as i8),
+        Action::Seats(step) => {
+            settings.seats = nudged(&head_counts(MAX_SEATS as u8), settings.seats, step)
+        }
         Action::Wins(step) => {
             settings.wins_needed = settings.wins_needed.saturating_add_signed(step as i8)
         }
@@ -324,13 +337,6 @@ pub(super) fn act(
     if server_session.is_host() && settings.within_limits() != room.settings {
         server_session.act(Act::Host(HostAct::Configure(settings)));
     }
-}
-
-fn modes_for_a_room(catalog: &Catalog) -> impl Iterator<Item = &Rules> {
-    catalog
-        .playable()
-        .map(|(_, rules)| rules)
-        .filter(|rules| !rules.ruleset().goes_on_for_ever())
 }
 
 pub(super) fn take_picked(

@@ -9,7 +9,10 @@ use crate::{
     client::{
         online::Online,
         play::Beat,
-        screens::{captions::name_of, online::parts::Go},
+        screens::{
+            captions::name_of,
+            online::parts::{Go, seconds_until},
+        },
         ui::{Control, El, Ui},
     },
     online::protocol::RoomPhase,
@@ -40,8 +43,7 @@ pub(super) fn draw(
         beats.write(Beat::Go);
         ui.focus.set(choices::Action::Ready);
     }
-    let seconds_left = (until.saturating_sub(online.now).as_secs() + 1).to_string();
-    ui.wake_in(Duration::from_millis(250));
+    let seconds_left = seconds_until(&mut ui, &online, until);
     let rating = opponent
         .rating
         .map_or_else(|| ui.say("quick.unrated"), |rating| rating.to_string());

@@ -2,18 +2,19 @@
 
 use bevy::prelude::*;
 
-use super::choices::hosts_row;
 use crate::{
     client::{
         base::Jobs,
         online::{AddressBook, Online},
-        screens::captions::{name_of, team_name},
+        screens::{
+            captions::{bot_name, name_of, team_name},
+            online::parts::{banning, hosts_row},
+        },
         ui::{Control, El, Question, Row, ScreenAction, Ui, stepped},
     },
     game::{replay::Team, versus::Handicap},
-    online::{
-        connection::ServerSession,
-        protocol::{Act, HostAct, MAX_ATTACK_PERCENT, MAX_TEAMS, MemberId, MemberView},
+    online::protocol::{
+        Act, HostAct, Identity, MAX_ATTACK_PERCENT, MAX_TEAMS, MemberId, MemberView,
     },
 };
 
@@ -37,11 +38,12 @@ impl ScreenAction for Action {}
 
 pub(super) fn rows(
     ui: &Ui,
-    server_session: &ServerSession,
+    online: &Online,
     book: &AddressBook,
     member: &MemberView,
     width: f32,
 ) -> Vec<Row> {
+    let server_session = &online.server_session;
     let is_other = server_session.you().is_some_and(|you| you.id != member.id);
     let name = El::row(0.0).padding(18.0, 0.0).child(
         ui.text(name_of(ui, &member.identity), 24.0)
@@ -52,6 +54,9 @@ pub(super) fn rows(
         Row::heading(String::new()).drawn_as(name),
         ui.row(Action::Close, "member.done"),
     ];
+    if let Identity::Filler(bot, _) = member.identity {
+        rows.push(Row::note(bot_name(ui, bot)));
+    }
     if member.is_seated {
         let team = member
             .team
@@ -84,6 +89,13 @@ pub(super) fn rows(
             remove.only_if(member.identity.name().is_some()),
             "member.remove",
         ));
+    }
+    if let Some(name) = member
+        .identity
+        .name()
+        .filter(|_| is_other && online.is_admin())
+    {
+        rows.push(ui.row(banning(name), "admin.ban"));
     }
     rows
 }

@@ -1,17 +1,20 @@
-//! The list of a room's members: the players, and then those who watch.
+//! The list of a room's members: the players, those who watch, and the bots that fill seats.
 
 use bevy::prelude::*;
 
 use super::member_menu;
 use crate::{
     client::{
-        online::AddressBook,
-        screens::captions::{name_of, team_colour, team_name},
+        online::{AddressBook, Online},
+        screens::{
+            captions::{name_of, team_colour, team_name},
+            online::parts::seconds_until,
+        },
         ui::{Control, El, Quad, Ui},
     },
     online::{
         connection::ServerSession,
-        protocol::{MemberView, RoomPhase, RoomView},
+        protocol::{Identity, MemberView, RoomPhase, RoomView},
     },
 };
 
@@ -25,15 +28,20 @@ fn control_of(member: &MemberView) -> Control {
 
 pub(super) fn draw(
     ui: &mut Ui,
-    server_session: &ServerSession,
+    online: &Online,
     room: &RoomView,
     book: &AddressBook,
     size: Vec2,
 ) -> El {
-    let members: Vec<&MemberView> = room
-        .seated()
-        .chain(room.members.iter().filter(|member| !member.is_seated))
-        .collect();
+    let server_session = &online.server_session;
+    let awaited = what_is_awaited(ui, online, room);
+    let mut members: Vec<&MemberView> = room.members.iter().collect();
+    members.sort_by_key(|member| {
+        (
+            matches!(member.identity, Identity::Filler(..)),
+            !member.is_seated,
+        )
+    });
     for member in &members {
         ui.focus.add_row([control_of(member)]);
     }
@@ -73,8 +81,16 @@ pub(super) fn draw(
         .padding(12.0, 0.0)
         .child(ui.dim(counts, 13.0).bold());
     let heading = heading.child(
-        ui.dim(ui.say(what_is_awaited(room)), 13.0)
-            .within(size.x * 0.55),
+        El::text(
+            awaited,
+            if room.starts_at.is_some() { 17.0 } else { 13.0 },
+            if room.starts_at.is_some() {
+                ui.look.accent
+            } else {
+                ui.look.dim
+            },
+        )
+        .within(size.x * 0.55),
     );
     let content = El::column(0.0).child(heading).child(
         El::row(0.0)
@@ -88,7 +104,15 @@ pub(super) fn draw(
         .child(content)
 }
 
-fn what_is_awaited(room: &RoomView) -> &'static str {
+pub(in crate::client::screens::online) fn what_is_awaited(
+    ui: &mut Ui,
+    online: &Online,
+    room: &RoomView,
+) -> String {
+    if let Some(time) = room.starts_at {
+        let left = seconds_until(ui, online, time);
+        return ui.say_with("room.starts-in", &[&left]);
+    }
     let players: Vec<&MemberView> = room.seated().collect();
     let is_one_team = players
         .iter()
@@ -96,14 +120,15 @@ fn what_is_awaited(room: &RoomView) -> &'static str {
     let others_are_ready = players
         .iter()
         .all(|player| player.is_ready || Some(player.id) == room.host);
-    match room.phase {
+    ui.say(match room.phase {
+        RoomPhase::Seeking => "room.seeking",
         RoomPhase::Round | RoomPhase::Interval { .. } => "room.awaits-end",
         RoomPhase::Lobby if players.len() < 2 || is_one_team => "room.awaits-opponent",
         RoomPhase::Lobby if others_are_ready && players.len() < room.settings.seats.into() => {
             "room.awaits-host"
         }
-        RoomPhase::Lobby | RoomPhase::Seeking | RoomPhase::Confirming { .. } => "room.awaits-ready",
-    }
+        RoomPhase::Lobby | RoomPhase::Confirming { .. } => "room.awaits-ready",
+    })
 }
 
 fn row(
@@ -127,7 +152,18 @@ fn row(
     let tags = [
         member.is_away.then(|| ui.say("room.away")),
         (room.host == Some(member.id)).then(|| ui.say("room.host")),
-        (!member.is_seated).then(|| ui.say("web.watching")),
+        (member.wins > 0).then(|| format!("★{}", member.wins)),
+        (!member.is_seated).then(|| {
+            ui.say(match member {
+                MemberView {
+                    is_screen: true, ..
+                } => "screen.title",
+                MemberView {
+                    is_waiting: true, ..
+                } => "room.waits-for-seat",
+                _ => "web.watching",
+            })
+        }),
         book.is_muted(&member.identity)
             .then(|| ui.say("room.muted")),
         (member.is_seated && member.handicap != default())

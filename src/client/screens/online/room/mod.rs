@@ -1,6 +1,8 @@
 //! A room between matches: its choices, its members and its chat.
 
+mod bout;
 mod choices;
+mod club;
 mod confirming;
 mod invitation;
 mod member_menu;
@@ -11,7 +13,7 @@ use bevy::prelude::*;
 use self::{choices::Choices, invitation::Shown, member_menu::Selected};
 use super::{
     chat::{Chat, Draft, chat_box},
-    parts::{Go, is_up, show_waiting, title_bar},
+    parts::{Go, is_big_screen, is_up, show_waiting, title_bar},
 };
 use crate::{
     client::{
@@ -24,6 +26,8 @@ use crate::{
     online::protocol::{RoomKind, RoomPhase, RoomView},
 };
 
+pub(super) use members::what_is_awaited;
+
 const GAP: f32 = 14.0;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +36,9 @@ struct StopTyping;
 impl ScreenAction for StopTyping {}
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Selected>().init_resource::<Choices>();
+    app.init_resource::<Selected>()
+        .init_resource::<Choices>()
+        .init_resource::<club::Teams>();
     app.add_systems(OnEnter(MenuPage::Room), |mut selected: ResMut<Selected>| {
         selected.0 = None
     });
@@ -43,13 +49,15 @@ pub(super) fn plugin(app: &mut App) {
             .run_if(resource_exists::<Online>)
             .in_set(FrameSystems::React),
     );
-    app.add_actions(choices::act).add_actions(member_menu::act);
+    app.add_actions(choices::act)
+        .add_actions(member_menu::act)
+        .add_actions(club::act);
     let screens = (
         draw.run_if(is_inside),
-        (wait, confirming::draw).run_if(not(is_inside)),
+        (wait, confirming::draw, bout::draw).run_if(not(is_inside)),
     );
     app.add_screen(
-        is_up(MenuPage::Room),
+        is_up(MenuPage::Room).and_then(not(is_big_screen)),
         screens,
         |_: In<StopTyping>, mut ui: ResMut<Ui>, online: Res<Online>| {
             ui.focus.set(choices::first(&online.server_session))
@@ -63,7 +71,7 @@ fn is_inside(online: Option<Res<Online>>) -> bool {
         |online| match online.server_session.room.as_ref().map(|room| &room.kind) {
             Some(RoomKind::Hosted) => true,
             Some(RoomKind::Quick) => online.server_session.round.is_some(),
-            Some(RoomKind::Ranked(_)) | None => false,
+            Some(RoomKind::Ranked(_) | RoomKind::Tournament(_)) | None => false,
         },
     )
 }
@@ -71,14 +79,26 @@ fn is_inside(online: Option<Res<Online>>) -> bool {
 fn wait(mut ui: ResMut<Ui>, online: Res<Online>, mut requests: MessageWriter<OnlineRequest>) {
     let server_session = &online.server_session;
     let phase = server_session.room.as_ref().map(|room| room.phase);
-    if matches!(phase, Some(RoomPhase::Confirming { .. })) {
+    let is_bout = server_session
+        .room
+        .as_ref()
+        .is_some_and(|room| matches!(room.kind, RoomKind::Tournament(_)));
+    if is_bout || matches!(phase, Some(RoomPhase::Confirming { .. })) {
         return;
     }
     let is_seeking = phase == Some(RoomPhase::Seeking);
     // Whatever else has brought the player here is over.
     if !is_seeking && !server_session.is_entering() && server_session.round.is_none() {
-        requests.write(OnlineRequest::Leave(MenuPage::Hall));
+        requests.write(OnlineRequest::Leave(online.page_outside()));
         return;
+    }
+    if is_seeking {
+        ui.shortcut(
+            KeyCode::KeyP,
+            GamepadButton::North,
+            "room.practise",
+            Go::WarmUp,
+        );
     }
     let (title, more) = if is_seeking {
         (
@@ -115,6 +135,7 @@ fn draw(
     choices: Res<Choices>,
     catalog: Res<Catalog>,
     book: Res<AddressBook>,
+    teams: Res<club::Teams>,
     mut invitation: ResMut<Shown>,
     mut navigator: Navigator,
 ) {
@@ -144,12 +165,12 @@ fn draw(
     let member = selected.0.and_then(|id| room.member(id));
     let (halves, list_size, side) = ui.halves(420.0);
     let rows = match member {
-        Some(member) => member_menu::rows(&ui, server_session, &book, member, list_size.x),
-        None => choices.rows(&ui, server_session, &catalog, list_size.x),
+        Some(member) => member_menu::rows(&ui, &online, &book, member, list_size.x),
+        None => choices.rows(&ui, server_session, &catalog, &teams, list_size.x),
     };
     let menu = ui.list(rows, list_size);
     let members_size = Vec2::new(side.x, ((side.y - GAP) * 0.6).floor());
-    let members = members::draw(&mut ui, server_session, room, &book, members_size);
+    let members = members::draw(&mut ui, &online, room, &book, members_size);
     let below = side.y - members_size.y - GAP;
     let code_side = below.min(side.x * 0.36);
     let code = link.map(|link| invitation.small(&mut ui, &link, code_side));
@@ -173,7 +194,7 @@ fn draw(
     } else if ui.focus.is_typing() {
         ui.back("hint.back", StopTyping);
     } else {
-        ui.back("room.leave", leaving(room));
+        ui.back("room.leave", leaving(room, server_session.you()));
     }
     let title = title_bar(
         &ui,
@@ -193,6 +214,7 @@ pub(super) fn room_name(ui: &Ui, room: &RoomView) -> String {
     match &room.kind {
         RoomKind::Hosted => ui.say_with("room.named", &[&room.code.to_string()]),
         RoomKind::Quick => ui.say("online.quick"),
+        RoomKind::Tournament(code) => ui.say_with("cup.named", &[&code.to_string()]),
         RoomKind::Ranked(board) => ui.say(if board.date().is_some() {
             "online.daily"
         } else {

@@ -14,6 +14,7 @@ use crate::{
         },
         ui::{El, Ui},
     },
+    game::rules::entry,
     online::{
         connection::RemoteRound,
         protocol::{Reason, RoomKind},
@@ -40,7 +41,7 @@ fn note_on(ui: &Ui, round: &RemoteRound, index: usize) -> Option<SeatNote> {
     let seat = &round.seats[index];
     let own = round
         .own_seat()
-        .filter(|own| own.standing.placing.is_none());
+        .filter(|own| !own.standing.is_out && own.standing.placing.is_none());
     let (key, colour, is_trouble) = match seat.standing.forfeit {
         Some(Reason::GaveUp) => ("round.gave-up", ui.look.dim, true),
         Some(Reason::Left) => ("round.went", ui.look.dim, true),
@@ -152,43 +153,59 @@ pub(super) fn header(ui: &mut Ui, arena: &Arena, online: &Online, book: &Address
 
 /// Above the small boards.
 fn aim_line(ui: &Ui, arena: &Arena, online: &Online, round: &RemoteRound) -> Option<El> {
-    round.rules.ruleset().garbage.attack.as_ref()?;
-    let own = round.own.filter(|_| round.seats.len() > 2)?;
-    let room = arena.seating(ui).small?;
+    let attack = round.rules.ruleset().garbage.attack.as_ref()?;
+    let own = round
+        .own
+        .filter(|_| round.seats.len() > 2 && arena.is_playing())?;
     let targeting = online.server_session.you()?.targeting;
-    let seats = round.seats.iter().zip(arena.contest.seats());
-    let knock_outs = seats
-        .filter(|(remote, seat)| {
-            remote.attacker == Some(own) && remote.standing.forfeit.is_none() && !seat.is_in()
-        })
-        .count();
+    let count = round.knock_outs(own);
+    let knock_outs = match entry(&attack.knock_out_percent, count as u32) {
+        0 => count.to_string(),
+        bonus => format!("{count} · +{bonus}%"),
+    };
     let figure = |key: &str, value: String| {
         El::row(10.0)
             .align(AlignItems::Baseline)
             .child(ui.caption(key))
             .child(ui.text(value, 19.0).bold())
     };
-    let line = El::row(12.0)
-        .spread()
-        .at(room.min.x, room.min.y)
-        .width(room.width())
-        .height(40.0);
-    Some(
-        line.child(figure(
-            "round.aiming",
-            ui.say(&format!("targets.{targeting:?}")),
-        ))
-        .child(figure("round.knock-outs", knock_outs.to_string())),
-    )
+    let aiming = figure("round.aiming", ui.say(&format!("targets.{targeting:?}")));
+    let knock_outs = figure("round.knock-outs", knock_outs);
+    let line = |room: Rect| {
+        El::row(12.0)
+            .spread()
+            .at(room.min.x, room.min.y)
+            .width(room.width())
+            .height(40.0)
+    };
+    match arena.seating(ui).small[..] {
+        [room] => Some(line(room).child(aiming).child(knock_outs)),
+        [left, right] => {
+            let attackers = round
+                .seats
+                .iter()
+                .filter(|seat| seat.target == Some(own) && !seat.standing.is_out)
+                .count();
+            let attackers = figure("round.attackers", attackers.to_string());
+            Some(
+                El::layer()
+                    .child(line(left).child(aiming))
+                    .child(line(right).child(attackers).child(knock_outs)),
+            )
+        }
+        _ => None,
+    }
 }
 
 fn latest_chat(ui: &mut Ui, online: &Online, book: &AddressBook, width: f32) -> Option<[El; 2]> {
-    let line = unmuted(online, book).next_back()?;
+    let (line, text) = unmuted(online, book)
+        .rev()
+        .find_map(|line| Some((line, line.text()?)))?;
     ui.wake_in((line.at + CHAT_SHOWN).checked_sub(ui.now)?);
     let name = ui
         .text(name_of(ui, &line.from), 14.0)
         .bold()
         .colour(ui.look.accent)
         .within(width * 0.3);
-    Some([name, ui.text(&line.text, 14.0).cut_to(width * 0.68)])
+    Some([name, ui.text(text, 14.0).cut_to(width * 0.68)])
 }

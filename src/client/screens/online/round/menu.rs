@@ -16,7 +16,7 @@ use crate::{
         },
         ui::{El, Question, ScreenAction, Ui},
     },
-    online::protocol::{Act, Name, RoomKind},
+    online::protocol::{Act, HostAct, Name, RoomKind},
 };
 
 const WIDTH: f32 = 380.0;
@@ -26,6 +26,7 @@ const CHAT_HEIGHT: f32 = 190.0;
 pub(super) enum Action {
     Resume,
     GiveUp,
+    CallOff,
     Mute(Name),
 }
 
@@ -50,9 +51,18 @@ pub(super) fn draw(
             "round.give-up",
         ));
     }
+    if arena.is_watching() {
+        rows.push(ui.row(Go::WarmUp, "room.practise"));
+    }
+    if online.server_session.is_host() {
+        rows.push(ui.row(
+            Question::new("ask.call-off", "room.call-off", Action::CallOff),
+            "room.call-off",
+        ));
+    }
     let own = online.server_session.you().map(|you| &you.identity);
     if let Some(speaker) = unmuted(&online, &book)
-        .rfind(|line| Some(&line.from) != own)
+        .rfind(|line| Some(&line.from) != own && line.text().is_some())
         .and_then(|line| line.from.name())
     {
         rows.push(
@@ -60,7 +70,7 @@ pub(super) fn draw(
                 .detail(speaker.to_string()),
         );
     }
-    rows.push(ui.row(leaving(room), "room.leave"));
+    rows.push(ui.row(leaving(room, online.server_session.you()), "room.leave"));
     let menu = ui.short_list(rows, WIDTH);
     let has_chat = !matches!(room.kind, RoomKind::Ranked(_));
     let chat = has_chat.then(|| {
@@ -113,6 +123,7 @@ pub(super) fn act(
             online.server_session.act(Act::GiveUp);
             navigator.play(PlayPhase::Countdown);
         }
+        Action::CallOff => online.server_session.act(Act::Host(HostAct::CallOff)),
         Action::Mute(name) => book.change(&jobs, move |contacts| contacts.set_muted(&name, true)),
     }
 }

@@ -4,9 +4,11 @@ mod header;
 mod menu;
 mod play;
 mod results;
+mod watching;
 
 use bevy::prelude::*;
 
+use super::parts::is_big_screen;
 use crate::client::{
     base::{AppState, FrameSystems, ResultsPage},
     online::Online,
@@ -28,13 +30,21 @@ pub(super) fn plugin(app: &mut App) {
             .in_set(FrameSystems::React),
     );
     app.add_screen(
-        is_up(AppState::Playing),
-        play::draw.after(draw_round),
+        is_up(AppState::Playing).and_then(not(is_big_screen)),
+        (play::draw, watching::draw).chain().after(draw_round),
         play::act,
+    );
+    app.add_actions(watching::enlarge);
+    app.add_systems(
+        Update,
+        watching::choose_a_seat
+            .run_if(is_up(AppState::Playing).and_then(not(is_big_screen)))
+            .in_set(FrameSystems::React),
     );
     app.add_screen(is_up(AppState::Paused), menu::draw, menu::act);
     app.add_screen(
         is_up(AppState::GameOver)
+            .and_then(not(is_big_screen))
             .and_then(in_state(ResultsPage::Summary))
             .and_then(resource_exists::<GameResult>),
         results::draw,

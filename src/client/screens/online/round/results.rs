@@ -1,10 +1,8 @@
 //! How an online round went, as the server has stored it.
 
-use std::time::Duration;
-
 use bevy::prelude::*;
 
-use super::header::header;
+use super::{header::header, watching::fate_of_own_seat};
 use crate::{
     client::{
         base::MenuPage,
@@ -17,7 +15,7 @@ use crate::{
             online::{
                 boards::Chosen,
                 chat::{Chat, Draft, chat_box},
-                parts::{Go, leaving, title_bar},
+                parts::{Go, leaving, seconds_until, title_bar},
                 room::room_name,
             },
             plots::pace_plot,
@@ -40,6 +38,7 @@ use crate::{
 
 const GAP: f32 = 20.0;
 const PLOTTED_SEATS: usize = 4;
+const FATE_HEIGHT: f32 = 36.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
@@ -146,7 +145,17 @@ pub(super) fn draw(
             Go::Enter(join_request_for(board)),
         );
     }
-    offer_inspection(&mut ui, &arena);
+    if round.is_crowd() {
+        let key = free_key(&ui, &arena, KeyCode::KeyW, KeyCode::F6);
+        ui.shortcut(
+            key,
+            GamepadButton::North,
+            "results.watch",
+            Go::Watch(outcome.game.clone()),
+        );
+    } else {
+        offer_inspection(&mut ui, &arena);
+    }
     if let RoomKind::Ranked(_) = room.kind {
         ui.back("hint.back", Go::Leave);
     } else if ui.focus.is_typing() {
@@ -163,6 +172,7 @@ fn choices(room: &RoomView, you: Option<&MemberView>) -> Vec<(Control, &'static 
     if room.phase == RoomPhase::Lobby
         && you.is_some_and(|you| you.is_seated)
         && room.seated().count() > 1
+        && !matches!(room.kind, RoomKind::Tournament(_))
     {
         choices.push((Action::Rematch.into(), "round.rematch"));
     }
@@ -175,28 +185,38 @@ fn choices(room: &RoomView, you: Option<&MemberView>) -> Vec<(Control, &'static 
             Go::Enter(JoinRequest::Quick { paired: None }).into(),
             "room.another",
         )),
+        RoomKind::Tournament(_) if room.phase == RoomPhase::Lobby => {
+            return vec![(Go::Leave.into(), "cup.to-bracket")];
+        }
+        RoomKind::Tournament(_) => {}
         RoomKind::Quick | RoomKind::Hosted => {
             choices.push((Open(MenuPage::Room).into(), "round.to-room"))
         }
     }
-    choices.push((leaving(room).into(), "room.leave"));
+    choices.push((leaving(room, you).into(), "room.leave"));
     choices
 }
 
 /// What comes next.
 fn status(ui: &mut Ui, online: &Online, room: &RoomView) -> El {
-    let ready = room.seated().filter(|member| member.is_ready).count();
+    let people = || {
+        room.seated()
+            .filter(|member| member.identity.name().is_some())
+    };
+    let ready = people().filter(|member| member.is_ready).count();
     let text = match room.phase {
         RoomPhase::Interval { until } => {
-            ui.wake_in(Duration::from_millis(250));
-            ui.say_with(
-                "round.next-in",
-                &[&(until.saturating_sub(online.now).as_secs() + 1).to_string()],
-            )
+            let left = seconds_until(ui, online, until);
+            ui.say_with("round.next-in", &[&left])
+        }
+        RoomPhase::Lobby if matches!(room.kind, RoomKind::Tournament(_)) => String::new(),
+        RoomPhase::Lobby if let Some(time) = room.starts_at => {
+            let left = seconds_until(ui, online, time);
+            ui.say_with("room.starts-in", &[&left])
         }
         RoomPhase::Lobby if ready > 0 => ui.say_with(
             "round.ready",
-            &[&ready.to_string(), &room.seated().count().to_string()],
+            &[&ready.to_string(), &people().count().to_string()],
         ),
         _ => String::new(),
     };
@@ -269,6 +289,20 @@ fn table_and_figures(
     outcome: &RoundOutcome,
     size: Vec2,
 ) -> El {
+    if round.seats.len() > PLOTTED_SEATS
+        && let Some(fate) = fate_of_own_seat(ui, round)
+    {
+        let fate = El::row(0.0)
+            .height(FATE_HEIGHT)
+            .child(El::text(fate, 20.0, ui.look.accent).bold().within(size.x));
+        return El::column(0.0).child(fate).child(table(
+            ui,
+            arena,
+            round,
+            outcome,
+            size - Vec2::Y * FATE_HEIGHT,
+        ));
+    }
     let table_height = (50.0 + 36.0 * round.seats.len() as f32).min(size.y);
     let mut order = Vec::from_iter(0..round.seats.len());
     order.sort_by_key(|&seat| (Some(seat) != round.own, outcome.seats[seat].placing));
@@ -338,6 +372,7 @@ fn table(
     let shown = ui.table_in_view(order.len(), ((size.y - HEADING - 20.0) / height) as usize);
     let has_attacks = round.rules.ruleset().garbage.attack.is_some();
     let is_rated = outcome.seats.iter().any(|seat| seat.rating.is_some());
+    let counts_knock_outs = has_attacks && round.is_crowd();
     let keys = [
         if has_attacks {
             "results.attack-rate"
@@ -348,6 +383,8 @@ fn table(
         "hud.time",
         if is_rated {
             "online.rating"
+        } else if counts_knock_outs {
+            "round.knock-outs"
         } else {
             "hud.lines"
         },
@@ -394,11 +431,10 @@ fn table(
             .child(name)
             .children(team)
             .child(ui.detail(control, wins));
-        let figures = arena
-            .fields
-            .get(seat.game)
-            .map(|field| figures_of(&field, result, has_attacks))
-            .unwrap_or_default();
+        let mut figures = figures_of(result, has_attacks);
+        if counts_knock_outs {
+            figures[3] = round.knock_outs(index).to_string();
+        }
         let placing = cell(
             El::text(placing_name(ui, result.placing), text_size, ink).bold(),
             54.0,
@@ -433,17 +469,17 @@ fn table(
         .child(El::column(0.0).child(heading).child(rows))
 }
 
-fn figures_of(field: &FieldView, result: &SeatOutcome, has_attacks: bool) -> [String; 4] {
-    let stats = Stats::of(field);
+fn figures_of(result: &SeatOutcome, has_attacks: bool) -> [String; 4] {
+    let SeatOutcome { stats, summary, .. } = result;
     let first = if has_attacks {
         format!("{:.1}", stats.attack_a_minute())
     } else {
-        grouped(field.score.points)
+        grouped(summary.score)
     };
     let rating = |RatingChange { before, after }| {
         format!("{after} {:+}", after.points.saturating_sub(before)).replace('-', "−")
     };
-    let last = result.rating.map_or(field.score.lines.to_string(), rating);
+    let last = result.rating.map_or(summary.lines.to_string(), rating);
     [
         first,
         format!("{:.2}", stats.pieces_a_second()),
