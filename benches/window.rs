@@ -1,6 +1,7 @@
 //! The figures of the real window that the docs state. It needs Linux, Xvfb and xdotool.
 //!
 //! `cargo bench --bench window -- MINUTES` plays the long game for that long; the default is 2.
+//! With `crowd` in place of the minutes, it only compares a room of 100 with solo play.
 
 #[expect(dead_code, reason = "the window tests use the rest")]
 #[path = "../tests/game/desktop.rs"]
@@ -12,7 +13,8 @@ mod skipping;
 
 use std::{
     fs,
-    io::Write,
+    io::{BufRead, BufReader, Write},
+    process::Stdio,
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -44,6 +46,10 @@ fn main() {
     let Some(mut desktop) = Desktop::open() else {
         return;
     };
+    compare_with_a_crowd(&mut desktop);
+    if std::env::args().any(|argument| argument == "crowd") {
+        return;
+    }
     compare_themes(&mut desktop);
     report("R to a new game under control", restarts(&mut desktop));
     desktop.write("settings.ron", r#"(theme: "patchwork")"#);
@@ -86,6 +92,7 @@ fn compare_themes(desktop: &mut Desktop) {
             "settings.ron",
             &format!("(theme: {theme:?}, has_played: true)"),
         );
+        start_solo_game(desktop);
         ms.extend(keys_to_pixels(desktop));
         *memory = resident_mb(desktop).max(*memory);
     }
@@ -97,13 +104,48 @@ fn compare_themes(desktop: &mut Desktop) {
     }
 }
 
-/// Each tap is timed until a strip of the well through the ghost changes.
-fn keys_to_pixels(desktop: &mut Desktop) -> Vec<f64> {
+/// Five turns each, by turns. The server and its 99 bots have the same cores as the window.
+fn compare_with_a_crowd(desktop: &mut Desktop) {
+    let mut serve = desktop.chagok();
+    serve
+        .args(["serve", "--listen", "127.0.0.1:0", "--max-bots", "500"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut server = process::Running(serve.spawn().unwrap());
+    let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines();
+    let url = lines.next().unwrap().unwrap().replace("listening on ", "");
+    desktop.write("settings.ron", "(has_played: true)");
+    let (mut solo, mut crowd) = (Vec::new(), Vec::new());
+    for _ in 0..5 {
+        start_solo_game(desktop);
+        solo.extend(keys_to_pixels(desktop));
+        desktop.launch(&[
+            "join", &url, "--name", "Ada", "--rules", "royale", "--seats", "100",
+        ]);
+        desktop.until("a room", |state| state["online"]["room"].is_string());
+        desktop.choose("Fill(BuiltIn(1))");
+        desktop.choose("Start");
+        desktop.until_screen("Playing/Running");
+        // By then every board has a stack, and the first piece has yet to land.
+        sleep(Duration::from_secs(10));
+        crowd.extend(keys_to_pixels(desktop));
+        desktop.keys(&"space ".repeat(15));
+        desktop.until_screen("GameOver/Summary");
+    }
+    report("key to pixel alone", solo);
+    report("key to pixel in a room of 100", crowd);
+}
+
+fn start_solo_game(desktop: &mut Desktop) {
     desktop.launch(&["play", "sprint", "--seed", "1"]);
     desktop.until_screen("Playing/Running");
     sleep(Duration::from_secs(1));
+}
+
+/// Each tap is timed until a strip of the well through the ghost changes.
+fn keys_to_pixels(desktop: &mut Desktop) -> Vec<f64> {
     let mut typist = desktop.typist();
-    let strip = || desktop.row(GHOST_ROW, 490..790);
+    let strip = || desktop.row(GHOST_ROW, 510..770);
     let tap = |tap: u64| {
         // Taps fall all over the tenths of the clock.
         sleep(Duration::from_millis(120 + tap * 37 % 100));

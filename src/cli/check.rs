@@ -19,7 +19,7 @@ use crate::{
     game::rules::{
         Curve, CurveLinter, MAX_LEVEL, Rotation, Ruleset, TickRate, lint_inherited, lint_rules,
     },
-    online::connection::{Contacts, ServerKeys, Tokens},
+    online::connection::{Contacts, Presets, ServerKeys, Tokens},
     store::{Career, Drafts, ModeNotes, Progress, Resume, Settings, Table},
 };
 
@@ -347,6 +347,7 @@ pub fn check_tree(library: &Library, tree: Node, folder: Option<Folder>) -> Chec
         kind::<Settings>("settings file", None, |_| Vec::new()),
         kind::<Table>("record table", None, |_| Vec::new()),
         kind::<Contacts>("list of online contacts", None, |_| Vec::new()),
+        kind::<Presets>("list of saved rooms", None, |_| Vec::new()),
         kind::<Tokens>("list of online tokens", None, |_| Vec::new()),
         kind::<ServerKeys>("list of servers' keys", None, |_| Vec::new()),
         kind::<ModeNotes>("list of favourites and options", None, |_| Vec::new()),

@@ -54,7 +54,7 @@ pub(super) struct Args {
     /// Keep a room that is made off the list
     #[arg(long)]
     private: bool,
-    /// Play a solo game for the leaderboard of --rules, which may be `daily`
+    /// Play a solo game for the leaderboard of --rules, which may be `daily` or `mode-ID`
     #[arg(long, requires = "rules", conflicts_with_all = ["room", "seats", "private", "quick"])]
     ranked: bool,
     /// Be paired by rating. A bot that is given no room does this too
@@ -69,7 +69,7 @@ pub(super) struct Args {
     /// Show the room or the tournament as a big screen, for a projector
     #[arg(long, conflicts_with_all = ["bot", "ranked", "quick"])]
     screen: bool,
-    /// Open no window, and let a bot play one round: a level from 1 to 6, a simulated player, or tbp:COMMAND
+    /// Open no window, and let a bot play one round, or a whole tournament: a level from 1 to 6, a simulated player, or tbp:COMMAND
     #[arg(long, value_name = "BOT")]
     bot: Option<String>,
 }

@@ -66,6 +66,7 @@ pub(super) struct NewArgs {
     /// knockout, double (for double elimination) or round-robin
     #[arg(long, default_value = Format::Knockout.name(), value_parser = format_named)]
     format: Format,
+    /// A ruleset's name or a path
     #[arg(long, default_value = roles().versus.as_str())]
     rules: String,
     /// The rounds that it takes to win a match
@@ -134,9 +135,12 @@ fn open(args: NewArgs, context: &mut Context) -> Outcome {
         wins_needed: rounds,
         wait_seconds: wait,
     };
-    let (_, link) = ask(&which, TournamentAct::Open(settings, text), context)?;
+    let (view, link) = ask(&which, TournamentAct::Open(settings, text), context)?;
+    let organiser = view.map_or(Name::unknown(), |view| view.organiser);
     if context.json {
-        return context.print_json(&json!({"code": which.code, "link": link.to_string()}));
+        return context.print_json(
+            &json!({"code": which.code, "link": link.to_string(), "organiser": organiser}),
+        );
     }
     let screen = Invitation {
         is_for_screen: true,
@@ -144,7 +148,7 @@ fn open(args: NewArgs, context: &mut Context) -> Outcome {
     };
     Ok(writeln!(
         context.out,
-        "players enter {} at\n{link}\nand a big screen opens\n{screen}",
+        "{} is open, and {organiser} is its organiser\nplayers enter at\n{link}\nand a big screen opens\n{screen}",
         which.code
     )?)
 }
@@ -223,7 +227,17 @@ fn print_view(view: &TournamentView, context: &mut Context) -> Outcome {
                 first,
                 second,
                 name(game.winner()),
-                format!("{}-{}", game.wins[0], game.wins[1]),
+                if matches!(
+                    game.state,
+                    MatchState::Over {
+                        is_forfeit: true,
+                        ..
+                    }
+                ) {
+                    "forfeit".into()
+                } else {
+                    format!("{}-{}", game.wins[0], game.wins[1])
+                },
             ]
         });
     let called = Vec::from_iter(called);

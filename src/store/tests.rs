@@ -694,6 +694,25 @@ fn a_zone_key_that_was_never_chosen_takes_no_key_from_older_settings() {
 }
 
 #[test]
+fn presets_of_version_one_keep_their_settings_and_their_rules() {
+    let (_folder, home) = new_home();
+    copy_folder(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/online-v4"),
+        &home.0,
+    );
+    let (presets, notice) = home.presets();
+    let room = &presets.rooms[0];
+    assert_eq!(
+        (notice, room.settings.seats, room.settings.starts_with),
+        (None, 100, Some(2))
+    );
+    assert_eq!(
+        room.rules.read().unwrap().fingerprint(),
+        rules("royale").fingerprint()
+    );
+}
+
+#[test]
 fn online_files_of_version_one_keep_the_name_the_servers_and_the_token() {
     let (_folder, home) = new_home();
     copy_folder(

@@ -99,11 +99,57 @@ async function keysAndRest(browser, server) {
   console.log(`frames in 10 s of a still menu: ${(await tab.probe()).frame - frame}`);
 }
 
+/** From the key's event until the frame that shows its move has been rasterised. */
+async function keysToPixels(tab) {
+  await tab.page.evaluate(() => {
+    window.waits = [];
+    const gl = document.getElementById("game").getContext("webgl2");
+    window.addEventListener("keydown", ({ timeStamp }) => {
+      requestAnimationFrame(() => {
+        const channel = new MessageChannel();
+        channel.port1.onmessage = () => {
+          gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+          window.waits.push(performance.now() - timeStamp);
+        };
+        channel.port2.postMessage(0);
+      });
+    }, true);
+  });
+  for (let tap = 0; tap < 20; tap++) {
+    await tab.page.keyboard.press(tap % 2 ? "ArrowLeft" : "ArrowRight");
+    await sleep(250 + ((tap * 37) % 100));
+  }
+  return tab.page.evaluate(() => window.waits);
+}
+
+/** Five turns each, by turns. The server and its 99 bots have the same cores as the browser. */
+async function crowd(browser, server) {
+  const waits = { alone: [], "in a room of 100": [] };
+  for (let turn = 0; turn < 5; turn++) {
+    const solo = await Tab.open(browser, `${server.url}/game/?rules=sprint&seed=1`);
+    await solo.onScreen("Playing/Running");
+    await sleep(1000);
+    waits.alone.push(...(await keysToPixels(solo)));
+    await solo.page.close();
+    const context = await browser.createBrowserContext();
+    const tab = await Tab.open(context, `${server.url}/game/`);
+    await tab.choose("Online");
+    await tab.giveName(`Ada${turn}`);
+    for (const action of ["MakeRoyale", "Fill", "Start"]) await tab.choose(action);
+    await tab.onScreen("Playing/Running");
+    await sleep(8000);
+    waits["in a room of 100"].push(...(await keysToPixels(tab)));
+    await tab.topOut();
+    await context.close();
+  }
+  for (const [kind, times] of Object.entries(waits)) console.log(`key to pixel ${kind}: median ${percentile(times, 0.5).toFixed(1)} ms, of ${times.length}`);
+}
+
 try {
   const server = await rig.server();
   const browser = await rig.chromium();
   const named = process.argv.slice(2);
-  for (const measure of [downloads, frames, keysAndRest]) if (named.length === 0 || named.includes(measure.name)) await measure(browser, server);
+  for (const measure of [downloads, frames, keysAndRest, crowd]) if (named.length === 0 || named.includes(measure.name)) await measure(browser, server);
 } finally {
   await rig.end();
 }

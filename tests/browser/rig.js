@@ -196,6 +196,19 @@ export class Tab extends Game {
     return (this.frame ?? this.page).evaluate(() => document.getElementById("cover").hidden && window.chagokProbe).catch(() => undefined);
   }
 
+  /** Hangul goes in as an input method sends it: composed first, and then committed. */
+  async giveName(name) {
+    await this.onScreen("Menu/Name");
+    const box = await this.page.waitForSelector("input");
+    await (this.viewport.hasTouch ? box.tap() : box.click());
+    const devtools = await this.page.createCDPSession();
+    for (const letter of name) {
+      if (letter > "~") await devtools.send("Input.imeSetComposition", { text: "ㅇ", selectionStart: 1, selectionEnd: 1 });
+      await devtools.send("Input.insertText", { text: letter });
+    }
+    await (this.viewport.hasTouch ? this.choose("GoOn") : this.page.keyboard.press("Enter"));
+  }
+
   /** The sentence that covers the game. */
   sentence() {
     const read = () => !document.getElementById("reload").hidden && document.getElementById("sentence").textContent;

@@ -11,17 +11,8 @@ import { PHONE, PLAIN_HOST, Rig, Tab, binary, sleep, until } from "./rig.js";
 const SMALL_DESKTOP = { width: 800, height: 500 };
 const isOver = ({ online }) => online?.placings;
 
-/** Hangul goes in as an input method sends it: composed first, and then committed. */
 async function giveName(tab, name) {
-  await tab.onScreen("Menu/Name");
-  const box = await tab.page.waitForSelector("input");
-  await (tab.viewport.hasTouch ? box.tap() : box.click());
-  const devtools = await tab.page.createCDPSession();
-  for (const letter of name) {
-    if (letter > "~") await devtools.send("Input.imeSetComposition", { text: "ㅇ", selectionStart: 1, selectionEnd: 1 });
-    await devtools.send("Input.insertText", { text: letter });
-  }
-  await (tab.viewport.hasTouch ? tab.choose("GoOn") : tab.page.keyboard.press("Enter"));
+  await tab.giveName(name);
   await tab.until(({ online }) => online?.members.some((member) => member.endsWith(name)));
 }
 

@@ -1,5 +1,7 @@
 //! A club's evening, on a server that the game itself hosts on loopback.
 
+use std::ops::Fn;
+
 use bevy::input::keyboard::KeyCode::*;
 
 use super::*;

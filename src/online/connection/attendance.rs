@@ -64,7 +64,9 @@ impl Attendance {
         if self.part == Part::Entrant && is_settled {
             self.part = Part::Visitor;
         }
-        self.view = Some(view);
+        // A big screen may have the name of a player, and is not that player.
+        let you = view.you.filter(|_| self.part != Part::Screen);
+        self.view = Some(TournamentView { you, ..view });
     }
 
     /// After a lost connection or a lost room.  

@@ -35,7 +35,7 @@ reasons! {
     NoSuchReplay, Removed, NotHost, NotNow, NotReady, NeedsOpponent, AlreadyRated, NotConfirmed, NoShow,
     OutOfRange, CalledOff, RoomClosed, NotAdmin,
     // Of a tournament.
-    NoSuchTournament, CodeTaken, TooManyTournaments, TournamentBegun, NotOrganiser, NotEntered,
+    NoSuchTournament, CodeTaken, TooManyTournaments, TournamentBegun, TournamentOver, NotOrganiser, NotEntered,
     NoSuchMatch, MatchOver, NeverEnds,
     // Of a published mode.
     NoSuchMode, NotSolo, NoRanking, TooManyModes, ModeFull, ModeRemoved, NoRoomForModes, NotOfThisMode, BadGame,

@@ -133,8 +133,10 @@ fn closest_fight(round: &RemoteRound, glimpses: &[Glimpse]) -> Option<[usize; 2]
         .filter(|&seat| !round.seats[seat].standing.is_out)
         .collect();
     seats.sort_by_key(|&seat| {
+        let identity = &round.seats[seat].card.identity;
         (
-            round.seats[seat].card.identity.is_bot(),
+            identity.is_bot(),
+            identity.name().is_none(),
             Reverse(interest(seat)),
         )
     });
@@ -171,7 +173,7 @@ fn tally(ui: &Ui, room: &RoomView) -> Vec<(String, String)> {
 
 fn draw_between_rounds(
     mut ui: ResMut<Ui>,
-    online: Res<Online>,
+    mut online: ResMut<Online>,
     mut code: ResMut<WayIn>,
     mut requests: MessageWriter<OnlineRequest>,
     mut navigator: Navigator,
@@ -189,7 +191,14 @@ fn draw_between_rounds(
     }
     let size = Vec2::new(ui.size.x - 2.0 * MARGIN, ui.size.y - ui.foot() - 110.0);
     let beside_code = |ui: &Ui, side: f32, content: El| {
-        let how = ui.paragraph(ui.say("room.scan"), 17.0);
+        let how = ui.paragraph(
+            ui.say(if session.attendance.is_some() {
+                "screen.scan"
+            } else {
+                "room.scan"
+            }),
+            17.0,
+        );
         El::row(24.0).align(AlignItems::Start).child(content).child(
             El::column(8.0)
                 .width(side)
@@ -233,7 +242,12 @@ fn draw_between_rounds(
             );
         }
         (None, None) => {
-            requests.write(OnlineRequest::Leave(MenuPage::Hall));
+            online.set_big_screen(false);
+            requests.write(if online.destination.is_screen {
+                OnlineRequest::Disconnect
+            } else {
+                OnlineRequest::Leave(MenuPage::Hall)
+            });
             return;
         }
     };

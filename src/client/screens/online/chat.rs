@@ -130,9 +130,15 @@ pub(super) fn chat_box(
     let height = size.y - ui.row_height() - 8.0;
     let rows = ((height / LINE_HEIGHT) as usize).max(1);
     let all: Vec<&ChatLine> = unmuted(online, book).collect();
-    let is_unread = |line: &&&ChatLine| draft.scrolled_back > 0 && line.at > draft.scrolled_at;
-    let hidden = (draft.scrolled_back + all.iter().filter(is_unread).count())
-        .min(all.len().saturating_sub(1));
+    // Each screen comes up at the latest line.
+    let scrolled_back = if draft.scrolled_at < ui.entered {
+        0
+    } else {
+        draft.scrolled_back
+    };
+    let is_unread = |line: &&&ChatLine| scrolled_back > 0 && line.at > draft.scrolled_at;
+    let hidden =
+        (scrolled_back + all.iter().filter(is_unread).count()).min(all.len().saturating_sub(1));
     let end = all.len() - hidden;
     let shown = end.saturating_sub(rows)..end;
     ui.focus

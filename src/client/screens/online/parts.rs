@@ -51,6 +51,10 @@ fn go(
     mut requests: MessageWriter<OnlineRequest>,
 ) {
     match action {
+        // It has signed in as a screen, and cannot play.
+        Go::Leave | Go::BigScreen(false) if online.destination.is_screen => {
+            _ = requests.write(OnlineRequest::Disconnect)
+        }
         Go::Enter(join_request) => _ = requests.write(OnlineRequest::Enter(join_request)),
         Go::Leave => {
             let page = if trail.way_back() == MenuPage::Boards {

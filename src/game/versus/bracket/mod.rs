@@ -50,6 +50,14 @@ impl BracketMatch {
         })
     }
 
+    /// A second final is played only if the first is the favourite's first loss.
+    pub fn is_in_doubt(&self) -> bool {
+        matches!(
+            (self.pairing.sources[0], self.slots[0]),
+            (Source::BeatenFavourite(_), Slot::Unknown)
+        )
+    }
+
     fn is_bye(&self) -> bool {
         self.slots.contains(&Slot::Nobody)
     }

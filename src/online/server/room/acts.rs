@@ -23,8 +23,9 @@ const MAX_BARRED: usize = 200;
 
 impl Room {
     pub(super) fn act(&mut self, id: MemberId, act: Act, now: Duration) -> Result<(), Reason> {
-        if self.host == Some(id) {
-            self.host_awaited_since = None;
+        // A window follows seats by itself.
+        if !matches!(act, Act::Follow(_)) {
+            self.note_activity(id);
         }
         match act {
             // A ranked game is begun by wishing for one, which also finds the day's seed.
@@ -129,6 +130,9 @@ impl Room {
 
     fn act_as_host(&mut self, id: MemberId, act: HostAct, now: Duration) -> Result<(), Reason> {
         match act {
+            HostAct::Remove(member) if self.idle_host == Some(member) => {
+                return Err(Reason::NotHost);
+            }
             HostAct::Remove(member) if self.host == Some(id) => self.put_out(id, member, now),
             HostAct::CallOff if self.host == Some(id) => self.call_off()?,
             _ if let Err(reason) = self.may_set_up(id) => return Err(reason),

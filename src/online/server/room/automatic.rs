@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Room, Stage, matches::has_two_sides, members::Member};
-use crate::online::protocol::RoomKind;
+use crate::online::protocol::{MemberId, RoomKind};
 
 const COUNTDOWN: Duration = Duration::from_secs(20);
 /// A host who keeps a player who is ready waiting for this long is replaced.
@@ -50,6 +50,14 @@ impl Room {
         self.replace_idle_host(now);
     }
 
+    /// A teacher who has been talking to the class must not lose the room for good.
+    pub(super) fn note_activity(&mut self, id: MemberId) {
+        self.host = self.idle_host.take_if(|idle| *idle == id).or(self.host);
+        if self.host == Some(id) {
+            self.host_awaited_since = None;
+        }
+    }
+
     fn replace_idle_host(&mut self, now: Duration) {
         let is_kept_waiting = |member: &&Member| {
             member.is_set() && !member.view.identity.is_bot() && Some(member.view.id) != self.host
@@ -63,6 +71,10 @@ impl Room {
         if !is_stuck || heir.is_none() {
             self.host_awaited_since = None;
         } else if now >= *self.host_awaited_since.get_or_insert(now) + HOST_PATIENCE {
+            self.idle_host = self
+                .idle_host
+                .filter(|&id| self.member(id).is_some())
+                .or(self.host);
             self.host = heir;
             self.host_awaited_since = None;
         }

@@ -64,7 +64,10 @@ impl Room {
                 self.call_off_pairing()
             }
             Stage::Interval { .. } if self.is_decider_forfeited() => self.forfeit_decider(now),
-            Stage::Interval { .. } if !has_two_sides(self.contestants()) => self.end_match(),
+            Stage::Interval { .. } if !has_two_sides(self.contestants()) => {
+                self.add_to_tally();
+                self.end_match();
+            }
             Stage::Interval { until } if now >= until => self.start_next_round(now),
             _ => {}
         }
@@ -73,12 +76,18 @@ impl Room {
     /// All are ready, and the room is full or has played before. So only a first match waits for more to come.
     fn is_all_set(&self) -> bool {
         let is_rematch = self.has_played();
+        // Fillers only keep seats warm, so a host who watches is still waiting for people.
+        let is_host_playing = self
+            .seated()
+            .any(|member| Some(member.view.id) == self.host);
+        let is_full =
+            !self.has_free_seat() && (is_host_playing || !self.seated().any(Member::is_filler));
         let is_solo = matches!(self.config.kind, RoomKind::Ranked(_));
         self.seated().all(Member::is_set) && !self.is_bout_decided()
             // Bots alone would play on and on by themselves.
             && self.seated().any(|member| member.guest().is_some())
             && (is_solo || has_two_sides(self.seated()))
-            && (!self.has_free_seat() || is_rematch)
+            && (is_full || is_rematch)
     }
 
     pub(super) fn start_early(&mut self, host: MemberId, now: Duration) -> Result<(), Reason> {
@@ -298,7 +307,7 @@ impl Room {
         }
         self.tell_all(&ToClient::Outcome(outcome));
         if is_match_over {
-            self.add_to_tally(&winners);
+            self.add_to_tally();
             self.end_match()
         } else {
             self.stage = Stage::Interval {
@@ -307,7 +316,18 @@ impl Room {
         }
     }
 
-    fn add_to_tally(&mut self, winners: &[MemberId]) {
+    /// The match goes to the side that has won most rounds, of those who have stayed.
+    fn add_to_tally(&mut self) {
+        let wins = |member: &Member| self.score.wins(member.view.id);
+        let most = self.contestants().map(wins).max().unwrap_or_default();
+        let leaders = || {
+            self.contestants()
+                .filter(|member| most > 0 && wins(member) == most)
+        };
+        if has_two_sides(leaders()) {
+            return;
+        }
+        let winners: Vec<MemberId> = leaders().map(|member| member.view.id).collect();
         for member in self
             .members
             .iter_mut()

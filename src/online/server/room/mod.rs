@@ -83,6 +83,8 @@ pub(super) struct Room {
     host: Option<MemberId>,
     /// Since when a player who is ready has waited for a host who does nothing.
     host_awaited_since: Option<Duration>,
+    /// The host who was replaced for that, and gets the room back by doing anything.
+    idle_host: Option<MemberId>,
     /// Those that the host has removed, each with the time when it may come back.
     barred: Vec<(AccountId, Duration)>,
     /// The matches that each has won here. It outlasts a visit to the hall.
@@ -116,6 +118,7 @@ impl Room {
             members_ever: 0,
             host: None,
             host_awaited_since: None,
+            idle_host: None,
             barred: Vec::new(),
             tally: BTreeMap::new(),
             starts_at: None,

@@ -185,12 +185,14 @@ fn draw_board(quads: &mut Vec<Quad>, ui: &Ui, rules: &Rules, board: &CrowdBoard,
         });
     let colour = if is_in_danger { ui.look.danger } else { usual };
     let cell = place.width() / f32::from(well.width);
-    for block in blocks_of(glimpse, well.width, well.height) {
-        let corner = Vec2::new(
-            place.min.x + block.min.x as f32 * cell,
-            place.max.y - block.max.y as f32 * cell,
-        );
-        quads.push(Quad::new(corner, block.size().as_vec2() * cell, colour));
+    // On whole pixels, or seams would show between the rectangles.
+    let point = |x: u32, y: u32| {
+        (Vec2::new(place.min.x + x as f32 * cell, place.max.y - y as f32 * cell) * ui.scale).round()
+            / ui.scale
+    };
+    for URect { min, max } in blocks_of(glimpse, well.width, well.height) {
+        let corner = point(min.x, max.y);
+        quads.push(Quad::new(corner, point(max.x, min.y) - corner, colour));
     }
 }
 

@@ -18,8 +18,9 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
+    /// Takes the bots out again, if they have filled the room.
     Fill(BuiltIn),
-    RemoveBots,
+
     ChooseTeams(i32),
     SplitTeams,
     CallOff,
@@ -41,6 +42,13 @@ impl Default for Teams {
     }
 }
 
+fn is_filled(room: &RoomView) -> bool {
+    room.seated().count() >= room.settings.seats.into()
+        && room
+            .seated()
+            .any(|member| matches!(member.identity, Identity::Filler(..)))
+}
+
 /// For the host.
 pub(super) fn line_up_rows(
     ui: &Ui,
@@ -49,21 +57,14 @@ pub(super) fn line_up_rows(
     Teams(teams): &Teams,
 ) -> Vec<Row> {
     let mut rows = Vec::new();
-    let has_fillers = room
-        .members
-        .iter()
-        .any(|member| matches!(member.identity, Identity::Filler(..)));
     if room.settings.seats > 2 {
-        // One row does both, so that the focus stays where it is.
-        let is_full = room.seated().count() >= room.settings.seats.into();
-        let (action, key) = if is_full && has_fillers {
-            (Action::RemoveBots, "room.remove-bots")
-        } else {
-            (Action::Fill(bot), "room.fill")
-        };
         rows.push(ui.row(
-            Control::inert(Action::RemoveBots).on_press(action, "hint.select"),
-            key,
+            Action::Fill(bot),
+            if is_filled(room) {
+                "room.remove-bots"
+            } else {
+                "room.fill"
+            },
         ));
         let teams = if *teams < 2 {
             ui.say("member.no-team")
@@ -126,8 +127,8 @@ pub(super) fn act(
     };
     let bounds: Vec<i32> = (8..=26).map(|hundreds| 100 * hundreds).collect();
     let act = match action {
+        Action::Fill(_) if session.room.as_ref().is_some_and(is_filled) => HostAct::RemoveBots,
         Action::Fill(bot) => HostAct::FillSeats(bot),
-        Action::RemoveBots => HostAct::RemoveBots,
         Action::SplitTeams => HostAct::SplitTeams(teams.0),
         Action::CallOff => HostAct::CallOff,
         Action::ChooseTeams(step) => {

@@ -27,6 +27,8 @@ pub(super) struct Selected(pub Option<MemberId>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
     Open(MemberId),
+    /// Gives a member the focus, which turns the list to their page.
+    Show(MemberId),
     Close,
     Team(i32),
     Attack(i32),
@@ -108,8 +110,10 @@ pub(super) fn act(
     mut book: ResMut<AddressBook>,
     jobs: Res<Jobs>,
 ) {
-    if let Action::Open(id) = action {
-        selected.0 = Some(id);
+    match action {
+        Action::Open(id) => selected.0 = Some(id),
+        Action::Show(id) => return ui.focus.set(Action::Open(id)),
+        _ => {}
     }
     let server_session = &mut online.server_session;
     let Some(member) = selected
@@ -127,6 +131,7 @@ pub(super) fn act(
         })
     };
     match action {
+        Action::Show(_) => {}
         Action::Open(_) => ui.focus.set(Action::Close),
         Action::Close => {
             selected.0 = None;

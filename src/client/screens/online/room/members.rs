@@ -10,7 +10,7 @@ use crate::{
             captions::{name_of, team_colour, team_name},
             online::parts::seconds_until,
         },
-        ui::{Control, El, Quad, Ui},
+        ui::{Control, El, Quad, Ui, cycle},
     },
     online::{
         connection::ServerSession,
@@ -51,10 +51,23 @@ pub(super) fn draw(
     let focused = members
         .iter()
         .position(|member| ui.focus.has(&control_of(member)));
-    let page = members
-        .chunks(rows * columns)
-        .nth(focused.unwrap_or_default() / (rows * columns))
-        .unwrap_or_default();
+    let pages: Vec<&[&MemberView]> = members.chunks(rows * columns).collect();
+    let number = focused.unwrap_or_default() / (rows * columns);
+    let page = pages.get(number).copied().unwrap_or_default();
+    let turn = (pages.len() > 1).then(|| {
+        let next = member_menu::Action::Show(pages[cycle(number, 1, pages.len())][0].id);
+        let text = El::text(
+            format!("{} / {}  ›", number + 1, pages.len()),
+            13.0,
+            ui.look.accent,
+        )
+        .bold();
+        El::row(0.0)
+            .height(HEADING)
+            .padding(10.0, 0.0)
+            .control(next)
+            .child(text)
+    });
     let width = ((size.x - 2.0 * PADDING) / columns as f32).floor();
     let column = |members: &[&MemberView]| {
         El::column(0.0).width(width).children(
@@ -79,7 +92,11 @@ pub(super) fn draw(
         .spread()
         .height(HEADING)
         .padding(12.0, 0.0)
-        .child(ui.dim(counts, 13.0).bold());
+        .child(
+            El::row(4.0)
+                .child(ui.dim(counts, 13.0).bold())
+                .children(turn),
+        );
     let heading = heading.child(
         El::text(
             awaited,
@@ -90,7 +107,7 @@ pub(super) fn draw(
                 ui.look.dim
             },
         )
-        .within(size.x * 0.55),
+        .within(size.x * if pages.len() > 1 { 0.42 } else { 0.55 }),
     );
     let content = El::column(0.0).child(heading).child(
         El::row(0.0)

@@ -141,6 +141,32 @@ async fn a_database_of_version_one_opens_whole() {
 }
 
 #[tokio::test]
+async fn a_database_of_version_four_opens_with_its_tournament_and_its_admin() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("server.sqlite");
+    fs::write(
+        &path,
+        include_bytes!("../../../../../tests/fixtures/online-v4/server.sqlite"),
+    )
+    .unwrap();
+    let database = open(&DatabaseUrl::Sqlite(path)).await;
+    let tournament = database
+        .tournament(&"CUP".parse().unwrap())
+        .await
+        .unwrap()
+        .unwrap();
+    let expected: serde_json::Value = serde_json::from_str(include_str!(
+        "../../../../../tests/fixtures/online-v4/tournament.json"
+    ))
+    .unwrap();
+    assert_eq!(
+        tournament.view(None, false, Duration::ZERO).as_json(),
+        expected
+    );
+    assert_eq!(database.admins().await.unwrap(), [name("Ada")]);
+}
+
+#[tokio::test]
 async fn a_database_of_version_two_opens_whole() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("server.sqlite");

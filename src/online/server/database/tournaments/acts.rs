@@ -131,6 +131,9 @@ impl Database {
         };
         let outcome = match change {
             Change::Enter { is_bot } => tournament.enter(&mut transaction, account, is_bot).await?,
+            Change::Withdraw if tournament.phase == TournamentPhase::Finished => {
+                Err(Reason::TournamentOver)
+            }
             Change::Withdraw => tournament.take_out(&mut transaction, account).await?,
             Change::Organise { act, is_admin } if is_admin || tournament.organiser == account => {
                 tournament.organise(&mut transaction, act).await?
@@ -164,7 +167,7 @@ impl Tournament {
                 None => Ok(Err(Reason::NotEntered)),
             },
             OrganiserAct::Cancel if self.phase == TournamentPhase::Finished => {
-                Ok(Err(Reason::NotNow))
+                Ok(Err(Reason::TournamentOver))
             }
             OrganiserAct::Cancel => self.delete(connection).await.map(Ok),
         }

@@ -83,7 +83,9 @@ impl Tournament {
     ) -> Option<Step> {
         let players = [game.players()[0]?, game.players()[1]?];
         let wins = self.wins_in(bout, game.players());
-        let is_disqualified = players.map(|seed| self.entries[seed.index()].is_disqualified);
+        let is_disqualified = players
+            .map(|seed| &self.entries[seed.index()])
+            .map(|entry| entry.is_disqualified || entry.is_gone);
         let is_late = players.map(|seed| self.due_ms(bracket, bout, seed) <= now_ms);
         let other_than = |is_out: [bool; 2]| is_out.iter().position(|is_out| !is_out);
         let draws = bout

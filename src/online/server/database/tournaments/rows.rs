@@ -18,7 +18,7 @@ use crate::{
 /// How a match can end, as the table of bouts spells it.
 pub(super) const PLAYED: &str = "played";
 pub(super) const NO_SHOW: &str = "no-show";
-/// After a disqualification, or too many draws.
+/// After a disqualification, a ban, or too many draws.
 pub(super) const AWARDED: &str = "awarded";
 
 pub(in crate::online::server) struct Tournament {
@@ -38,6 +38,7 @@ pub(super) struct Entry {
     pub account: AccountId,
     /// A question mark, once the account is banned or deleted.
     pub name: Name,
+    pub is_gone: bool,
     pub is_bot: bool,
     pub is_disqualified: bool,
     pub seen_ms: i64,
@@ -216,6 +217,7 @@ async fn read_entries(connection: &mut AnyConnection, code: &Code) -> sqlx::Resu
         |(account, name, bot, disqualified, seen_ms): (i64, Option<String>, i64, i64, i64)| {
             Ok(Entry {
                 account: AccountId(account),
+                is_gone: name.is_none(),
                 name: name_or_unknown(name)?,
                 is_bot: bot != 0,
                 is_disqualified: disqualified != 0,

@@ -43,6 +43,7 @@ impl Tournament {
         let matches = bracket.iter().flat_map(|bracket| {
             bracket
                 .matches()
+                .filter(|game| !game.is_in_doubt())
                 .map(move |game| self.match_view(bracket, game, clock))
         });
         TournamentView {

@@ -43,6 +43,12 @@ fn a_host_is_replaced_only_after_keeping_somebody_waiting() {
     assert!(
         matches!(news.last(), Some(News::NewHost(Identity::Person(name))) if name.to_string() == "a")
     );
+    stage.host_acts(1, HostAct::Remove(stage.id(0)));
+    stage.act(0, Act::Say("back".into()));
+    assert_eq!(
+        (stage.view(0).host, stage.reasons(1)),
+        (Some(stage.id(0)), vec![Reason::NotHost])
+    );
 }
 
 #[test]

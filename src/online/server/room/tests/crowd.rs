@@ -154,6 +154,17 @@ fn a_filler_gives_its_seat_to_whoever_comes_once_it_is_not_playing() {
 }
 
 #[test]
+fn the_first_pupil_to_come_does_not_start_a_royale_that_the_teacher_watches() {
+    let mut stage = SimulatedRoom::lobby(&rules("royale"), 3, 1, &["teacher", "pupil"]);
+    stage.act(0, Act::Sit(false));
+    stage.host_acts(0, HostAct::FillSeats(BuiltIn::level(2)));
+    stage.act(1, Act::Ready(true));
+    assert_eq!(stage.view(0).phase, RoomPhase::Lobby);
+    stage.host_acts(0, HostAct::Start);
+    assert_eq!(stage.view(0).phase, RoomPhase::Round);
+}
+
+#[test]
 fn a_follower_that_reconnects_is_sent_what_it_has_missed() {
     let mut stage = royale(&["ada", "bo"]);
     stage.actors[0]
