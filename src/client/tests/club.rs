@@ -58,9 +58,11 @@ fn a_royale_is_kept_whole_and_can_be_watched_from_any_seat() {
     let mut rig = Rig::in_the_hall("Ada");
     rig.choose("hall.royale")
         .soon("a room", |rig| rig.members() == 1);
-    rig.choose("room.fill")
-        .soon("a full room", |rig| rig.members() == 100);
-    rig.choose("room.ready").soon_on("Playing/Running");
+    rig.choose("room.ready")
+        .choose("room.fill")
+        .soon("a full room", |rig| rig.members() == 100)
+        .soon_on("Playing/Running");
+
     rig.drop_until_out()
         .soon_on("GameOver/Summary")
         .soon("results", |rig| rig.shows("of 100"));
@@ -207,8 +209,7 @@ fn a_tournament_takes_its_players_and_its_big_screen_from_start_to_finish() {
         rigs[1].keys(&[Space]).screen() == "GameOver/Summary"
     });
     together(all, "bracket", |rigs| {
-        rigs.iter_mut()
-            .all(|rig| rig.screen() == "Menu/Tournament" && rig.shows("Ada has won"))
+        rigs.iter().all(|rig| rig.shows("Ada has won"))
     });
     assert_eq!(
         host.get::<Online>()

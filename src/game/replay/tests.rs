@@ -254,10 +254,10 @@ fn every_kind_of_replay_is_written_in_the_newest_version_and_read_back() {
     };
     let seats = |count: usize| vec![track.clone(); count];
     assert_eq!(
-        [1, 2, 3, 16].map(|count| version_of(&of(vec![seats(count)]))),
+        [1, 2, 16, 100].map(|count| version_of(&of(vec![seats(count)]))),
         [6; 4]
     );
-    assert!(of(vec![seats(17)]).encode().is_err());
+    assert!(of(vec![seats(101)]).encode().is_err());
     assert_eq!(version_of(&of(vec![seats(2), seats(2)])), 6);
     assert_eq!(
         version_of(&of(vec![vec![

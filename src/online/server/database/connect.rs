@@ -47,14 +47,20 @@ pub(super) async fn first(url: &DatabaseUrl, role: Role) -> Result<AnyConnection
         DatabaseUrl::Postgres(_) => {}
     }
     let mut connection = to(&url.with_secrets()).await?;
-    match role {
-        Role::Restore => take_alone(&mut connection).await?,
-        Role::Server | Role::Command if !share(&mut connection).await? => {
-            return Err(Cause::BeingRestored);
-        }
-        Role::Server | Role::Command => {}
+    if let Err(cause) = lock(&mut connection, role).await {
+        // One that is only dropped closes later, by when a restore may be moving its files.
+        let _ = connection.close().await;
+        return Err(cause);
     }
     Ok(connection)
+}
+
+async fn lock(connection: &mut AnyConnection, role: Role) -> Result<(), Cause> {
+    match role {
+        Role::Restore => take_alone(connection).await,
+        Role::Server | Role::Command if share(connection).await? => Ok(()),
+        Role::Server | Role::Command => Err(Cause::BeingRestored),
+    }
 }
 
 /// It always has a connection open, whose lock tells a restore that the database is in use.

@@ -114,8 +114,11 @@ async fn a_published_mode_gets_a_leaderboard_that_a_new_version_does_not_change(
             .await;
         assert_eq!(outcome.place.map(|place| place.number), Some(1));
         for is_open in [true, false] {
-            ada.moderate(AdminAct::GiveLeaderboard(modes[0].id, is_open))
-                .await;
+            if !is_open {
+                ada.moderate(AdminAct::GiveLeaderboard(modes[0].id, false))
+                    .await;
+            }
+
             let boards = server.hub.boards().await.unwrap();
             let own: Vec<_> = boards
                 .iter()
