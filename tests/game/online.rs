@@ -285,7 +285,7 @@ fn what_cannot_work_says_why_at_once() {
             "1 to 20 characters",
         ),
         (&["join", &taken, "--room", "a-b"], "letters or digits"),
-        (&["join", &taken, "--seats", "17"], "17"),
+        (&["join", &taken, "--seats", "101"], "101"),
         (
             &[
                 "join", &taken, "--ranked", "--rules", "versus", "--bot", "1",
