@@ -15,6 +15,8 @@ static WALL: [u64; 2 * MAX_COLUMNS] = {
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// A vector that straddles two cache lines is slow to read back.
+#[repr(C, align(32))]
 pub struct Grid {
     columns: [u64; MAX_COLUMNS],
     /// The rows that do not clear, even when full.

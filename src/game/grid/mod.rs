@@ -12,9 +12,8 @@ pub use bits::{
     Grid, MAX_COLUMNS, MAX_ROWS, height_of, landing_row, lowest, rows_of, without_rows,
 };
 pub use lanes::MAX_TURN_REACH;
-pub use piece::{Piece, PieceId};
+pub use piece::{LazyMoves, Piece, PieceId};
 pub use reach::{Reach, perft};
 pub use shape::Kicks;
 pub use shape::NARROW;
 pub use shape::{Cell, Facing, Place, Shape, Turn};
-pub use simd::{Geometry, Moves};

@@ -1,13 +1,14 @@
 //! Pieces, ready to move. Every shape is cut to its tight bounding box, and the pivot of a turn is
 //! folded into its kicks, so one mechanism serves every rotation system.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Grid, Moves,
+    Grid,
     shape::{Cell, Facing, Kicks, Place, Shape, Turn},
+    simd::{Geometry, Moves},
 };
 
 /// An index into a ruleset's pieces.
@@ -34,11 +35,49 @@ pub struct Piece {
     pub scale: i8,
     /// The columns of one shift; 0 if it cannot be shifted.
     pub stride: i8,
-    /// For the quick search, if that can serve it.
-    pub moves: Option<Arc<Moves>>,
+    pub moves: LazyMoves,
 }
 
+/// A piece's tables for the quick search. They are large, and most rules that are loaded are never searched.
+#[derive(Clone, Debug)]
+pub struct LazyMoves {
+    well_width: i8,
+    compiled: OnceLock<Option<Arc<Moves>>>,
+}
+
+impl LazyMoves {
+    pub fn new(well_width: i8) -> Self {
+        Self {
+            well_width,
+            compiled: OnceLock::new(),
+        }
+    }
+}
+
+impl PartialEq for LazyMoves {
+    fn eq(&self, other: &Self) -> bool {
+        self.well_width == other.well_width
+    }
+}
+
+impl Eq for LazyMoves {}
+
 impl Piece {
+    /// `None` if the quick search cannot serve it.
+    #[inline]
+    pub(super) fn moves(&self) -> Option<&Moves> {
+        let compile = || {
+            let geometry = Geometry {
+                shapes: &self.shapes,
+                kicks: &self.kicks,
+                twins: self.twins,
+                stride: self.stride,
+            };
+            Moves::compile(&geometry, self.moves.well_width).map(Arc::new)
+        };
+        self.moves.compiled.get_or_init(compile).as_deref()
+    }
+
     pub fn shape(&self, facing: Facing) -> &Shape {
         &self.shapes[facing as usize]
     }

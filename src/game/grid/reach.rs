@@ -48,7 +48,7 @@ impl Reach {
     /// Finds where `piece` can rest, moving from `start` by shifts, turns and single rows down.
     #[inline]
     pub fn search(&mut self, grid: &Grid, piece: &Piece, start: Place) -> &mut Self {
-        let in_window = self.instructions.zip(piece.moves.as_deref());
+        let in_window = self.instructions.zip(piece.moves());
         self.is_plain = !in_window.is_some_and(|(instructions, moves)| {
             self.window.search(instructions, grid, moves, start)
         });
@@ -58,7 +58,7 @@ impl Reach {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> u64 {
         if self.is_plain {
             self.plain.count()
@@ -88,7 +88,10 @@ pub fn perft(grid: &Grid, queue: &[(&Piece, Place)]) -> u64 {
     )
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq+lzcnt", "x86_64+avx2+lzcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+lzcnt+popcnt",
+    "x86_64+avx2+lzcnt+popcnt+bmi1+bmi2"
+))]
 fn count_sequences(grid: &Grid, queue: &[(&Piece, Place)], scratch: &mut [Reach]) -> u64 {
     let ([(piece, start), rest @ ..], [reach, deeper @ ..]) = (queue, scratch) else {
         return 1;

@@ -231,40 +231,9 @@ impl Pair for Vector {
     }
 
     #[inline(always)]
-    fn count([first, second]: [Self; 2]) -> u32 {
-        unsafe {
-            // Each half of a byte looks up its own count.
-            let by_nibble = _mm256_broadcastsi128_si256(_mm_setr_epi8(
-                0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,
-            ));
-            let mut by_byte = _mm256_setzero_si256();
-            for bits in [first.0[0], first.0[1], second.0[0], second.0[1]] {
-                for nibbles in [bits, _mm256_srli_epi16::<4>(bits)] {
-                    let ones = _mm256_shuffle_epi8(
-                        by_nibble,
-                        _mm256_and_si256(nibbles, _mm256_set1_epi8(0xf)),
-                    );
-                    by_byte = _mm256_add_epi8(by_byte, ones);
-                }
-            }
-            let [a, b, c, d] =
-                transmute::<__m256i, [u64; 4]>(_mm256_sad_epu8(by_byte, _mm256_setzero_si256()));
-            (a + b + c + d) as u32
-        }
-    }
-
-    #[inline(always)]
     fn sunk(self, shift: &Shift) -> Self {
-        // Only lanes of 32 bits shift by counts of their own, so each takes in bits of the next column.
-        unsafe {
-            let rows = _mm256_srli_epi32::<16>(middle(&shift.rows));
-            let low = _mm256_srlv_epi32(_mm256_set1_epi32(0xffff), rows);
-            let own = _mm256_or_si256(low, _mm256_set1_epi32(!0xffff));
-            Self(each!(|side| _mm256_and_si256(
-                _mm256_srlv_epi32(self.0[side], rows),
-                own
-            )))
-        }
+        let fraction = middle(&shift.fractions);
+        unsafe { Self(each!(|side| _mm256_mulhi_epu16(self.0[side], fraction))) }
     }
 
     #[inline(always)]

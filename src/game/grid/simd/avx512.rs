@@ -149,14 +149,4 @@ impl Pair for Vector {
     fn rolled(self, shift: &Shift) -> Self {
         unsafe { Self(_mm512_shldv_epi16(self.0, self.0, bits(&shift.rows))) }
     }
-
-    #[inline(always)]
-    fn count([first, second]: [Self; 2]) -> u32 {
-        unsafe {
-            _mm512_reduce_add_epi64(_mm512_add_epi64(
-                _mm512_popcnt_epi64(first.0),
-                _mm512_popcnt_epi64(second.0),
-            )) as u32
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use super::{
     Moves, WindowFlood,
     moves::{Outline, Outlines, Twins},
-    pair::{EMPTY, FIRST_HALF, FULL, Pair},
+    pair::{FIRST_HALF, FULL, Pair},
 };
 use crate::game::grid::{Grid, Place, Turn};
 
@@ -46,50 +46,45 @@ fn run_from<P: Pair>(
     let filled = P::cut(proof, grid.narrow_columns(), base as u32);
     // Below a raised window there may be more to reach, by way of any position.
     let may_stop_early = base == 0;
-    let (mut flood, mut is_done);
-    match &moves.outlines {
+    let flood = match &moves.outlines {
         Outlines::Four(outline) => {
-            flood = Flood::from_the_sky(proof, outline, filled);
-            is_done = flood.spread_right_out(may_stop_early);
+            let mut flood = Flood::from_the_sky(proof, outline, filled);
+            if !flood.spread_right_out(may_stop_early) {
+                flood.turn_right_out(moves, Twins::None, may_stop_early);
+            }
+            let floors = flood.floors();
+            found.keep(
+                base,
+                [
+                    (flood.reached[0] & floors[0]).store(),
+                    (flood.reached[1] & floors[1]).store(),
+                ],
+            );
+            flood
         }
         Outlines::Two(outline) => {
             let mut half = Flood::from_the_sky(proof, outline, filled);
-            is_done = half.spread_right_out(may_stop_early);
-            flood = half.with_opposites();
-        }
-    }
-    let floors = flood.floors();
-    while !is_done && flood.turn(moves) {
-        loop {
-            let has_spread = flood.spread();
-            is_done = may_stop_early && !any_without(floors, flood.as_any_twin(moves.twins));
-            if is_done || !has_spread {
-                break;
+            let [mut floors] = half.floors();
+            if moves.twins == Twins::All {
+                floors = floors & P::load_rows(proof, &FIRST_HALF);
             }
+            if half.spread_right_out(may_stop_early) {
+                found.keep_twins(base, floors.store());
+                return true;
+            }
+            let mut flood = half.with_opposites();
+            flood.turn_right_out(moves, moves.twins, may_stop_early);
+            let [upright, on_side] = flood.as_any_twin(moves.twins);
+            let north = P::load_rows(proof, &FIRST_HALF);
+            found.keep_twins(
+                base,
+                ((upright & north | on_side.without(north)) & floors).store(),
+            );
+            flood
         }
-    }
-    if base > 0
-        && ((flood.reached[0] | flood.reached[1]) & P::load_rows(proof, &moves.may_fall_out)).any()
-    {
-        return false;
-    }
-    let reached = flood.as_any_twin(moves.twins);
-    let canonical = match moves.twins {
-        Twins::None => [&FULL, &FULL],
-        Twins::Opposite => [&FIRST_HALF, &FIRST_HALF],
-        Twins::All => [&FIRST_HALF, &EMPTY],
     };
-    let resting = [
-        reached[0] & floors[0] & P::load_rows(proof, canonical[0]),
-        reached[1] & floors[1] & P::load_rows(proof, canonical[1]),
-    ];
-    let count = P::count(resting);
-    *found = WindowFlood {
-        resting: [resting[0].store(), resting[1].store()],
-        base,
-        count,
-    };
-    true
+    base == 0
+        || !((flood.reached[0] | flood.reached[1]) & P::load_rows(proof, &moves.may_fall_out)).any()
 }
 
 /// Whether `these` hold a position that `those` lack.
@@ -116,6 +111,8 @@ impl<P: Pair, const PAIRS: usize> Flood<P, PAIRS> {
         for (hits, outside) in hits.iter_mut().zip(&outline.outside) {
             *hits = P::load(proof, outside);
         }
+        // The window's top row is empty, so nothing is lost.
+        let filled = filled.raised();
         for cell in &outline.cells {
             for (hits, shift) in hits.iter_mut().zip(cell) {
                 *hits = *hits | filled.slid(shift).sunk(shift);
@@ -179,30 +176,65 @@ impl<P: Pair> Flood<P, 1> {
 }
 
 impl<P: Pair> Flood<P, 2> {
+    /// Turns and spreads for as long as that leads anywhere new, or until it may stop early.
+    #[inline(always)]
+    fn turn_right_out(&mut self, moves: &Moves, twins: Twins, may_stop_early: bool) {
+        let floors = self.floors();
+        while self.turn(moves) {
+            loop {
+                let has_spread = self.spread();
+                if may_stop_early && !any_without(floors, self.as_any_twin(twins)) {
+                    return;
+                }
+                if !has_spread {
+                    break;
+                }
+            }
+        }
+    }
+
     /// Tries every turn from every position. Returns whether that led anywhere new.
     #[inline(always)]
     fn turn(&mut self, moves: &Moves) -> bool {
         let before = self.reached;
+        self.turn_into::<0>(moves);
+        self.turn_into::<1>(moves);
+        any_without(self.reached, before)
+    }
+
+    /// Often only one pair has a position left to find.
+    #[inline(always)]
+    fn turn_into<const PAIR: usize>(&mut self, moves: &Moves) {
+        let free = self.free[PAIR];
+        if !free.without(self.reached[PAIR]).any() {
+            return;
+        }
         let may_turn = P::load_rows(self.proof, &moves.may_turn);
-        let [upright, on_side] = [before[0] & may_turn, before[1] & may_turn];
+        let [upright, on_side] = [self.reached[0] & may_turn, self.reached[1] & may_turn];
+        let mut tried_at = self.reached[PAIR];
         for (turn, tests) in &moves.turns {
             let mut trying = match turn {
                 Turn::Clockwise => [on_side.swapped(), upright],
                 Turn::Half => [upright.swapped(), on_side.swapped()],
                 Turn::Anticlockwise => [on_side, upright.swapped()],
-            };
+            }[PAIR];
             for test in tests {
-                for pair in 0..2 {
-                    let tried = trying[pair]
-                        .slid(&test[pair].shift)
-                        .rolled(&test[pair].shift);
-                    let fits = self.free[pair] & P::load_rows(self.proof, &test[pair].allowed);
-                    self.reached[pair] = self.reached[pair] | tried & fits;
-                    trying[pair] = tried.without(fits);
+                let test = &test[PAIR];
+                let mut tried = trying;
+                if test.slides {
+                    tried = tried.slid(&test.shift);
                 }
+                if test.rolls {
+                    tried = tried.rolled(&test.shift);
+                }
+
+                let fits = free & P::load_rows(self.proof, &test.allowed);
+                tried_at = tried_at | tried;
+                trying = tried.without(fits);
             }
         }
-        any_without(self.reached, before)
+        // What has wrapped round from under the floor is in the sky, which it has reached anyway.
+        self.reached[PAIR] = tried_at & free;
     }
 
     /// The positions whose cells it has covered in some facing.

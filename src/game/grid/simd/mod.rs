@@ -49,11 +49,11 @@ impl Instructions {
 /// The resting places in a window, with twins folded into their canonical facing.
 #[derive(Default)]
 pub(super) struct WindowFlood {
-    /// North and south, then east and west.
+    /// North and south, then east and west. With twins, the first holds north and east.
     resting: [pair::Columns; 2],
+    has_twins: bool,
     /// The row of the well at the window's bottom.
     base: i8,
-    count: u32,
 }
 
 impl WindowFlood {
@@ -76,27 +76,46 @@ impl WindowFlood {
         }
     }
 
+    #[inline(always)]
+    fn keep(&mut self, base: i8, resting: [pair::Columns; 2]) {
+        *self = Self {
+            resting,
+            has_twins: false,
+            base,
+        };
+    }
+
+    #[inline(always)]
+    fn keep_twins(&mut self, base: i8, north_and_east: pair::Columns) {
+        self.resting[0] = north_and_east;
+        self.has_twins = true;
+        self.base = base;
+    }
+
+    #[inline(always)]
     pub fn count(&self) -> u64 {
-        self.count.into()
+        let ones = |pair: &pair::Columns| -> u32 {
+            let fours = [pair.fours(0), pair.fours(1)];
+            fours
+                .as_flattened()
+                .iter()
+                .map(|four| four.count_ones())
+                .sum()
+        };
+        let [first, second] = &self.resting;
+        u64::from(ones(first) + if self.has_twins { 0 } else { ones(second) })
     }
 
     pub fn list(&self, places: &mut Vec<Place>) {
-        for facing in Facing::ALL {
-            let (fours, _) =
-                self.resting[facing as usize % 2].0[facing as usize / 2].as_chunks::<4>();
-            for (x, four) in (0..).step_by(4).zip(fours) {
-                let bits = four
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, &rows| bits << SIDE | u64::from(rows));
-                let place = |bit: i8| Place {
+        let pairs = if self.has_twins { 1 } else { 2 };
+        for (index, &facing) in Facing::ALL[..2 * pairs].iter().enumerate() {
+            let fours = self.resting[index % pairs].fours(index / pairs);
+            for (x, bits) in (0..).step_by(4).zip(fours) {
+                places.extend(rows_of(bits).map(|bit| Place {
                     facing,
                     x: x + bit / SIDE as i8,
                     y: self.base + bit % SIDE as i8,
-                };
-                for bit in rows_of(bits) {
-                    places.push(place(bit));
-                }
+                }));
             }
         }
     }

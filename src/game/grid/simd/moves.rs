@@ -40,6 +40,10 @@ pub(super) enum Twins {
 pub(super) struct Test {
     /// From where the test before it tried.
     pub shift: Shift,
+    /// Whether the shift has columns, and rows. Most have only one or the other.
+    pub slides: bool,
+    pub rolls: bool,
+
     /// Leaves out what has wrapped round from under the floor, and a facing that has run out of tests.
     pub allowed: Columns,
 }
@@ -57,7 +61,7 @@ struct Sweep {
 /// What tells where some pairs of facings fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Outline<const PAIRS: usize> {
-    /// For each cell of the shapes, what brings the board's cell there to the corner.
+    /// For each cell of the shapes, what brings the board's cell there to the corner, from a row higher.
     pub cells: Vec<[Shift; PAIRS]>,
     /// The positions that are not between the walls.
     pub outside: [Columns; PAIRS],
@@ -83,7 +87,7 @@ pub struct Moves {
     sweeps: [Sweep; 4],
     /// From this far above the stack, no turn ends below the stack's top.
     clearance: i8,
-    /// The most that a turn lifts it, and at least 1.
+    /// The most that a turn lifts or lowers it, and at least 1. So many rows at the window's top are sky.
     lift: i8,
     height: i8,
     well_width: i8,
@@ -114,7 +118,9 @@ impl Moves {
         if !is_regular || well_width + sideways > SIDE as i8 || lift + dip > SIDE as i8 / 2 {
             return None;
         }
+        let lift = lift.max(dip);
         let twins = Twins::of(piece)?;
+
         let outlines = match twins {
             Twins::None => Outlines::Four(Outline::of(piece, PAIRS, well_width)),
             _ => Outlines::Two(Outline::of(
@@ -185,6 +191,8 @@ fn tests_of(piece: &Geometry, turn: Turn) -> Vec<[Test; 2]> {
         };
         Test {
             shift: Shift::new(halves.each_ref().map(step)),
+            slides: halves.iter().any(|list| step(list).0 != 0),
+            rolls: halves.iter().any(|list| step(list).1 != 0),
             allowed: Columns::of(allowed),
         }
     };
@@ -220,7 +228,7 @@ impl<const PAIRS: usize> Outline<PAIRS> {
         let to_corner = |cell: usize, facing: Facing| {
             (
                 -piece.shape(facing).cells[cell].0,
-                piece.shape(facing).cells[cell].1,
+                piece.shape(facing).cells[cell].1 + 1,
             )
         };
         let cell =

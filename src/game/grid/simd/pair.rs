@@ -22,6 +22,15 @@ impl Columns {
             std::array::from_fn(|x| value(half, x))
         }))
     }
+
+    /// Four columns of a half to each integer, the leftmost lowest.
+    #[inline(always)]
+    pub fn fours(&self, half: usize) -> [u64; 4] {
+        std::array::from_fn(|four| {
+            let [a, b, c, d] = self.0[half].as_chunks().0[four].map(u64::from);
+            a | b << SIDE | c << (2 * SIDE) | d << (3 * SIDE)
+        })
+    }
 }
 
 /// A move for each half of a pair, laid out as the instructions want it.
@@ -37,6 +46,8 @@ pub(super) struct Shift {
     pub rows: Columns,
     /// Two to the power of `rows`.
     pub factors: Columns,
+    /// One over that, in 65,536ths.
+    pub fractions: Columns,
 }
 
 impl Shift {
@@ -48,6 +59,7 @@ impl Shift {
             bytes_by_side: [NO_BYTES; 2],
             rows: EMPTY,
             factors: EMPTY,
+            fractions: EMPTY,
         };
         let mut lane = 0;
         while lane < 2 * SIDE {
@@ -61,6 +73,8 @@ impl Shift {
             shift.bytes_by_side[source as usize / 8].0[x / 8][half * 8 + x % 8] = bytes;
             shift.rows.0[half][x] = rows;
             shift.factors.0[half][x] = 1 << rows;
+            shift.fractions.0[half][x] = (0x1_0000_u32 >> rows) as u16;
+
             lane += 1;
         }
         shift
@@ -83,7 +97,7 @@ pub(super) trait Pair: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn lowered(self, rows: u32) -> Self;
     /// Takes only the columns of `shift`.
     fn slid(self, shift: &Shift) -> Self;
-    /// Moves down by the rows of `shift`; the lowest are lost.
+    /// Moves down by the rows of `shift`, which are at least one; the lowest are lost.
     fn sunk(self, shift: &Shift) -> Self;
     /// Moves up by the rows of `shift`; the highest come in below.
     fn rolled(self, shift: &Shift) -> Self;
@@ -107,20 +121,5 @@ pub(super) trait Pair: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
         let first = self & Self::load(proof, &FIRST_HALF);
         let second = self.without(first);
         [first | first.swapped(), second | second.swapped()]
-    }
-
-    #[inline(always)]
-    fn count(pairs: [Self; 2]) -> u32 {
-        let mut count = 0;
-        for pair in pairs {
-            for four in pair.store().0.as_flattened().as_chunks::<4>().0 {
-                count += four
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, &rows| bits << SIDE | u64::from(rows))
-                    .count_ones();
-            }
-        }
-        count
     }
 }

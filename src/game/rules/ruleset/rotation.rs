@@ -1,6 +1,6 @@
 //! The rotation file: the pieces, how they turn, and their kicks.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     data::{Fault, Schema, within},
     game::{
-        grid::{Cell, Facing, Geometry, Kicks, MAX_TURN_REACH, Moves, Piece, Place, Shape, Turn},
+        grid::{Cell, Facing, Kicks, LazyMoves, MAX_TURN_REACH, Piece, Place, Shape, Turn},
         rules::{Ruleset, Shifts, Spawn, SpawnColumn, SpawnRow, Well, limits::pair_range},
     },
 };
@@ -116,10 +116,13 @@ fn limit_offsets_by_turn(table: &mut schemars::Schema) {
     }
 }
 
-fn turn_name(from: Facing, turn: Turn) -> String {
-    let letter = |facing: Facing| ["N", "E", "S", "W"][facing as usize];
-    format!("{}>{}", letter(from), letter(from.turned(turn)))
-}
+/// By the facing that a turn begins in, then by the turn.
+const TURN_NAMES: [[&str; 3]; 4] = [
+    ["N>E", "N>S", "N>W"],
+    ["E>S", "E>W", "E>N"],
+    ["S>W", "S>N", "S>E"],
+    ["W>N", "W>E", "W>S"],
+];
 
 fn drawn_cells(rows: &[String]) -> Result<Vec<Cell>, Fault> {
     within("", rows.len(), 1..=MAX_BOX)
@@ -238,8 +241,8 @@ impl KickSpec {
             let range = -MAX_KICK_DISTANCE..=MAX_KICK_DISTANCE;
             let mut tests = tests.iter().enumerate();
             tests.try_for_each(|(i, &(x, y))| {
-                within(format!("{path}.{i}.0"), x, range.clone()).and(within(
-                    format!("{path}.{i}.1"),
+                within(format_args!("{path}.{i}.0"), x, range.clone()).and(within(
+                    format_args!("{path}.{i}.1"),
                     y,
                     range.clone(),
                 ))
@@ -249,13 +252,9 @@ impl KickSpec {
             Self::None | Self::LeftByWidth => Ok(()),
             Self::Always(tests) | Self::CentreColumn(tests) => offsets("0".into(), tests),
             Self::ByTurn(table) => table.iter().try_for_each(|(name, tests)| {
-                let names: Vec<String> = Facing::ALL
-                    .iter()
-                    .flat_map(|&from| Turn::ALL.map(|turn| turn_name(from, turn)))
-                    .collect();
-                if !names.contains(name) {
-                    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-                    return Err(Fault::unknown(format!("0.{name}"), "turn", name, &names));
+                let names = TURN_NAMES.as_flattened();
+                if !names.contains(&name.as_str()) {
+                    return Err(Fault::unknown(format!("0.{name}"), "turn", name, names));
                 }
                 offsets(format!("0.{name}"), tests)
             }),
@@ -267,7 +266,7 @@ impl KickSpec {
             Self::None => vec![(0, 0)],
             Self::Always(tests) | Self::CentreColumn(tests) => tests.clone(),
             Self::ByTurn(table) => table
-                .get(&turn_name(from, turn))
+                .get(TURN_NAMES[from as usize][turn as usize])
                 .cloned()
                 .unwrap_or_else(|| vec![(0, 0)]),
             Self::LeftByWidth => (0..=turned.width).map(|left| (-left, 0)).collect(),
@@ -421,16 +420,6 @@ impl Rotation {
         let kick_height = heights.max().unwrap_or(0).max(1);
         let name = spec.name.clone();
         let box_size = box_size * scale;
-        let moves = Moves::compile(
-            &Geometry {
-                shapes: &shapes,
-                kicks: &kicks,
-                twins,
-                stride,
-            },
-            rules.well.width as i8,
-        )
-        .map(Arc::new);
         Ok(Piece {
             name,
             shapes,
@@ -442,7 +431,7 @@ impl Rotation {
             twins,
             scale,
             stride,
-            moves,
+            moves: LazyMoves::new(rules.well.width as i8),
         })
     }
 }
