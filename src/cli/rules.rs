@@ -49,12 +49,12 @@ fn describe((name, origin, rules): Mode) -> Listed {
 }
 
 pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
-    let library = context.library.snapshot();
-    let read = |(name, origin): (String, Origin)| {
-        let rules = Rules::from_library(&library, &name);
-        (name, origin, rules)
-    };
-    let mut modes: Vec<Mode> = library.list(Folder::Rules).into_iter().map(read).collect();
+    let mut modes: Vec<Mode> = context
+        .library
+        .read_each(Folder::Rules, |library, name, origin| {
+            let rules = Rules::from_library(library, &name);
+            (name, origin, rules)
+        });
     if let Some(words) = args.search {
         modes = search(modes, &words.join(" "), |(name, _, rules)| {
             (name, rules.as_ref().ok().map(Rules::ruleset))

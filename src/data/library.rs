@@ -1,13 +1,14 @@
 //! Where named files come from: the user's folder, then a checkout's `assets`, then the binary.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     env,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{Arc, LazyLock, Mutex, MutexGuard},
 };
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
+use rayon::prelude::*;
 use strsim::osa_distance;
 
 use super::{
@@ -19,13 +20,29 @@ static EMBEDDED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 /// Of the names in one directory. Weighing them all for each broken file would take the square of their number.
 const MAX_SUGGESTED: usize = 200;
+/// Fewer are read by the caller, and so never wait for a thread that a simulation is using.
+const FILES_WORTH_A_THREAD: usize = 200;
 const MAX_PARENTS: usize = 16;
 /// These describe one file, so its children do not inherit them.
 const NOT_INHERITED: [&str; 6] = ["title", "about", "keywords", "group", "medals", "options"];
 
 /// The bytes of a file under `assets`, as built into the binary.
 pub fn embedded(path: &str) -> Option<&'static [u8]> {
-    EMBEDDED.get_file(path).map(|file| file.contents())
+    embedded_file(Path::new(path)).map(File::contents)
+}
+
+/// `Dir::get_file` would go through every file each time.
+fn embedded_file(path: &Path) -> Option<&'static File<'static>> {
+    static BY_PATH: LazyLock<HashMap<&Path, &File>> = LazyLock::new(|| {
+        let mut by_path = HashMap::new();
+        let mut dirs = vec![&EMBEDDED];
+        while let Some(dir) = dirs.pop() {
+            by_path.extend(dir.files().map(|file| (file.path(), file)));
+            dirs.extend(dir.dirs());
+        }
+        by_path
+    });
+    BY_PATH.get(path).copied()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -228,6 +245,25 @@ impl Library {
                     snapshot.origins(folder, &name).into_iter().next()?,
                 ))
             })
+            .collect()
+    }
+
+    /// Calls `read` for all that `list` gives, on every core, and keeps their order. Each thread has a snapshot of its own.
+    pub fn read_each<T: Send>(
+        &self,
+        folder: Folder,
+        read: impl Fn(&Self, String, Origin) -> T + Sync,
+    ) -> Vec<T> {
+        let files = Vec::from_iter(self.list(folder));
+        // A new snapshot lists the folders again, so there should be few.
+        let share = files.len() / rayon::current_num_threads() / 2;
+        files
+            .into_par_iter()
+            .with_min_len(share.max(FILES_WORTH_A_THREAD))
+            .map_init(
+                || self.snapshot(),
+                |own, (name, origin)| read(own, name, origin),
+            )
             .collect()
     }
 
@@ -446,7 +482,8 @@ impl Library {
                 self.files_named(&root.join(folder.name()), name)
             })
         };
-        let built_in = EMBEDDED.get_file(format!("{}/{}.ron", folder.name(), name.to_lowercase()));
+        let built_in =
+            embedded_file(format!("{}/{}.ron", folder.name(), name.to_lowercase()).as_ref());
         let on_disk = under(&self.user)
             .into_iter()
             .map(Origin::User)
@@ -636,8 +673,7 @@ fn open(origin: &Origin) -> Result<Arc<Source>, FileError> {
     match origin {
         Origin::User(path) | Origin::Checkout(path) => Source::read(path),
         Origin::Embedded(path) => {
-            let text = EMBEDDED
-                .get_file(path)
+            let text = embedded_file(path)
                 .and_then(|file| file.contents_utf8())
                 .unwrap_or("");
             Ok(Source::from_text(

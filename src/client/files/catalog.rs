@@ -85,7 +85,6 @@ impl Catalog {
 
     /// Reads again only the rulesets that are new, or depend on a file with one of these names.
     pub fn reloaded(&self, changed: &BTreeSet<String>) -> Self {
-        let library = self.library.snapshot();
         let unchanged = self
             .entries
             .iter()
@@ -93,11 +92,12 @@ impl Catalog {
         let unchanged: BTreeMap<&str, &Entry> = unchanged
             .map(|entry| (entry.name.as_str(), entry))
             .collect();
-        let entry = |(name, origin): (String, Origin)| match unchanged.get(name.as_str()) {
-            Some(&entry) => entry.clone(),
-            None => Entry::read(&library, name, &origin),
-        };
-        let mut entries: Vec<Entry> = library.list(Folder::Rules).into_iter().map(entry).collect();
+        let entry =
+            |library: &Library, name: String, origin: Origin| match unchanged.get(name.as_str()) {
+                Some(&entry) => entry.clone(),
+                None => Entry::read(library, name, &origin),
+            };
+        let mut entries: Vec<Entry> = self.library.read_each(Folder::Rules, entry);
         // Within a group, games with a goal come before endless ones.
         entries.sort_by_key(|entry| {
             (
