@@ -16,6 +16,11 @@ use bevy::{
     },
 };
 
+use super::interiors;
+
+/// Between the quads of one canvas. The next node is a whole number higher.
+const Z_STEP: f32 = 1.0 / 1024.0;
+
 /// In layout units, from the top left of its canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quad {
@@ -145,7 +150,19 @@ fn extract_canvases(
         let origin = (transform.translation - node.size / 2.0).round();
         let mut render_entity = commands.spawn(TemporaryRenderEntity).id();
         let mut last_image = None;
+        // The sort is stable, so quads with the same one keep their order.
+        let mut z_order = stack.0 as f32 + stack_z_offsets::IMAGE;
+        let mut follows_large_quad = false;
         for (quad, key) in quads.iter().zip(&mut keys) {
+            // It may be drawn in parts, which need a place in the order to themselves.
+            let is_large = quad.picture.is_none()
+                && (quad.rect.size() * scale).element_product() >= interiors::LEAST_PIXELS as f32;
+            if is_large || follows_large_quad {
+                z_order += Z_STEP;
+                render_entity = commands.spawn(TemporaryRenderEntity).id();
+            }
+            follows_large_quad = is_large;
+
             // Another image begins another batch, which Bevy stores on the entity of its first quad.
             if quad
                 .picture
@@ -167,8 +184,8 @@ fn extract_canvases(
             };
             let (rect, atlas_scaling) = quad.in_atlas(size);
             extracted.uinodes.push(ExtractedUiNode {
-                // The sort is stable, so quads of one canvas keep their order.
-                z_order: stack.0 as f32 + stack_z_offsets::IMAGE,
+                z_order,
+
                 image: quad
                     .picture
                     .map_or(AssetId::default(), |picture| picture.image),

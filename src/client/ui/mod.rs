@@ -11,6 +11,7 @@ pub(super) mod egui_layer;
 mod element;
 mod focus;
 mod hints;
+mod interiors;
 mod list;
 mod look;
 mod notices;
@@ -235,6 +236,7 @@ pub(super) fn presentation(app: &mut App) {
     app.add_plugins((
         reconcile::plugin,
         canvas::plugin,
+        interiors::plugin,
         underlay::plugin,
         text_field::plugin,
     ));

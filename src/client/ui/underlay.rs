@@ -22,10 +22,10 @@ use bevy::{
         texture::GpuImage,
         view::{ExtractedView, ExtractedWindows},
     },
-    ui_render::{
-        ExtractedUiItem, ExtractedUiNode, ExtractedUiNodes, NodeType, TransparentUi, UiCameraView,
-    },
+    ui_render::{TransparentUi, UiCameraView},
 };
+
+use super::interiors::{Interiors, cut_out_interiors, without};
 
 /// Each hole costs up to three more draws, so only a few large ones are cut.
 const MOST_HOLES: usize = 4;
@@ -53,7 +53,12 @@ pub(super) fn plugin(app: &mut App) {
         render
             .init_resource::<Bound>()
             .add_render_command::<TransparentUi, DrawUnderlay>();
-        render.add_systems(Render, queue_underlay.in_set(RenderSystems::Queue));
+        render.add_systems(
+            Render,
+            queue_underlay
+                .after(cut_out_interiors)
+                .in_set(RenderSystems::Queue),
+        );
     }
 }
 
@@ -67,7 +72,7 @@ fn queue_underlay(
     cameras: Query<(Entity, &UiCameraView)>,
     views: Query<&ExtractedView>,
     windows: Res<ExtractedWindows>,
-    nodes: Res<ExtractedUiNodes>,
+    interiors: Res<Interiors>,
     mut bound: ResMut<Bound>,
     mut pipelines: ResMut<SpecializedRenderPipelines<BlitPipeline>>,
     mut phases: ResMut<ViewSortedRenderPhases<TransparentUi>>,
@@ -92,7 +97,7 @@ fn queue_underlay(
         };
         bound.parts_in_sight = parts_round(
             bound.window,
-            nodes.uinodes.iter().filter_map(hidden_by).collect(),
+            interiors.iter().map(|interior| interior.pixels).collect(),
         );
         let key = BlitPipelineKey {
             target_format: view.target_format,
@@ -114,30 +119,6 @@ fn queue_underlay(
     }
 }
 
-/// The pixels that a plain, opaque, upright node is sure to cover.
-fn hidden_by(node: &ExtractedUiNode) -> Option<URect> {
-    let ExtractedUiItem::Node {
-        color,
-        rect,
-        border_radius,
-        border,
-        node_type: NodeType::Rect,
-        ..
-    } = node.item
-    else {
-        return None;
-    };
-    let is_opaque = color.alpha >= 1.0 && node.image == AssetId::default();
-    let is_upright = node.transform.matrix2 == Mat2::IDENTITY;
-    let radius = <[f32; 4]>::from(border_radius)
-        .into_iter()
-        .fold(0.0, f32::max);
-    // Two pixels more, for the soft edge and for rounding.
-    let rim = radius + border.min_inset.max(border.max_inset).max_element() + 2.0;
-    let inside = Rect::from_center_size(node.transform.translation, rect.size()).inflate(-rim);
-    (is_opaque && is_upright && node.clip.is_none()).then(|| inside.as_urect())
-}
-
 /// Rectangles that cover all of the window but the largest of the holes.
 fn parts_round(window: URect, mut holes: Vec<URect>) -> Vec<URect> {
     let pixels = |hole: &URect| hole.intersect(window).size().element_product();
@@ -150,23 +131,6 @@ fn parts_round(window: URect, mut holes: Vec<URect>) -> Vec<URect> {
             .collect()
     };
     holes.into_iter().take(MOST_HOLES).fold(vec![window], cut)
-}
-
-fn without(part: URect, hole: URect) -> Vec<URect> {
-    let hole = hole.intersect(part);
-    if hole.is_empty() {
-        return vec![part];
-    }
-    let strips = [
-        URect::new(part.min.x, part.min.y, part.max.x, hole.min.y),
-        URect::new(part.min.x, hole.max.y, part.max.x, part.max.y),
-        URect::new(part.min.x, hole.min.y, hole.min.x, hole.max.y),
-        URect::new(hole.max.x, hole.min.y, part.max.x, hole.max.y),
-    ];
-    strips
-        .into_iter()
-        .filter(|strip| !strip.is_empty())
-        .collect()
 }
 
 impl RenderCommand<TransparentUi> for CoverWindow {

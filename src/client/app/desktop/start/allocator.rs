@@ -7,6 +7,8 @@ use libc::{M_MMAP_THRESHOLD, M_TRIM_THRESHOLD, c_int, mallopt};
 
 /// Less than a picture of the window, and more than a frame's own blocks, which must stay cheap.
 const LARGE_BLOCK_BYTES: c_int = 1 << 20;
+/// Mesa's software driver frees 2 MB after each frame, and takes it again for the next.
+const KEPT_FREE_BYTES: c_int = 4 << 20;
 
 pub(super) fn give_back_large_blocks() {
     #[expect(
@@ -15,6 +17,6 @@ pub(super) fn give_back_large_blocks() {
     )]
     unsafe {
         mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
-        mallopt(M_TRIM_THRESHOLD, LARGE_BLOCK_BYTES);
+        mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
     }
 }
