@@ -91,14 +91,27 @@ need_to_play() {
     fi
 }
 
+need_target() {
+    [[ -d $(rustc --print sysroot)/lib/rustlib/$1 ]] || rustup target add "$1" ||
+        die "Rust's $1 target is missing, and rustup could not add it."
+}
+
 need_to_build_for_web() {
     need_cargo
     need_packages gcc libc6-dev python3 python3-fonttools esbuild brotli
-    [[ -d $(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown ]] || rustup target add wasm32-unknown-unknown ||
-        die "Rust's wasm32-unknown-unknown target is missing, and rustup could not add it."
+    need_target wasm32-unknown-unknown
 }
 
+windows=x86_64-pc-windows-gnu
+
+need_to_build_for_windows() {
+    need_cargo
+    need_packages gcc libc6-dev gcc-mingw-w64-x86-64
+    need_target "$windows"
+}
+
+
 need_to_test() {
-    # Xvfb has no graphics card, so it needs Mesa's software driver.
-    need_to_build "${window_packages[@]}" mesa-vulkan-drivers xvfb xdotool x11-xkb-utils postgresql iproute2 pebble openssl
+    # Xvfb has no graphics card, so it needs Mesa's software drivers.
+    need_to_build "${window_packages[@]}" mesa-vulkan-drivers libegl1 libgl1-mesa-dri xvfb xdotool x11-xkb-utils postgresql iproute2 pebble openssl
 }

@@ -1,6 +1,7 @@
 //! A screen of our own, with the real game on it and real key presses.
 
 use std::{
+    ffi::OsString,
     fs::File,
     io::{BufRead, BufReader, Read, Seek, SeekFrom},
     ops::Range,
@@ -26,6 +27,10 @@ pub struct Desktop {
     _server: Running,
     display: String,
     home: TempDir,
+    /// What starts the game, before its arguments.
+    pub program: Vec<OsString>,
+    pub environment: Vec<(&'static str, OsString)>,
+
     _turn: Option<MutexGuard<'static, ()>>,
 }
 
@@ -77,6 +82,8 @@ impl Desktop {
             _server: server,
             display: format!(":{number}"),
             home,
+            program: vec![env!("CARGO_BIN_EXE_chagok").into()],
+            environment: Vec::new(),
             _turn: turn,
         })
     }
@@ -91,8 +98,9 @@ impl Desktop {
     }
 
     pub fn chagok(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_chagok"));
+        let mut command = Command::new(&self.program[0]);
         command
+            .args(&self.program[1..])
             .current_dir(self.home.path())
             .env("CHAGOK_HOME", self.home.path())
             .env("CHAGOK_ASSETS", "");
@@ -103,6 +111,7 @@ impl Desktop {
         command
             .env_remove("XDG_CURRENT_DESKTOP")
             .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        command.envs(self.environment.clone());
         command
     }
 

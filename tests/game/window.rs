@@ -130,6 +130,38 @@ fn a_users_skin_is_drawn_with_the_well_and_the_themes_own_ghost() {
 }
 
 #[test]
+fn with_no_vulkan_driver_it_draws_with_opengl_and_still_rests() {
+    const WELL: u32 = 0x0f1022;
+    let Some(mut desktop) = Desktop::open() else {
+        return;
+    };
+    desktop
+        .environment
+        .push(("VK_ICD_FILENAMES", "/nonexistent".into()));
+    desktop.launch(&["play", "zen"]);
+    desktop.until_screen("Playing/Running");
+    desktop.until("the well", |_| desktop.pixels_of(WELL) > 100_000);
+    desktop.keys("Escape");
+    desktop.until_still();
+    let log = std::fs::read_to_string(desktop.path("chagok.log")).unwrap();
+    assert!(log.contains(", Gl)"), "{log}");
+}
+
+#[test]
+fn with_no_driver_at_all_it_says_what_to_install() {
+    let Some(mut desktop) = Desktop::open() else {
+        return;
+    };
+    for drivers in ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
+        desktop.environment.push((drivers, "/nonexistent".into()));
+    }
+    let output = desktop.chagok().output().unwrap();
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(complaint.contains("no graphics driver"), "{complaint}");
+}
+
+#[test]
 fn ctrl_c_ends_a_still_screen() {
     let Some(mut desktop) = Desktop::open() else {
         return;

@@ -4,7 +4,10 @@ use std::{sync::Mutex, time::Duration};
 
 use bevy::{
     prelude::*,
-    render::{Render, RenderApp, RenderSystems, render_resource::PipelineCache},
+    render::{
+        Render, RenderApp, RenderSystems,
+        render_resource::{PipelineCache, PipelineDescriptor},
+    },
     winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
 };
 
@@ -28,7 +31,19 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What a pipeline draws is left out until it is ready, and a still screen would stay that way.
 fn await_shaders(pipelines: Res<PipelineCache>, waker: Res<Waker>, mut were_waiting: Local<bool>) {
-    let are_waiting = pipelines.waiting_pipelines().next().is_some();
+    // Where there are no compute shaders, Bevy leaves one of its own waiting for ever.
+    let draws = |id: usize| {
+        let descriptor = pipelines
+            .pipelines()
+            .nth(id)
+            .map(|pipeline| &pipeline.descriptor);
+        matches!(
+            descriptor,
+            Some(PipelineDescriptor::RenderPipelineDescriptor(_))
+        )
+    };
+    let are_waiting = pipelines.waiting_pipelines().any(draws);
+
     if std::mem::replace(&mut *were_waiting, are_waiting) || are_waiting {
         waker.wake();
     }

@@ -70,7 +70,7 @@ pub(super) fn open(home: &Home) -> Arc<OnceLock<String>> {
 pub(super) fn plugin() -> LogPlugin {
     LogPlugin {
         level: Level::WARN,
-        filter: "chagok=info,wgpu=error,naga=error,bevy_render=error,bevy_egui=error,winit=error,gilrs=error,icu_provider=error,sctk_adwaita=off".into(),
+        filter: "chagok=info,wgpu=error,naga=error,bevy_render=error,bevy_core_pipeline=error,bevy_egui=error,winit=error,gilrs=error,icu_provider=error,sctk_adwaita=off".into(),
         custom_layer: |app| {
             let file = append(&path(app.world().resource::<UserFolder>())).ok()?;
             Some(tracing_subscriber::fmt::layer().with_ansi(false).with_writer(Mutex::new(file)).boxed())

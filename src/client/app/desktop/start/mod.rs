@@ -5,6 +5,7 @@ mod allocator;
 #[cfg(windows)]
 mod console;
 mod log;
+mod renderer;
 mod system;
 
 use std::{
@@ -13,12 +14,7 @@ use std::{
 };
 
 use bevy::{
-    prelude::*,
-    render::{
-        RenderPlugin,
-        settings::{Backends, WgpuSettings},
-    },
-    window::WindowResolution,
+    prelude::*, render::RenderPlugin, sprite_render::SpriteRenderPlugin, window::WindowResolution,
 };
 
 use super::window::present_mode;
@@ -74,11 +70,6 @@ fn build(home: Home, launch: Launch) -> App {
         desired_maximum_frame_latency: NonZero::new(1),
         ..default()
     };
-    // Looking for OpenGL too would slow every start.
-    let gpu = WgpuSettings {
-        backends: Some(Backends::from_env().unwrap_or(Backends::PRIMARY)),
-        ..default()
-    };
     let mut app = App::new();
     app.insert_resource(UserFolder(home));
     exit::wake_on_interrupt(&mut app);
@@ -89,10 +80,9 @@ fn build(home: Home, launch: Launch) -> App {
                 close_when_requested: false,
                 ..default()
             })
-            .set(RenderPlugin {
-                render_creation: gpu.into(),
-                ..default()
-            })
+            .add_before::<RenderPlugin>(renderer::Renderer)
+            .disable::<RenderPlugin>()
+            .disable::<SpriteRenderPlugin>()
             .set(log::plugin()),
         ChagokPlugin,
     ));

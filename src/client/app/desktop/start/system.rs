@@ -2,7 +2,7 @@
 
 use crate::client::app::desktop::window::{is_set, is_wayland};
 
-const NO_GPU: &str = "no graphics driver: Chagok needs Vulkan, Metal or DirectX 12. On Debian or Ubuntu, install libvulkan1 and mesa-vulkan-drivers.";
+const NO_GPU: &str = "no graphics driver: Chagok needs Vulkan, Metal, DirectX 12 or OpenGL. On Debian or Ubuntu, install libvulkan1 and mesa-vulkan-drivers.";
 const DISPLAY_HELP: &str = "Start Chagok from a desktop, or under xvfb-run. `chagok --help` lists the commands that need no window.";
 
 /// What is missing, if a panic of the engine's means that something is.
@@ -47,11 +47,7 @@ pub(super) fn check() -> Result<(), String> {
             .map(std::mem::forget)
             .is_err()
     };
-    match needed
-        .iter()
-        .chain(&[("libvulkan.so.1", "libvulkan1")])
-        .find(is_missing)
-    {
+    match needed.iter().find(is_missing) {
         Some((library, package)) => Err(format!(
             "a system library is missing: {library}. On Debian or Ubuntu, install {package}."
         )),
