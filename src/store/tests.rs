@@ -123,6 +123,29 @@ fn a_write_that_fails_at_any_step_leaves_the_old_file_whole_and_no_litter() {
     }
 }
 
+#[cfg(windows)]
+#[test]
+fn a_write_waits_for_a_file_that_another_program_holds_and_leaves_no_draft_if_that_is_for_ever() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let (_folder, home) = new_home();
+    let path = home.0.join("settings.ron");
+    write_atomically(&path, b"old").unwrap();
+    let held = fs::File::options()
+        .read(true)
+        .share_mode(0)
+        .open(&path)
+        .unwrap();
+    assert!(write_atomically(&path, b"new").is_err());
+    assert_eq!(files_in(&home.0), std::slice::from_ref(&path));
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        drop(held);
+    });
+    write_atomically(&path, b"new").unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    assert_eq!(files_in(&home.0), [path]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_write_goes_through_a_link() {

@@ -4,9 +4,28 @@ use std::{
     fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use atomic_write_file::AtomicWriteFile;
+
+/// Before each new try at a file that another program holds: 2.5 s in all.
+const WAITS_MS: [u64; 8] = [10, 20, 40, 80, 160, 320, 640, 1280];
+
+/// Windows refuses to touch a file while a virus scanner, an indexer or a sync client has it open.
+fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    // Access denied, a sharing violation and a lock violation.
+    let is_held =
+        |why: &io::Error| cfg!(windows) && matches!(why.raw_os_error(), Some(5 | 32 | 33));
+    for wait in WAITS_MS {
+        match attempt() {
+            Err(why) if is_held(&why) => thread::sleep(Duration::from_millis(wait)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
 
 /// Where this system keeps a program's data.
 pub fn user_folder() -> Option<PathBuf> {
@@ -33,7 +52,9 @@ pub fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("this is not a plain file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    patiently(|| File::open(path))?
+        .take(limit)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -51,18 +72,18 @@ pub fn export(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::rename(from, to)
+    patiently(|| fs::rename(from, to))
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
+    patiently(|| fs::remove_file(path))
 }
 
 /// Other copies of the game wait until the result is dropped.
 pub fn lock_folder_of(path: &Path) -> io::Result<File> {
     let folder = path.with_file_name("");
     fs::create_dir_all(&folder)?;
-    let lock = File::create(folder.join(".lock"))?;
+    let lock = patiently(|| File::create(folder.join(".lock")))?;
     // Some network file systems have no locks, and the change is worth the small risk.
     let _ = lock.lock();
     Ok(lock)
@@ -79,7 +100,7 @@ pub enum WriteStep {
 
 /// Replaces the file whole, or leaves it as it was.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_in_steps(path, bytes, |_| Ok(()))
+    patiently(|| write_in_steps(path, bytes, |_| Ok(())))
 }
 
 /// `before` lets a test make any step fail.
@@ -103,7 +124,19 @@ pub fn write_in_steps(
     before(WriteStep::WriteSecondHalf)?;
     file.write_all(second)?;
     before(WriteStep::Commit)?;
-    file.commit()
+    file.commit().inspect_err(|_| remove_drafts_of(path))
+}
+
+/// `AtomicWriteFile` leaves its draft, such as `.settings.ron.a1B2c3`, if that cannot be renamed.
+fn remove_drafts_of(path: &Path) {
+    let stem = format!(".{}", path.file_name().unwrap_or_default().display());
+    let is_draft = |file: &PathBuf| {
+        file.file_stem().is_some_and(|own| own == stem.as_str())
+            && file.extension().is_some_and(|random| random.len() == 6)
+    };
+    for draft in list(&path.with_file_name("")).into_iter().filter(is_draft) {
+        let _ = fs::remove_file(draft);
+    }
 }
 
 /// Makes a folder that other users of this machine cannot open, or closes one that is there already.
