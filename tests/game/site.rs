@@ -20,7 +20,6 @@ impl Host {
             ("index.html", r#"<meta charset="utf-8"><body data-mode="">"#),
             ("0123/page.js", "plain"),
             ("0123/page.js.br", "brotli"),
-            ("0123/page.js.gz", "gzip"),
         ] {
             fs::write(host.path("web").join(file), content).unwrap();
         }
@@ -184,13 +183,21 @@ fn the_game_is_sent_compressed_and_kept_for_ever_and_nothing_beside_it_is_sent()
     let host = Host::with_game(&[]);
     for (accepted, sent) in [
         ("gzip, br", "brotli"),
-        ("gzip", "gzip"),
+        ("gzip, deflate", "plain"),
+        ("gzip", "plain"),
         ("identity", "plain"),
     ] {
-        let (_, head, body) = host.request(
+        let (_, head, mut body) = host.request(
             "/game/0123/page.js",
             &format!("Accept-Encoding: {accepted}\r\n"),
         );
+        if accepted.starts_with("gzip") && sent == "plain" {
+            assert!(head.contains("content-encoding: gzip"), "{head}");
+            body = std::io::read_to_string(flate2::read::GzDecoder::new(&body[..]))
+                .unwrap()
+                .into();
+        }
+
         assert_eq!(body, sent.as_bytes());
         assert!(head.contains("immutable"), "{head}");
     }

@@ -1,9 +1,16 @@
 //! The browser game's files, as `scripts/web` builds them: `index.html`, and a folder named after its content.
 
 use std::{
-    env, fs, io,
+    collections::HashMap,
+    env, fs,
+    io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
+
+use axum::body::Bytes;
+use flate2::{Compression, read::GzEncoder};
+use tokio::sync::Mutex;
 
 use crate::{
     data::{FileError, checkout_assets},
@@ -19,7 +26,11 @@ const PACKED_POLICY: &str =
     "<meta charset=\"utf-8\">\n<meta http-equiv=\"Content-Security-Policy\" content=\"POLICY\">";
 
 #[derive(Clone, Debug)]
-pub struct WebGame(PathBuf);
+pub struct WebGame {
+    folder: PathBuf,
+    /// The files that have been asked for with gzip. In a package they would be a third of the download.
+    gzipped: Arc<Mutex<HashMap<PathBuf, Bytes>>>,
+}
 
 impl WebGame {
     pub const MISSING: &str = "the browser game is not installed: build it with scripts/web, and give its folder with `chagok serve --web dist/web`";
@@ -34,7 +45,10 @@ impl WebGame {
                 "this is not the browser game, which scripts/web builds into dist/web",
             ));
         }
-        Ok(Self(folder.into()))
+        Ok(Self {
+            folder: folder.into(),
+            gzipped: Arc::default(),
+        })
     }
 
     /// Where the packages put it, or where `scripts/web` does if this binary lies where Cargo built it.
@@ -50,11 +64,27 @@ impl WebGame {
     }
 
     pub(super) fn folder(&self) -> &Path {
-        &self.0
+        &self.folder
     }
 
     pub(super) fn index(&self) -> PathBuf {
-        self.0.join(INDEX)
+        self.folder.join(INDEX)
+    }
+
+    /// A file of a build's folder, which never changes. It is compressed once, however many are waiting for it.
+    pub(super) async fn gzipped(&self, file: &str) -> io::Result<Bytes> {
+        let path = self.folder.join(file).canonicalize()?;
+        let mut known = self.gzipped.clone().lock_owned().await;
+        let compress = move || {
+            if let Some(bytes) = known.get(&path) {
+                return Ok(bytes.clone());
+            }
+            let mut bytes = Vec::new();
+            GzEncoder::new(fs::File::open(&path)?, Compression::default())
+                .read_to_end(&mut bytes)?;
+            Ok(known.entry(path).or_insert(bytes.into()).clone())
+        };
+        tokio::task::spawn_blocking(compress).await?
     }
 
     /// Writes a site that plays these rules. It replaces an earlier one of ours, and nothing else.
@@ -72,20 +102,20 @@ impl WebGame {
     }
 
     fn write_site(&self, rules: &RuleText, site: &Path) -> io::Result<()> {
-        let folders = [self.0.clone()].into_iter().chain(storage::list(&self.0));
+        let folders = [self.folder.clone()]
+            .into_iter()
+            .chain(storage::list(&self.folder));
         // A static host compresses for itself, if at all.
         let is_needed = |file: &PathBuf| {
             file.is_file()
                 && !file.ends_with(INDEX)
-                && file
-                    .extension()
-                    .is_none_or(|kind| kind != "br" && kind != "gz")
+                && file.extension().is_none_or(|kind| kind != "br")
         };
         for file in folders
             .flat_map(|folder| storage::list(&folder))
             .filter(is_needed)
         {
-            let inner = file.strip_prefix(&self.0).map_err(io::Error::other)?;
+            let inner = file.strip_prefix(&self.folder).map_err(io::Error::other)?;
             storage::write_atomically(&site.join(inner), &fs::read(&file)?)?;
         }
         let mode = serde_json::json!({ "rules": rules }).to_string();

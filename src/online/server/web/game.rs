@@ -139,9 +139,10 @@ async fn file(
         return into_game(request.uri().query().map(String::from));
     }
     *request.uri_mut() = uri;
+    let takes_gzip = takes_gzip(request.headers());
+
     let mut files = ServeDir::new(game.folder())
         .precompressed_br()
-        .precompressed_gzip()
         .append_index_html_on_directories(false);
     let mut response = match files.try_call(request).await {
         Ok(response) if response.status() != StatusCode::NOT_FOUND => response.into_response(),
@@ -149,6 +150,20 @@ async fn file(
     };
     peer.is_downloading.store(true, Ordering::Relaxed);
     let is_of_a_build = inner.matches('/').count() > 1;
+    let is_whole_and_plain = response.status() == StatusCode::OK
+        && !response.headers().contains_key(header::CONTENT_ENCODING);
+    // Browsers ask for Brotli only over HTTPS.
+    if takes_gzip
+        && is_of_a_build
+        && is_whole_and_plain
+        && let Ok(bytes) = game.gzipped(inner.trim_start_matches('/')).await
+    {
+        let headers = response.headers_mut();
+        headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+        headers.insert(header::CONTENT_LENGTH, bytes.len().into());
+        headers.remove(header::ACCEPT_RANGES);
+        *response.body_mut() = bytes.into();
+    }
     let headers = response.headers_mut();
     headers.insert(
         header::CACHE_CONTROL,
@@ -156,6 +171,13 @@ async fn file(
     );
     headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
     response
+}
+
+fn takes_gzip(headers: &HeaderMap) -> bool {
+    let accepted = headers
+        .get(header::ACCEPT_ENCODING)
+        .and_then(|list| list.to_str().ok());
+    accepted.is_some_and(|list| list.split(',').any(|coding| coding.trim() == "gzip"))
 }
 
 /// What the link leads to stands after `#`, which the browser has kept to itself.
