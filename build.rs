@@ -1,12 +1,18 @@
-//! Embeds `assets` afresh when a file is added to it or removed from it, and makes a release binary smaller.
+//! Embeds `assets` afresh when a file is added to it or removed from it, makes a release binary smaller, and gives
+//! a Windows one its icon.
 
 use std::{env, fs, io, path::PathBuf, process::Command};
 
 /// The first needs glibc 2.36 to start, and the second needs lld to link.
 const SHRINKING_FLAGS: [&str; 2] = ["-Wl,-z,pack-relative-relocs", "-Wl,--icf=all"];
+/// Drawn from `chagok.svg`, at 16 to 256 pixels.
+const ICON: &str = "packaging/chagok.ico";
 
 fn main() {
     println!("cargo::rerun-if-changed=assets");
+    if setting("CARGO_CFG_TARGET_OS") == "windows" {
+        add_icon();
+    }
     let is_native_linux =
         setting("TARGET") == setting("HOST") && setting("TARGET").ends_with("-linux-gnu");
     if is_native_linux && setting("PROFILE") == "release" {
@@ -16,6 +22,19 @@ fn main() {
         {
             println!("cargo::rustc-link-arg-bins={flag}");
         }
+    }
+}
+
+fn add_icon() {
+    println!("cargo::rerun-if-changed={ICON}");
+    let mut resources = winresource::WindowsResource::new();
+    resources
+        .set_icon(ICON)
+        .set("ProductName", "Chagok")
+        .set("FileDescription", "Chagok");
+    // Not every machine has a resource compiler, and the game plays without an icon.
+    if let Err(why) = resources.compile() {
+        println!("cargo::warning=chagok.exe will have no icon: {why}");
     }
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Collects the licences of the font and of every crate the game depends on, for this platform."""
+"""Collects the licences of the font and of every crate the game depends on, for one platform."""
 
 import argparse
 import json
@@ -41,11 +41,11 @@ def output_of(*command: str) -> str:
         sys.exit(f"licences.py: {error}")
 
 
-def dependencies(is_for_web: bool) -> list[Json]:
+def dependencies(target: str) -> list[Json]:
     """The crates reached through normal dependencies; build and test ones are not shipped."""
-    host = "wasm32-unknown-unknown" if is_for_web else output_of("rustc", "--print", "host-tuple").strip()
+    
     metadata: Json = json.loads(
-        output_of("cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", host)
+        output_of("cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", target)
     )
     nodes: dict[str, Json] = {node["id"]: node for node in metadata["resolve"]["nodes"]}
     reached: set[str] = set()
@@ -117,10 +117,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="the text file to write")
     parser.add_argument("--debian", action="store_true", help="point to the licences that every Debian system has")
-    parser.add_argument("--web", action="store_true", help="for the browser game")
+    parser.add_argument("--target", help="another platform, as rustc names it")
     arguments: argparse.Namespace = parser.parse_args()
     output: Path = arguments.output
-    output.write_text(report(dependencies(arguments.web), arguments.debian), encoding="utf-8")
+        target: str = arguments.target or output_of("rustc", "--print", "host-tuple").strip()
+    output.write_text(report(dependencies(target), arguments.debian), encoding="utf-8")
 
 
 if __name__ == "__main__":
