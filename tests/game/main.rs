@@ -17,6 +17,8 @@ mod online;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod online_window;
 mod outside_bots;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod platforms;
 #[cfg(unix)]
 mod privacy;
 #[cfg(unix)]
