@@ -19,7 +19,7 @@ pub enum Launch {
         seed: Option<u64>,
         against: Option<Opponent>,
     },
-    Watch(Replay),
+    Watch(Box<Replay>),
     Studio(String),
     Join(Destination),
 }

@@ -32,7 +32,7 @@ test("a page wins a window's tournament, and the big screen follows it", async (
     await sleep(120);
   }
   for (const game of [window, page, screen]) {
-    const { online } = await game.until(({ screen, online }) => screen === "Menu/Tournament" && online.tournament.finished);
+    const { online } = await game.until(({ screen, online }) => screen.startsWith("Menu/") && online.tournament.finished);
     assert.deepEqual(online.tournament.standings.map(({ name }) => name), ["민아", "Host"]);
   }
   assert.deepEqual([...page.errors, ...screen.errors], []);

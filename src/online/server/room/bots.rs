@@ -155,7 +155,7 @@ impl LiveRound {
             .unwrap_or_default();
         let mut turns = 0;
         while turns < HURRIED_TURNS_AT_ONCE && !self.is_over() {
-            due = due + self.rate.ticks(HURRIED_TURN_MS);
+            due += self.rate.ticks(HURRIED_TURN_MS);
             turns += 1;
             for seat in seats.clone() {
                 if self.is_playing(seat) {
