@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--target", help="another platform, as rustc names it")
     arguments: argparse.Namespace = parser.parse_args()
     output: Path = arguments.output
-        target: str = arguments.target or output_of("rustc", "--print", "host-tuple").strip()
+    target: str = arguments.target or output_of("rustc", "--print", "host-tuple").strip()
     output.write_text(report(dependencies(target), arguments.debian), encoding="utf-8")
 
 

@@ -16,7 +16,7 @@ use bevy::{
     },
 };
 
-use super::interiors;
+use super::fills::{self, Fill, Fills};
 
 /// Between the quads of one canvas. The next node is a whole number higher.
 const Z_STEP: f32 = 1.0 / 1024.0;
@@ -77,6 +77,22 @@ impl Quad {
         Self { outline, ..self }
     }
 
+    fn is_plain(&self) -> bool {
+        let has_hard_edges = self.radius == 0.0 && self.outline == 0.0 && self.angle == 0.0;
+        has_hard_edges && self.picture.is_none() && self.colour.alpha() >= 1.0
+    }
+
+    /// Its corner and its size in pixels: whole ones, unless it is at an angle.
+    fn scaled(&self, scale: f32) -> (Vec2, Vec2) {
+        let corner = self.rect.min * scale;
+        let size = self.rect.size() * scale;
+        if self.angle == 0.0 {
+            (corner.round(), size.round().max(Vec2::ONE))
+        } else {
+            (corner, size)
+        }
+    }
+
     /// Bevy takes a node's size from its rectangle in the image, so that is scaled to `size`.
     /// Returns the rectangle and the scale.
     fn in_atlas(&self, size: Vec2) -> (Rect, Option<Vec2>) {
@@ -125,6 +141,8 @@ fn simplify_blank_image(mut images: ResMut<Assets<Image>>) {
 fn extract_canvases(
     mut commands: Commands,
     mut extracted: ResMut<ExtractedUiNodes>,
+    mut fills: ResMut<Fills>,
+
     canvases: Extract<
         Query<(
             &Canvas,
@@ -148,15 +166,31 @@ fn extract_canvases(
         };
         let scale = node.inverse_scale_factor.recip();
         let origin = (transform.translation - node.size / 2.0).round();
-        let mut render_entity = commands.spawn(TemporaryRenderEntity).id();
-        let mut last_image = None;
         // The sort is stable, so quads with the same one keep their order.
         let mut z_order = stack.0 as f32 + stack_z_offsets::IMAGE;
+        if quads.iter().all(Quad::is_plain) {
+            let rectangle = |quad: &Quad| {
+                let (corner, size) = quad.scaled(scale);
+                (
+                    Rect::from_corners(origin + corner, origin + corner + size),
+                    quad.colour.into(),
+                )
+            };
+            fills.push(Fill {
+                rectangles: quads.iter().map(rectangle).collect(),
+                z_order,
+                camera,
+            });
+            continue;
+        }
+        let mut render_entity = commands.spawn(TemporaryRenderEntity).id();
+        let mut last_image = None;
+
         let mut follows_large_quad = false;
         for (quad, key) in quads.iter().zip(&mut keys) {
             // It may be drawn in parts, which need a place in the order to themselves.
             let is_large = quad.picture.is_none()
-                && (quad.rect.size() * scale).element_product() >= interiors::LEAST_PIXELS as f32;
+                && (quad.rect.size() * scale).element_product() >= fills::LEAST_PIXELS as f32;
             if is_large || follows_large_quad {
                 z_order += Z_STEP;
                 render_entity = commands.spawn(TemporaryRenderEntity).id();
@@ -170,12 +204,7 @@ fn extract_canvases(
             {
                 render_entity = commands.spawn(TemporaryRenderEntity).id();
             }
-            let mut corner = quad.rect.min * scale;
-            let mut size = quad.rect.size() * scale;
-            if quad.angle == 0.0 {
-                corner = corner.round();
-                size = size.round().max(Vec2::ONE);
-            }
+            let (corner, size) = quad.scaled(scale);
             let radius = (quad.radius * scale).min(size.min_element() / 2.0);
             let outline = if quad.outline > 0.0 {
                 (quad.outline * scale).round().max(1.0)

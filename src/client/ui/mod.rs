@@ -9,9 +9,9 @@ mod control;
 #[cfg(not(target_family = "wasm"))]
 pub(super) mod egui_layer;
 mod element;
+mod fills;
 mod focus;
 mod hints;
-mod interiors;
 mod list;
 mod look;
 mod notices;
@@ -236,7 +236,7 @@ pub(super) fn presentation(app: &mut App) {
     app.add_plugins((
         reconcile::plugin,
         canvas::plugin,
-        interiors::plugin,
+        fills::plugin,
         underlay::plugin,
         text_field::plugin,
     ));

@@ -25,7 +25,7 @@ use bevy::{
     ui_render::{TransparentUi, UiCameraView},
 };
 
-use super::interiors::{Interiors, cut_out_interiors, without};
+use super::fills::{Fills, cut_out_interiors, without};
 
 /// Each hole costs up to three more draws, so only a few large ones are cut.
 const MOST_HOLES: usize = 4;
@@ -72,7 +72,7 @@ fn queue_underlay(
     cameras: Query<(Entity, &UiCameraView)>,
     views: Query<&ExtractedView>,
     windows: Res<ExtractedWindows>,
-    interiors: Res<Interiors>,
+    fills: Res<Fills>,
     mut bound: ResMut<Bound>,
     mut pipelines: ResMut<SpecializedRenderPipelines<BlitPipeline>>,
     mut phases: ResMut<ViewSortedRenderPhases<TransparentUi>>,
@@ -97,7 +97,11 @@ fn queue_underlay(
         };
         bound.parts_in_sight = parts_round(
             bound.window,
-            interiors.iter().map(|interior| interior.pixels).collect(),
+            fills
+                .iter()
+                .flat_map(|fill| &fill.rectangles)
+                .map(|(pixels, _)| pixels.as_urect())
+                .collect(),
         );
         let key = BlitPipelineKey {
             target_format: view.target_format,
