@@ -1,7 +1,7 @@
 //! The figures of the real window that the docs state. It needs Linux, Xvfb and xdotool.
 //!
 //! `cargo bench --bench window -- MINUTES` plays the long game for that long; the default is 2.
-//! With `crowd` in place of the minutes, it only compares a room of 100 with solo play.
+//! With `crowd`, `studio` or `themes` in place of the minutes, it measures only those.
 
 #[expect(dead_code, reason = "the window tests use the rest")]
 #[path = "../tests/game/desktop.rs"]
@@ -35,6 +35,9 @@ const GHOST_ROW: u64 = 640;
 /// A clear's effects are over by then.
 const EFFECTS: Duration = Duration::from_millis(530);
 
+/// What can be asked for by name.
+type Part = (&'static str, fn(&mut Desktop));
+
 fn main() {
     // `cargo test --all-targets` runs this too, without the flag.
     if !std::env::args().any(|argument| argument == "--bench") {
@@ -46,11 +49,22 @@ fn main() {
     let Some(mut desktop) = Desktop::open() else {
         return;
     };
-    compare_with_a_crowd(&mut desktop);
-    if std::env::args().any(|argument| argument == "crowd") {
+    let parts: [Part; 3] = [
+        ("crowd", compare_with_a_crowd),
+        ("studio", drags_to_forecasts),
+        ("themes", compare_themes),
+    ];
+    let is_named = |name: &str| std::env::args().any(|argument| argument == name);
+    let is_whole = !parts.iter().any(|(name, _)| is_named(name));
+    for (name, part) in parts {
+        if is_whole || is_named(name) {
+            part(&mut desktop);
+        }
+    }
+    if !is_whole {
         return;
     }
-    compare_themes(&mut desktop);
+
     report("R to a new game under control", restarts(&mut desktop));
     desktop.write("settings.ron", r#"(theme: "patchwork")"#);
     report(
@@ -134,6 +148,31 @@ fn compare_with_a_crowd(desktop: &mut Desktop) {
     }
     report("key to pixel alone", solo);
     report("key to pixel in a room of 100", crowd);
+}
+
+/// A line's standard error is at most 0.05 after 100 games, and its 95% interval within ±0.05 after 385.
+fn drags_to_forecasts(desktop: &mut Desktop) {
+    desktop.launch(&["studio", "modern"]);
+    let games = |state: &Value| state["studio"]["games"].as_u64().unwrap_or(0);
+    let mut waits = [(100, Vec::new()), (385, Vec::new())];
+    for _ in 0..3 {
+        let state = desktop.until("a forecast", |state| games(state) >= 20);
+        let [x, y] =
+            [1, 2].map(|axis| state["studio"]["handles"][1][axis].as_f64().unwrap() as i32);
+        desktop.xdotool(&format!(
+            "mousemove {x} {y} sleep 0.4 mousedown 1 sleep 0.4"
+        ));
+        let began = Instant::now();
+        desktop.xdotool(&format!("mousemove {x} {} sleep 0.1 mouseup 1", y + 12));
+        desktop.until("a new forecast", |state| games(state) < 20);
+        for (enough, ms) in &mut waits {
+            desktop.until("enough games", |state| games(state) >= *enough);
+            ms.push(began.elapsed().as_secs_f64() * 1000.0);
+        }
+    }
+    for (enough, ms) in waits {
+        report(&format!("a drag to {enough} games of each player"), ms);
+    }
 }
 
 fn start_solo_game(desktop: &mut Desktop) {

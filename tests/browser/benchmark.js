@@ -133,9 +133,9 @@ async function crowd(browser, server) {
     await solo.page.close();
     const context = await browser.createBrowserContext();
     const tab = await Tab.open(context, `${server.url}/game/`);
-    await tab.choose("Online");
+    await tab.choose("Open(Servers)");
     await tab.giveName(`Ada${turn}`);
-    for (const action of ["MakeRoyale", "Fill", "Start"]) await tab.choose(action);
+    for (const action of ["JoinKnown", "MakeRoyale", "Fill", "Start"]) await tab.choose(action);
     await tab.onScreen("Playing/Running");
     await sleep(8000);
     waits["in a room of 100"].push(...(await keysToPixels(tab)));

@@ -154,11 +154,16 @@ impl Forecast {
             stage: AtomicUsize::new(0),
             cancel: Cancel::default(),
         });
-        // One core is left for the window.
-        for _ in 0..all_cores().saturating_sub(1).max(1) {
+        for core in 0..all_cores() {
             let shared = shared.clone();
             let waker = waker.clone();
-            crate::platform::jobs::spawn(move || work(&shared, &waker));
+            crate::platform::jobs::spawn(move || {
+                // During a drag, each move cancels the forecast before this, and so a core is left for the window.
+                if core == 1 {
+                    std::thread::sleep(REDRAW);
+                }
+                work(&shared, &waker)
+            });
         }
         Self(shared)
     }

@@ -479,8 +479,10 @@ fn row(
     ui.bar(control, row_height(ui)).child(star).child(lines)
 }
 
-/// Each seat's name and the rounds that it came through, the winner first.
+/// Each seat's name and the rounds that it came through, the winner first. Of many, only the winner is named.
 fn seats_with_wins(ui: &Ui, replay: &Replay) -> String {
+    const MOST_NAMED: usize = 4;
+
     let wins = |seat: usize| {
         (0..replay.rounds.len())
             .filter(|&round| replay.winners(round).contains(&seat))
@@ -497,5 +499,8 @@ fn seats_with_wins(ui: &Ui, replay: &Replay) -> String {
             .trim_end()
             .to_owned()
     };
+    if seats.len() > MOST_NAMED {
+        return format!("{} · +{}", name(seats[0]), seats.len() - 1);
+    }
     seats.into_iter().map(name).collect::<Vec<_>>().join(" · ")
 }
