@@ -803,7 +803,9 @@ fn import_writes_replays_that_verify_and_review_and_says_why_it_refuses_one() {
     let listed: Value = serde_json::from_str(&out).unwrap();
     assert_eq!(
         [&listed[0]["replay"], &listed[2]["replay"]],
-        ["new/a.chagok", "new/A-2.chagok"]
+        ["a", "A-2"]
+            .map(|name| json!(format!("new{}{name}.chagok", std::path::MAIN_SEPARATOR)))
+            .each_ref()
     );
     assert!(
         listed[1]["refused"]

@@ -31,6 +31,7 @@ mod site;
 mod skipping;
 #[cfg(unix)]
 mod tournaments;
+#[cfg(unix)]
 mod upgrade;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;

@@ -28,10 +28,11 @@ use crate::{
 
 /// Empty databases, one of each kind that is at hand.
 pub(in crate::online::server) async fn fresh_databases(folder: &TempDir) -> Vec<DatabaseUrl> {
+    let awkward = if cfg!(windows) { "가 b#%" } else { "가 b?#%" };
     let sqlite = DatabaseUrl::Sqlite(
         folder
             .path()
-            .join(format!("a b?#%{}.sqlite", GameId::fresh())),
+            .join(format!("{awkward}{}.sqlite", GameId::fresh())),
     );
     std::iter::once(sqlite)
         .chain(fresh_postgres("").await)
