@@ -19,7 +19,7 @@ pub enum Launch {
         seed: Option<u64>,
         against: Option<Opponent>,
     },
-    Watch(Box<Replay>),
+    Watch(Replay),
     Studio(String),
-    Join(Destination),
+    Join(Box<Destination>),
 }

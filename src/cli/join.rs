@@ -88,7 +88,7 @@ struct BotResult {
 pub(super) fn run(args: Args, context: &mut Context) -> Outcome {
     let destination = destination_of(&args, context)?;
     let Some(bot) = &args.bot else {
-        return super::play::open(context, Launch::Join(destination));
+        return super::play::open(context, Launch::Join(destination.into()));
     };
     if destination.replay.is_some() {
         return Err(

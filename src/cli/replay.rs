@@ -28,7 +28,7 @@ pub(super) fn run(command: Command, context: &mut Context) -> Outcome {
     match command {
         Command::Verify { file } => print_result(&read_any_replay(&file)?, "verified", context),
         Command::Watch { file } => {
-            super::play::open(context, Launch::Watch(read_any_replay(&file)?.into()))
+            super::play::open(context, Launch::Watch(read_any_replay(&file)?))
         }
         Command::Fumen { file } => print_fumen(&file, context),
     }

@@ -34,8 +34,8 @@ pub(super) fn begin_with(app: &mut App, launch: Launch) {
             }
             world.write_message(SessionRequest::Start(plan));
         }
-        Launch::Join(destination) => _ = world.write_message(OnlineRequest::Connect(destination)),
-        Launch::Watch(replay) => _ = world.write_message(WatchReplay(*replay)),
+        Launch::Join(destination) => _ = world.write_message(OnlineRequest::Connect(*destination)),
+        Launch::Watch(replay) => _ = world.write_message(WatchReplay(replay)),
         Launch::Studio(rules) => _ = world.write_message(OpenStudio(rules)),
     }
 }
