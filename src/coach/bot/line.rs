@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::{
     Choice, Situation, Strategy, Style,
-    evaluate::{Placed, twentieths},
-    pursuit::{Deal, FORBIDDEN},
+    batch::Batch,
+    evaluate::{Placed, Standing, twentieths},
+    pursuit::{Deal, FORBIDDEN, Pursuit},
 };
 use crate::game::{
     grid::{Grid, Piece, PieceId, Place, Turn, without_rows},
@@ -275,8 +276,9 @@ impl Line {
         attack
     }
 
+    /// Less whatever it leaves for `batch` to give to `owner`.
     #[inline(always)]
-    pub fn worth(&self, outlook: &Outlook) -> i32 {
+    pub fn worth(&self, outlook: &Outlook, batch: &mut Batch, owner: usize) -> i32 {
         let Outlook {
             situation,
             strategy,
@@ -291,10 +293,17 @@ impl Line {
             * i32::from(strategy.style == Style::Attack && self.back_to_back);
         let spinner = strategy.weights.held_spinner
             * i32::from(self.held.is_some_and(|kind| outlook.would_spin(kind)));
-        let usual = strategy.value(&self.grid, rules, self.incoming, wants_slots);
-        let value = situation.pursuit.as_ref().map_or(usual, |pursuit| {
-            pursuit.value(&self.grid, self.prize_rows, usual)
-        });
+        let pursuit = situation.pursuit.as_deref();
+        let mut value = pursuit.map_or(0, |own| own.value(&self.grid, self.prize_rows));
+        if !pursuit.is_some_and(Pursuit::ignores_style) {
+            let board = Standing {
+                grid: &self.grid,
+                height: self.stack_height,
+                incoming: self.incoming,
+                wants_slots,
+            };
+            value += strategy.value(board, rules, batch, owner);
+        }
         self.reward + chain + spinner + value - self.cost_of_cover(strategy.leanings.dug_row)
     }
 

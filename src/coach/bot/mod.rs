@@ -2,6 +2,7 @@
 
 mod advice;
 mod background_search;
+mod batch;
 mod brain_runner;
 mod built_in;
 mod coach;
@@ -9,6 +10,7 @@ mod crowd;
 mod duel;
 mod error;
 mod evaluate;
+mod features;
 mod futures;
 mod line;
 mod memory;

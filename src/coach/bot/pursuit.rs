@@ -293,8 +293,12 @@ impl Pursuit {
             + DUG_ROW * dug as i32
     }
 
-    /// `usual` is what the style makes of the board.
-    pub(super) fn value(&self, grid: &Grid, prize_rows: u64, usual: i32) -> i32 {
+    /// Whether its `value` takes the place of what the style makes of a board. If not, they are added.
+    pub(super) fn ignores_style(&self) -> bool {
+        self.targets.is_some() || self.keeps_a_well
+    }
+
+    pub(super) fn value(&self, grid: &Grid, prize_rows: u64) -> i32 {
         if let Some(targets) = &self.targets {
             let buried = |(own, marked): (&u64, &u64)| {
                 (marked & !own & lowest(u64::BITS - own.leading_zeros())).count_ones()
@@ -310,7 +314,7 @@ impl Pursuit {
         let mut value = if self.keeps_a_well {
             -well_cost(grid)
         } else {
-            usual
+            0
         };
         for (row, weight) in rows_of(prize_rows.reverse_bits())
             .map(|row| 63 - row)

@@ -6,6 +6,7 @@ use multiversion::multiversion;
 
 use super::{
     Choice, Situation, Style,
+    batch::Batch,
     futures::{PIECES_IMAGINED, Regrets, imagined_pieces},
     line::{LOST, Line, Outlook, is_open},
     strategy::Strategy,
@@ -26,6 +27,7 @@ pub struct Searcher {
     strategy: Strategy,
     random: Random,
     reach: Box<Reach>,
+    batch: Box<Batch>,
     lines: Vec<Line>,
     next_lines: Vec<Line>,
     candidates: Vec<Candidate>,
@@ -40,6 +42,7 @@ impl Searcher {
             strategy,
             random,
             reach: Box::default(),
+            batch: Box::default(),
             lines: Vec::new(),
             next_lines: Vec::new(),
             candidates: Vec::new(),
@@ -229,7 +232,13 @@ impl Searcher {
 
     fn grow(&mut self, outlook: &Outlook) {
         self.candidates.clear();
-        weigh_every_move(outlook, &self.lines, &mut self.reach, &mut self.candidates);
+        weigh_every_move(
+            outlook,
+            &self.lines,
+            &mut self.reach,
+            &mut self.batch,
+            &mut self.candidates,
+        );
     }
 
     /// Makes lines of the best candidates. `slips` comes with the first moves, and stays with their lines.
@@ -281,6 +290,7 @@ fn weigh_every_move(
     outlook: &Outlook,
     lines: &[Line],
     reach: &mut Reach,
+    batch: &mut Batch,
     candidates: &mut Vec<Candidate>,
 ) {
     let Outlook {
@@ -318,15 +328,69 @@ fn weigh_every_move(
                     let choice = Choice::new(hold, kind, place);
                     next.go_back_to(line);
                     next.play(choice, outlook);
+                    let worth = next.worth(outlook, batch, candidates.len());
                     candidates.push(Candidate {
                         line: index,
-                        choice: Choice {
-                            worth: next.worth(outlook),
-                            ..choice
-                        },
+                        choice: Choice { worth, ..choice },
                     });
+                    if batch.is_full() {
+                        settle(batch, strategy, candidates);
+                    }
                 }
             }
         }
+    }
+    settle(batch, strategy, candidates);
+}
+
+/// Completes the worths of the candidates that wait in `batch`.
+#[inline(always)]
+fn settle(batch: &mut Batch, strategy: &Strategy, candidates: &mut [Candidate]) {
+    for (owner, value) in batch.weigh(strategy) {
+        candidates[owner].choice.worth += value;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        coach::bot::Player,
+        data::{Folder, Library},
+        game::{
+            replay::Game,
+            rules::Ticks,
+            sim::{Setup, bare_world, tests::rules},
+        },
+    };
+
+    #[test]
+    fn a_batch_changes_no_choice() {
+        let mut world = bare_world();
+        let mut compared = 0;
+        for mode in ["modern", "sprint", "dig"] {
+            for name in ["casual", "rank-d", "rank-s"] {
+                let player: Player = Library::default().load(Folder::Players, name).unwrap();
+                let game = Game::start(&mut world, &Setup::new(&rules(mode), 1));
+                let mut pilot = player.pilot(1);
+                for second in (2..60).step_by(2) {
+                    pilot
+                        .play(&mut world, game, Ticks(1000 * second), u32::MAX)
+                        .unwrap();
+                    let Some(situation) = Situation::of(&game.view(&world)) else {
+                        continue;
+                    };
+                    let [one_by_one, batched] = [false, true].map(|is_used| {
+                        let mut searcher = Searcher::new(player.strategy(), 1);
+                        searcher.batch.is_used = is_used;
+                        searcher.rank(&situation)
+                    });
+                    assert_eq!(one_by_one, batched, "{name} in {mode} at {second} s");
+                    compared += 1;
+                }
+                game.despawn(&mut world);
+            }
+        }
+        assert!(compared > 100, "{compared}");
     }
 }
