@@ -110,7 +110,6 @@ need_to_build_for_windows() {
     need_target "$windows"
 }
 
-
 need_to_test() {
     # Xvfb has no graphics card, so it needs Mesa's software drivers.
     need_to_build "${window_packages[@]}" mesa-vulkan-drivers libegl1 libgl1-mesa-dri xvfb xdotool x11-xkb-utils postgresql iproute2 pebble openssl

@@ -74,7 +74,6 @@ field! {
     clearance: Clearance,
     stage_progress: StageProgress,
     outbox: Outbox,
-
 }
 
 /// Panics unless `field` is a playfield, which only a bug can cause.

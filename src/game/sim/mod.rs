@@ -33,7 +33,6 @@ mod script;
 mod setup;
 mod spawn;
 mod stages;
-
 mod when;
 
 use bevy::ecs::{
