@@ -146,7 +146,8 @@ async function crowd(browser, server) {
 }
 
 try {
-  const server = await rig.server();
+  // The bots of one round may still be leaving as the next fills.
+  const server = await rig.server({ flags: ["--max-bots", "500"] });
   const browser = await rig.chromium();
   const named = process.argv.slice(2);
   for (const measure of [downloads, frames, keysAndRest, crowd]) if (named.length === 0 || named.includes(measure.name)) await measure(browser, server);
