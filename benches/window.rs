@@ -137,8 +137,15 @@ fn compare_with_a_crowd(desktop: &mut Desktop) {
             "join", &url, "--name", "Ada", "--rules", "royale", "--seats", "100",
         ]);
         desktop.until("a room", |state| state["online"]["room"].is_string());
-        desktop.choose("Fill(BuiltIn(1))");
-        desktop.choose("Start");
+        desktop.choose("Fill");
+        desktop.until("a full room", |state| {
+            state["online"]["members"][99].is_string()
+        });
+        while desktop.state()["focus"] != "Start" {
+            desktop.keys("Up");
+            sleep(Duration::from_millis(300));
+        }
+        desktop.keys("Return");
         desktop.until_screen("Playing/Running");
         // By then every board has a stack, and the first piece has yet to land.
         sleep(Duration::from_secs(10));
