@@ -84,6 +84,7 @@ jobs:
           mkdir dist "$name"
           cp target/dist/chagok README.md LICENSE "$name"
           mv built-web "$name/web"
+          find "$name/web" -name '*.br' -delete
           python scripts/licences.py "$name/THIRD-PARTY-LICENSES.txt"
           tar -cJf "dist/$name.tar.xz" "$name"
       - uses: actions/upload-artifact@v6
