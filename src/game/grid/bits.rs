@@ -91,10 +91,10 @@ impl Grid {
 
     /// Those beyond its width are full.
     #[inline(always)]
-    pub fn walled_columns<const WIDTH: usize>(&self) -> [u64; WIDTH] {
-        let walls = &WALL[MAX_COLUMNS - usize::from(self.width)..][..WIDTH];
-        let mut columns = [0; WIDTH];
-        for x in 0..WIDTH {
+    fn walled_columns(&self) -> [u64; NARROW] {
+        let walls = &WALL[MAX_COLUMNS - usize::from(self.width)..][..NARROW];
+        let mut columns = [0; NARROW];
+        for x in 0..NARROW {
             columns[x] = self.columns[x] | walls[x];
         }
         columns
@@ -221,7 +221,7 @@ impl Grid {
                 .iter()
                 .fold(!self.stuck_rows, |full, column| full & column);
         }
-        self.walled_columns::<NARROW>()
+        self.walled_columns()
             .iter()
             .fold(!self.stuck_rows, |full, column| full & column)
     }
