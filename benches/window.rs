@@ -141,10 +141,11 @@ fn compare_with_a_crowd(desktop: &mut Desktop) {
         desktop.until("a full room", |state| {
             state["online"]["members"][99].is_string()
         });
-        while desktop.state()["focus"] != "Start" {
+        desktop.until("the focus on Start", |_| {
             desktop.keys("Up");
             sleep(Duration::from_millis(300));
-        }
+            desktop.state()["focus"] == "Start"
+        });
         desktop.keys("Return");
         desktop.until_screen("Playing/Running");
         // By then every board has a stack, and the first piece has yet to land.
